@@ -1,0 +1,27 @@
+/**
+ * Field types shared by the files that users write. The YAML reader keeps a number as text whenever reading it as
+ * a number would change how it was typed (`0189`, `1.10`, `+14155550123`), so these accept both.
+ */
+import { z } from "zod";
+
+/** Text that is not blank. */
+export const text = z.preprocess(
+  (value) => (typeof value === "number" || typeof value === "boolean" ? String(value) : value),
+  z.string().trim().min(1, "must not be empty"),
+);
+
+/** One item or a list of them, read as a list. */
+export function oneOrMore<Item extends z.ZodType>(item: Item) {
+  return z.preprocess(
+    (value) => (value === undefined || Array.isArray(value) ? value : [value]),
+    z.array(item).min(1, "must not be empty"),
+  );
+}
+
+/** A name that is safe in a file name, a command line and a metric label. */
+export const identifier = text.pipe(
+  z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u, "may hold only letters, digits, '-', '_' and '.'"),
+);
+
+/** A row, or a tool's arguments. */
+export const values = z.record(z.string(), z.unknown());

@@ -1,0 +1,56 @@
+import { type AddressInfo, isIPv6 } from "node:net";
+import Fastify, { type FastifyError } from "fastify";
+import { InputError, messageOf } from "../errors.js";
+import { MAX_BODY_BYTES } from "./json-body.js";
+import type { Metrics } from "./metrics.js";
+import { type ToolRouteOptions, toolRoutes } from "./tool-routes.js";
+
+const REQUEST_TIMEOUT_MS = 30_000;
+
+export interface HttpServerOptions extends ToolRouteOptions {
+  host?: string;
+  /** A free one by default. */
+  port?: number;
+  metrics: Metrics;
+}
+
+export interface HttpServer {
+  /** Without a closing slash. Loopback when the server listens on every address. */
+  url: string;
+  close(): Promise<void>;
+}
+
+export async function startHttpServer(options: HttpServerOptions): Promise<HttpServer> {
+  const { host = "127.0.0.1", port = 0, desk, metrics, webhookToken } = options;
+  const app = Fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    forceCloseConnections: true,
+    routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true },
+  });
+  app.setErrorHandler<FastifyError>(({ statusCode = 500, message }, _request, reply) =>
+    reply.code(statusCode).send({ error: statusCode === 413 ? `the body is over ${MAX_BODY_BYTES} bytes` : message }),
+  );
+  app.setNotFoundHandler(({ method, url }, reply) =>
+    reply.code(404).send({ error: `there is no route ${method} ${url}` }),
+  );
+  app.get("/healthz", async () => ({ status: "ok" }));
+  app.get("/metrics", async (_request, reply) =>
+    reply.type(metrics.registry.contentType).send(await metrics.registry.metrics()),
+  );
+  await app.register(toolRoutes, { desk, webhookToken });
+
+  try {
+    await app.listen({ host, port });
+  } catch (error) {
+    await app.close();
+    const inUse = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
+    throw new InputError(`cannot serve HTTP on ${host} port ${port}: ${inUse ? "it is in use" : messageOf(error)}`);
+  }
+  return { url: urlOf(app.server.address() as AddressInfo), close: () => app.close() };
+}
+
+function urlOf({ address, port }: AddressInfo): string {
+  const host = { "0.0.0.0": "127.0.0.1", "::": "::1" }[address] ?? address;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}

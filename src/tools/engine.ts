@@ -1,0 +1,32 @@
+/** What PGlite and a PostgreSQL server both give us. Values cross as PostgreSQL's text, so the two cannot differ. */
+
+export type Cell = string | null;
+
+export interface TextResult {
+  fields: { name: string; dataTypeID: number }[];
+  rows: Cell[][];
+}
+
+/** PostgreSQL's report on a statement that it rejected. */
+export interface Fault {
+  message: string;
+  code: string;
+  detail?: string;
+  /** In characters, from 1. */
+  position?: string;
+}
+
+export type Outcome = TextResult | { fault: Fault };
+
+/** Runs one statement. Rejects, with a HarnessError, only when the engine itself has failed. */
+export type Execute = (sql: string, values: Cell[]) => Promise<Outcome>;
+
+export interface Engine {
+  /** Lends `work` a connection that nothing else uses meanwhile. */
+  withConnection<T>(work: (execute: Execute) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+export const faultOf = ({ message, code = "", detail, position }: Error & Partial<Fault>): Outcome => ({
+  fault: { message, code, detail, position },
+});

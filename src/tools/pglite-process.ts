@@ -1,0 +1,64 @@
+/** The child process that holds PGlite. SQL runs on a worker, so that runaway SQL cannot outlive the parent. */
+import { isMainThread, type MessagePort, parentPort, Worker } from "node:worker_threads";
+import { createBirpc } from "birpc";
+import { type Cell, type Execute, faultOf } from "./engine.js";
+
+export interface PgliteFunctions {
+  start(): Promise<void>;
+  execute: Execute;
+}
+
+function relay(): void {
+  const worker = new Worker(new URL(import.meta.url));
+  worker.on("message", (message) => process.send?.(message));
+  worker.on("exit", (code) => process.exit(code));
+  process.on("message", (message) => worker.postMessage(message));
+  process.on("disconnect", () => process.exit());
+  // Ctrl-C reaches the whole process group, and the parent still has to read each call's final rows.
+  process.on("SIGINT", () => {});
+  process.on("SIGTERM", () => {});
+}
+
+const unchanged = (converters: object) =>
+  Object.fromEntries(Object.keys(converters).map((type) => [type, (text: string) => text]));
+
+async function startPglite(): Promise<Execute> {
+  const { PGlite, messages } = await import("@electric-sql/pglite");
+  // The default buffers take 128 MB, once for initdb and once more for the database.
+  const database = await PGlite.create({
+    initDbStartParams: ["-c", "shared_buffers=2MB", "-c", "max_connections=5", "--no-sync"],
+    startParams: [...PGlite.defaultStartParams, "-c", "shared_buffers=8MB", "-c", "max_wal_size=32MB"],
+  });
+  const options = {
+    rowMode: "array",
+    parsers: unchanged(database.parsers),
+    serializers: unchanged(database.serializers),
+  } as const;
+  return async (sql, values) => {
+    try {
+      const { fields, rows } = await database.query<Cell[]>(sql, values, options);
+      return { fields, rows };
+    } catch (error) {
+      if (error instanceof messages.DatabaseError) return faultOf(error);
+      throw error;
+    }
+  };
+}
+
+function serve(port: MessagePort): void {
+  const started = startPglite();
+  createBirpc<object, PgliteFunctions>(
+    {
+      async start() {
+        await started;
+        // initdb leaves a whole second instance behind, which an idle process would never collect.
+        setTimeout(() => globalThis.gc?.());
+      },
+      execute: async (sql, values) => (await started)(sql, values),
+    },
+    { post: (message) => port.postMessage(message), on: (receive) => port.on("message", receive) },
+  );
+}
+
+if (isMainThread) relay();
+else if (parentPort) serve(parentPort);

@@ -1,0 +1,62 @@
+import pLimit from "p-limit";
+import pg from "pg";
+import { HarnessError, InputError, messageOf } from "../errors.js";
+import { type Cell, type Engine, type Execute, faultOf } from "./engine.js";
+
+const CONNECTIONS = 8;
+/** How long the server may take to accept us, or to answer once a statement's own time is up. */
+const NETWORK_TIMEOUT_MS = 10_000;
+/** SQLSTATEs that report on the connection or the server, not on the statement. */
+const SERVER_TROUBLE = /^(08|53|57P|58)/;
+
+export function openPostgres(url: string, statementTimeoutMs: number): Engine {
+  if (!/^postgres(ql)?:\/\//.test(url)) throw new InputError("DIALBENCH_DATABASE_URL must start with postgres://");
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: CONNECTIONS,
+    application_name: "dialbench",
+    connectionTimeoutMillis: NETWORK_TIMEOUT_MS,
+    statement_timeout: statementTimeoutMs,
+    query_timeout: statementTimeoutMs + NETWORK_TIMEOUT_MS,
+    types: { getTypeParser: () => (text: string) => text },
+  });
+  // A broken connection fails the statement that uses it, and the pool replaces an idle one.
+  pool.on("error", () => {});
+  pool.on("connect", (client) => client.on("error", () => {}));
+  // The pool would count waiting for a busy connection as failing to connect.
+  const inTurn = pLimit(CONNECTIONS);
+  return {
+    withConnection: (work) => inTurn(() => lend(pool, work)),
+    close: () => pool.end(),
+  };
+}
+
+async function lend<T>(pool: pg.Pool, work: (execute: Execute) => Promise<T>): Promise<T> {
+  let client: pg.PoolClient;
+  try {
+    client = await pool.connect();
+  } catch (error) {
+    throw new HarnessError(`cannot connect to PostgreSQL at DIALBENCH_DATABASE_URL: ${causeOf(error)}`);
+  }
+  let broken: HarnessError | undefined;
+  try {
+    return await work(async (text, values) => {
+      if (broken) throw broken;
+      try {
+        const { fields, rows } = await client.query<Cell[]>({ text, values, rowMode: "array" });
+        return { fields, rows };
+      } catch (error) {
+        if (error instanceof pg.DatabaseError && !SERVER_TROUBLE.test(error.code ?? "")) return faultOf(error);
+        broken = new HarnessError(`PostgreSQL failed: ${causeOf(error)}`);
+        throw broken;
+      }
+    });
+  } finally {
+    client.release(broken);
+  }
+}
+
+/** A host with several addresses fails with an AggregateError, whose own message is empty. */
+function causeOf(error: unknown): string {
+  return error instanceof AggregateError ? error.errors.map(messageOf).join("; ") : messageOf(error);
+}

@@ -1,0 +1,64 @@
+/** Words to phonemes, through eSpeak NG. */
+
+/** One character for each phoneme, with the distinctions that a telephone line loses left out. */
+export type Phonemes = string;
+
+const CACHED_WORDS = 20_000;
+/** Diphthongs and affricates get a letter of their own; vowels that accents or stress merge get the same one. */
+const SIMPLIFICATIONS: [RegExp, string][] = [
+  [/[ˈˌːʲ\s]|\p{M}/gu, ""],
+  [/eɪ/g, "A"],
+  [/aɪ/g, "I"],
+  [/oʊ/g, "O"],
+  [/aʊ/g, "W"],
+  [/ɔɪ/g, "Y"],
+  [/tʃ/g, "C"],
+  [/dʒ/g, "J"],
+  [/[ɚɜ]/g, "əɹ"],
+  [/[ɐʌᵻ]/g, "ə"],
+  [/[ɔo]/g, "ɑ"],
+  [/[ɾʔ]/g, "t"],
+  [/r/g, "ɹ"],
+];
+
+const cache = new Map<string, Phonemes>();
+let engine: Promise<(text: string) => Promise<string[]>> | undefined;
+
+async function loadEngine() {
+  const exceptions = process.listeners("uncaughtException");
+  const rejections = process.listeners("unhandledRejection");
+  const { phonemize } = await import("phonemizer");
+  // Its Emscripten runtime adds handlers that rethrow, which would take over how the whole process fails.
+  for (const added of process.listeners("uncaughtException")) {
+    if (!exceptions.includes(added)) process.off("uncaughtException", added);
+  }
+  for (const added of process.listeners("unhandledRejection")) {
+    if (!rejections.includes(added)) process.off("unhandledRejection", added);
+  }
+  return phonemize;
+}
+
+/** Loads the pronouncing engine, which holds the thread for some tenths of a second, before a call needs it. */
+export async function loadPronunciations(): Promise<void> {
+  await pronounce(["pronunciation"]);
+}
+
+/** The phonemes of each word. A word that is not in Latin letters has none. */
+export async function pronounce(words: string[]): Promise<Map<string, Phonemes>> {
+  const sounds = new Map<string, Phonemes>([["'s", "z"]]);
+  for (const word of words) {
+    if (!/^[a-z]{1,40}$/.test(word)) continue;
+    const phonemes = cache.get(word) ?? (await pronounceAfresh(word));
+    sounds.set(word, phonemes);
+  }
+  return sounds;
+}
+
+async function pronounceAfresh(word: string): Promise<Phonemes> {
+  engine ??= loadEngine();
+  const ipa = (await (await engine)(word)).join("");
+  const phonemes = SIMPLIFICATIONS.reduce((text, [pattern, simple]) => text.replace(pattern, simple), ipa);
+  if (cache.size >= CACHED_WORDS) cache.clear();
+  cache.set(word, phonemes);
+  return phonemes;
+}

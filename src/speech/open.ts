@@ -1,0 +1,93 @@
+import { HostedEngine } from "./hosted/engine.js";
+import { LocalEngine } from "./local/engine.js";
+import { type Model, meaningModel, missingFiles } from "./local/models.js";
+import type { DownloadProgress } from "./progress.js";
+import { carefulRecogniser } from "./recogniser.js";
+import { type HostedSpec, parseSpec, type SpeechKind } from "./spec.js";
+import { CachingSynthesiser } from "./synthesiser.js";
+import type { Embedder, Recogniser, Synthesiser } from "./types.js";
+
+export type { DownloadProgress };
+
+export interface SpeechOptions {
+  /** `local[:VOICE]`, `openai[:MODEL[:VOICE]]` or `elevenlabs[:MODEL[:VOICE]]`. */
+  tts?: string;
+  /** `local[:REPO_OR_FOLDER]`, `openai[:MODEL]` or `elevenlabs[:MODEL]`. */
+  stt?: string;
+  /** Loads the embedder. */
+  meaning?: boolean;
+  onProgress?: (progress: DownloadProgress) => void;
+}
+
+export interface ModelOptions extends Omit<SpeechOptions, "tts"> {
+  tts?: readonly string[];
+}
+
+export interface Speech {
+  synthesiser?: Synthesiser;
+  recogniser?: Recogniser;
+  embedder?: Embedder;
+  /** Rejects whatever is still under way. */
+  close(): Promise<void>;
+}
+
+/** Downloads, loads and warms what is asked for, and nothing else. */
+export async function openSpeech(options: SpeechOptions): Promise<Speech> {
+  await downloadModels({ ...options, tts: options.tts === undefined ? [] : [options.tts] });
+
+  const engines: (LocalEngine | HostedEngine)[] = [];
+  const local = () => engines.find((engine) => engine instanceof LocalEngine) ?? own(new LocalEngine());
+  const hosted = async (kind: SpeechKind, spec: HostedSpec) => own(await HostedEngine.open(kind, spec));
+  function own<Engine extends LocalEngine | HostedEngine>(engine: Engine): Engine {
+    engines.push(engine);
+    return engine;
+  }
+  const speech: Speech = {
+    async close() {
+      await Promise.all(engines.map((engine) => engine.close()));
+    },
+  };
+
+  try {
+    if (options.stt !== undefined) {
+      const spec = parseSpec("stt", options.stt);
+      speech.recogniser = carefulRecogniser(
+        spec.provider === "local" ? await local().recogniser(spec.model) : (await hosted("stt", spec)).recogniser(),
+      );
+    }
+    if (options.tts !== undefined) {
+      const spec = parseSpec("tts", options.tts);
+      speech.synthesiser = new CachingSynthesiser(
+        spec.provider === "local" ? await local().voice(spec.model) : (await hosted("tts", spec)).voice(),
+      );
+    }
+    if (options.meaning) speech.embedder = await local().embedder(meaningModel());
+    return speech;
+  } catch (error) {
+    await speech.close();
+    throw error;
+  }
+}
+
+/** Throws an `InputError` for a spec that cannot work. Loads nothing. */
+export function checkSpeechSpec(kind: SpeechKind, spec: string): void {
+  parseSpec(kind, spec);
+}
+
+/** Fetches the local models that the cache lacks, without loading them. */
+export async function downloadModels(options: ModelOptions): Promise<void> {
+  if (modelsAreCached(options)) return;
+  const { download } = await import("./local/download.js");
+  await download(localModels(options), options.onProgress);
+}
+
+export function modelsAreCached(options: ModelOptions): boolean {
+  return localModels(options).every((model) => missingFiles(model).length === 0);
+}
+
+function localModels({ tts = [], stt, meaning }: ModelOptions): Model[] {
+  const specs = [...tts.map((spec) => parseSpec("tts", spec)), ...(stt === undefined ? [] : [parseSpec("stt", stt)])];
+  const models = specs.flatMap((spec) => (spec.provider === "local" ? [spec.model] : []));
+  if (meaning) models.push(meaningModel());
+  return [...new Map(models.map((model) => [model.name, model])).values()];
+}

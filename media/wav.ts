@@ -8,16 +8,11 @@ const COMPRESSED: Record<number, string> = { 2: "ADPCM", 17: "IMA ADPCM", 49: "G
 const UNSET_SIZE = 0x7f00_0000;
 
 interface Format {
-  audioFormat: number;
-  subformat: number[];
-  numChannels: number;
-  sampleRate: number;
-  bitsPerSample: number;
-}
-
-interface DataChunk {
-  chunkSize: number;
-  samples: Uint8Array;
+  code: number;
+  channels: number;
+  sampleRateHz: number;
+  bytesPerSample: number;
+  bigEndian: boolean;
 }
 
 /** Reads the sample at a byte offset, on the 16-bit scale. */
@@ -25,17 +20,9 @@ type SampleReader = (offset: number) => number;
 
 /** Decodes integer, float, A-law or μ-law audio and mixes its channels to mono. */
 export function decodeWav(bytes: Uint8Array): Pcm {
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const wav = parse(file);
-  const format = wav.fmt as Format;
-  const { numChannels: channels, sampleRate: sampleRateHz } = format;
-  const width = Math.ceil(format.bitsPerSample / 8);
-  const data = audioBytes(file, wav);
-  const read = sampleReader(data, format, width, wav.container === "RIFX");
-  if (channels === 0 || sampleRateHz === 0) {
-    throw new Error(`damaged WAV header: ${channels} channels at ${sampleRateHz} Hz`);
-  }
-
+  const { format, data } = parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  const { channels, sampleRateHz, bytesPerSample: width } = format;
+  const read = sampleReader(data, format);
   const samples = new Int16Array(Math.floor(data.length / (width * channels)));
   if (samples.length === 0) throw new Error("empty WAV file: it holds no audio");
   for (let frame = 0; frame < samples.length; frame++) {
@@ -60,29 +47,42 @@ export function encodeWav(channels: Int16Array[], sampleRateHz: number): Uint8Ar
   return wav.toBuffer();
 }
 
-function parse(file: Buffer): wavefile.WaveFile {
+/** Finds the two chunks that matter. wavefile's reader is not used: it fails on valid files that carry tags. */
+function parse(file: Buffer): { format: Format; data: Buffer } {
   if (file.length === 0) throw new Error("empty file: it holds no audio");
-  if (!/^(RIFF|RIFX|RF64).{4}WAVE/s.test(file.toString("latin1", 0, 12))) {
-    throw new Error("not a WAV file: it does not start with a RIFF/WAVE header");
+  const [, container] = /^(RIFF|RIFX|RF64).{4}WAVE/s.exec(file.toString("latin1", 0, 12)) ?? [];
+  if (!container) throw new Error("not a WAV file: it does not start with a RIFF/WAVE header");
+  const bigEndian = container === "RIFX";
+  const sizeAt = (offset: number) => (bigEndian ? file.readUInt32BE(offset) : file.readUInt32LE(offset));
+
+  let format: Format | undefined;
+  for (let start = 20; start <= file.length; ) {
+    const id = file.toString("latin1", start - 8, start - 4);
+    const size = sizeAt(start - 4);
+    const body = file.subarray(start, start + size);
+    if (id === "fmt " && body.length >= 16) format = parseFormat(body, bigEndian);
+    if (id === "data" && format) {
+      const streamed = size >= UNSET_SIZE || (size === 0 && sizeAt(4) + 8 !== file.length);
+      if (streamed) return { format, data: file.subarray(start) };
+      if (body.length < size) throw new Error(`truncated WAV file: it holds ${body.length} of ${size} bytes of audio`);
+      return { format, data: body };
+    }
+    start += size + (size % 2) + 8;
   }
-  try {
-    return new wavefile.WaveFile(file);
-  } catch (cause) {
-    throw new Error("truncated or damaged WAV file: its header is incomplete", { cause });
-  }
+  throw new Error("truncated or damaged WAV file: its header is incomplete");
 }
 
-function audioBytes(file: Buffer, wav: wavefile.WaveFile): Buffer {
-  const { chunkSize, samples } = wav.data as DataChunk;
-  if (chunkSize === 0 && wav.chunkSize + 8 !== file.length) return file.subarray(file.indexOf("data\0\0\0\0") + 8);
-  if (samples.length < chunkSize && chunkSize < UNSET_SIZE) {
-    throw new Error(`truncated WAV file: it holds ${samples.length} of ${chunkSize} bytes of audio`);
+function parseFormat(chunk: Buffer, bigEndian: boolean): Format {
+  const field = (offset: number, bytes: number) => chunk[bigEndian ? "readUIntBE" : "readUIntLE"](offset, bytes);
+  const code = field(0, 2) === FORMAT.extensible && chunk.length >= 26 ? field(24, 2) : field(0, 2);
+  const [channels, sampleRateHz] = [field(2, 2), field(4, 4)];
+  if (channels === 0 || sampleRateHz === 0) {
+    throw new Error(`damaged WAV header: ${channels} channels at ${sampleRateHz} Hz`);
   }
-  return Buffer.from(samples.buffer, samples.byteOffset, Math.min(samples.length, chunkSize));
+  return { code, channels, sampleRateHz, bytesPerSample: Math.ceil(field(14, 2) / 8), bigEndian };
 }
 
-function sampleReader(data: Buffer, format: Format, width: number, bigEndian: boolean): SampleReader {
-  const code = format.audioFormat === FORMAT.extensible ? (format.subformat[0] ?? 0) : format.audioFormat;
+function sampleReader(data: Buffer, { code, bytesPerSample: width, bigEndian }: Format): SampleReader {
   if (code === FORMAT.alaw) return (at) => g711.alaw.decodeSample(data.readUInt8(at));
   if (code === FORMAT.mulaw) return (at) => g711.mulaw.decodeSample(data.readUInt8(at));
   if (code === FORMAT.float && width === 4) return (at) => 32768 * data[bigEndian ? "readFloatBE" : "readFloatLE"](at);
@@ -96,7 +96,7 @@ function sampleReader(data: Buffer, format: Format, width: number, bigEndian: bo
   }
   const kind =
     code === FORMAT.pcm || code === FORMAT.float
-      ? `unsupported WAV sample size (${format.bitsPerSample} bits)`
+      ? `unsupported WAV sample size (${width * 8} bits)`
       : `compressed WAV format (${COMPRESSED[code] ?? `code ${code}`})`;
   throw new Error(`${kind}: save it as 16-bit PCM`);
 }

@@ -43,7 +43,8 @@ function framePowers(audio: Pcm): number[] {
 }
 
 function thresholdOf(powers: number[], belowPeakDb: number): number {
-  return Math.max(largest(powers) / 10 ** (belowPeakDb / 10), powerOf(AUDIBLE_DBFS));
+  const peak = largest(powers);
+  return peak < powerOf(AUDIBLE_DBFS) ? Infinity : peak / 10 ** (belowPeakDb / 10);
 }
 
 function bodyOf(powers: number[]): number[] {

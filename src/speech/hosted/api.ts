@@ -7,8 +7,8 @@ export interface HostedApi {
   concurrency: Record<"tts" | "stt", number>;
   speak(text: string, signal: AbortSignal): Promise<Pcm>;
   transcribe(wav: File, signal: AbortSignal): Promise<string>;
-  /** The HTTP status in one of the SDK's errors. */
-  statusOf(error: unknown): number | undefined;
+  /** The HTTP answer behind one of the SDK's errors, if there was one. */
+  refusalIn(error: unknown): { status: number; headers: Headers | undefined } | undefined;
 }
 
 /** Reads a body of raw 16-bit samples. */

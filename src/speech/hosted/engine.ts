@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Pcm } from "../../../media/pcm.js";
 import { resample } from "../../../media/resample.js";
 import { encodeWav } from "../../../media/wav.js";
@@ -12,6 +13,8 @@ import type { HostedApi } from "./api.js";
 
 /** For a request as a whole: its retries and its body too, which the SDKs' own time-outs leave out. */
 const TIMEOUT_MS = 30_000;
+const MAX_RETRIES = 3;
+const FIRST_RETRY_MS = 250;
 /** Both vendors refuse less than 100 ms. */
 const MIN_UPLOAD_MS = 500;
 const MAX_DETAIL_CHARACTERS = 300;
@@ -75,8 +78,7 @@ export class HostedEngine {
       );
       this.#running.add(stop);
       try {
-        // The SDKs ignore the signal while they wait to retry.
-        return await unlessAborted(unlessAborted(call(stop.signal), stop.signal), request.signal);
+        return await unlessAborted(this.#withRetries(call, stop.signal), request.signal);
       } catch (error) {
         throw stop.signal.aborted ? stop.signal.reason : this.#failure(this.#explain(error));
       } finally {
@@ -87,12 +89,29 @@ export class HostedEngine {
     });
   }
 
+  /** The SDKs' own retries are off: they sleep through an abort, for as long as a server tells them to. */
+  async #withRetries<T>(call: (signal: AbortSignal) => Promise<T>, signal: AbortSignal): Promise<T> {
+    const deadlineMs = performance.now() + this.timeoutMs;
+    for (let retries = 0; ; retries++) {
+      try {
+        return await call(signal);
+      } catch (error) {
+        const refusal = this.api.refusalIn(error);
+        const passing = !refusal || refusal.status === 408 || refusal.status === 429 || refusal.status >= 500;
+        const backOffMs = FIRST_RETRY_MS * 2 ** retries * (1 + Math.random() / 4);
+        const delayMs = Number(refusal?.headers?.get("retry-after")) * 1000 || backOffMs;
+        if (!passing || retries === MAX_RETRIES || performance.now() + delayMs > deadlineMs) throw error;
+        await sleep(delayMs, undefined, { signal });
+      }
+    }
+  }
+
   #explain(error: unknown): string {
-    const status = this.api.statusOf(error);
+    const status = this.api.refusalIn(error)?.status;
     if (status === undefined) return causeOf(error);
     const detail = `(HTTP ${status}): ${messageOf(error).replace(/^(?:\d{3}|Status code: \d{3}\s+Body:) /, "")}`;
     if (status === 401) return `${this.spec.provider.toUpperCase()}_API_KEY was refused ${detail}`;
-    return `${status === 429 ? "over the rate limit or quota, even after retries" : "refused"} ${detail}`;
+    return `${status === 429 ? "over the rate limit or quota" : "refused"} ${detail}`;
   }
 
   /** Carries no `cause`, and masks the key, since servers and `fetch` may quote it. */

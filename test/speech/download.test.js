@@ -14,12 +14,12 @@ const CONTENT = Buffer.alloc(200_000, "not a model");
 /** Serves the same bytes for every file of acme/voices, as the Hugging Face Hub would. */
 async function startHub(t) {
   const hub = { requests: 0, fault: undefined, folder: join(emptyCache(t), "models/acme/voices") };
-  const server = createServer(({ url, headers }, response) => {
+  const server = createServer(({ url, method }, response) => {
     hub.requests++;
     if (!url.startsWith("/acme/voices/resolve/main/")) {
-      response.writeHead(404, { "x-error-code": "EntryNotFound" }).end();
-    } else if (headers.range) {
-      response.writeHead(206, { etag: '"1"', "content-range": `bytes 0-0/${CONTENT.length}` }).end("n");
+      response.writeHead(404).end();
+    } else if (method === "HEAD") {
+      response.writeHead(200, { "content-length": CONTENT.length }).end();
     } else if (hub.fault === "dropped") response.write(CONTENT.subarray(0, 999), () => response.destroy());
     else response.end(hub.fault === "short" ? CONTENT.subarray(0, 999) : CONTENT);
   });

@@ -1,5 +1,4 @@
 import { dirname, join } from "node:path";
-import { downloadFile, HubApiError } from "@huggingface/hub";
 import { HarnessError } from "../../errors.js";
 import { removeAbandonedWrites, writeAtomically } from "../cache.js";
 import { causeOf } from "../cause.js";
@@ -8,35 +7,38 @@ import { type Model, missingFiles } from "./models.js";
 
 const STALL_TIMEOUT_MS = 60_000;
 
-interface Wanted {
+interface Source {
   model: Model;
-  repo: string;
-  file: string;
+  url: string;
+  path: string;
 }
 
-/** Fetches what the cache lacks. Progress covers all the files together. */
+/**
+ * Fetches what the cache lacks. Progress covers all the files together.
+ * Plain requests, since the Hub's JavaScript client refuses mirrors that send no ETag with a byte range.
+ */
 export async function download(models: Model[], onProgress?: (progress: DownloadProgress) => void): Promise<void> {
-  const wanted = models.flatMap((model) => {
-    const { repo } = model;
-    return repo ? missingFiles(model).map((file) => ({ model, repo, file })) : [];
-  });
-  const hubUrl = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
   const stop = new AbortController();
   const watchdog = setTimeout(() => stop.abort(new Error("the server stopped sending")), STALL_TIMEOUT_MS);
-  const hub: Hub = { hubUrl, xet: false, fetch: (url, init) => fetch(url, { ...init, signal: stop.signal }) };
   try {
-    const sources = await Promise.all(wanted.map(async (item) => ({ item, blob: await locate(item, hub) })));
-    const totalBytes = sources.reduce((sum, { blob }) => sum + blob.size, 0);
+    const sources = await Promise.all(
+      models
+        .flatMap(sourcesOf)
+        .map(async (source) => ({
+          ...source,
+          size: await sizeOf(source, stop.signal).catch((error) => fail(source, error)),
+        })),
+    );
+    const totalBytes = sources.reduce((sum, { size }) => sum + size, 0);
     let receivedBytes = 0;
-    for (const { item, blob } of sources) {
-      const path = join(item.model.folder, item.file);
-      const chunks = checkedChunks(blob, (bytes) => {
+    for (const source of sources) {
+      const chunks = chunksOf(source, stop.signal, (bytes) => {
         watchdog.refresh();
         receivedBytes += bytes;
-        onProgress?.({ model: item.model.name, receivedBytes, totalBytes });
+        onProgress?.({ model: source.model.name, receivedBytes, totalBytes });
       });
-      await writeAtomically(path, chunks).catch((error) => fail(item, hub, error));
-      await removeAbandonedWrites(dirname(path));
+      await writeAtomically(source.path, chunks).catch((error) => fail(source, error));
+      await removeAbandonedWrites(dirname(source.path));
     }
   } finally {
     clearTimeout(watchdog);
@@ -44,34 +46,50 @@ export async function download(models: Model[], onProgress?: (progress: Download
   }
 }
 
-interface Hub {
-  hubUrl: string;
-  xet: false;
-  fetch: typeof fetch;
+function sourcesOf(model: Model): Source[] {
+  const hubUrl = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
+  return missingFiles(model).map((file) => ({
+    model,
+    url: `${hubUrl}/${model.repo}/resolve/main/${file}`,
+    path: join(model.folder, file),
+  }));
 }
 
-async function locate(item: Wanted, hub: Hub): Promise<Blob> {
-  const blob = await downloadFile({ ...hub, repo: item.repo, path: item.file }).catch((error) =>
-    fail(item, hub, error),
-  );
-  return blob ?? fail(item, hub, new HubApiError(hub.hubUrl, 404));
+async function request({ model, url }: Source, method: string, signal: AbortSignal): Promise<Response> {
+  const response = await fetch(url, { method, signal, headers: { "accept-encoding": "identity" } });
+  if ([401, 403, 404].includes(response.status)) {
+    throw new HarnessError(
+      `could not download ${url}: no such public file (HTTP ${response.status}). Check the name "${model.name}".`,
+    );
+  }
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  return response;
 }
 
-async function* checkedChunks(blob: Blob, onBytes: (bytes: number) => void): AsyncIterable<Uint8Array> {
+async function sizeOf(source: Source, signal: AbortSignal): Promise<number> {
+  const size = Number((await request(source, "HEAD", signal)).headers.get("content-length"));
+  if (!size) throw new Error("the server gave no file size");
+  return size;
+}
+
+async function* chunksOf(
+  source: Source & { size: number },
+  signal: AbortSignal,
+  onBytes: (bytes: number) => void,
+): AsyncIterable<Uint8Array> {
   let length = 0;
-  for await (const chunk of blob.stream()) {
+  for await (const chunk of (await request(source, "GET", signal)).body ?? []) {
     length += chunk.length;
     onBytes(chunk.length);
     yield chunk;
   }
-  if (length !== blob.size) throw new Error(`received ${length} of ${blob.size} bytes`);
+  if (length !== source.size) throw new Error(`received ${length} of ${source.size} bytes`);
 }
 
-function fail({ model, repo, file }: Wanted, { hubUrl }: Hub, error: unknown): never {
-  const advice =
-    error instanceof HubApiError && [401, 403, 404].includes(error.statusCode)
-      ? `no such public file (HTTP ${error.statusCode}). Check the name "${model.name}"`
-      : `${causeOf(error)}. Check the network and that ${model.folder} can be written, then try again; ` +
-        "or set HF_ENDPOINT to a mirror, or DIALBENCH_CACHE_DIR to a folder that has the models";
-  throw new HarnessError(`could not download ${repo}/${file} from ${hubUrl}: ${advice}.`);
+function fail({ model, url }: Source, error: unknown): never {
+  if (error instanceof HarnessError) throw error;
+  throw new HarnessError(
+    `could not download ${url}: ${causeOf(error)}. Check the network and that ${model.folder} can be written, ` +
+      "then try again; or set HF_ENDPOINT to a mirror, or DIALBENCH_CACHE_DIR to a folder that has the models.",
+  );
 }

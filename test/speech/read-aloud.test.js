@@ -52,6 +52,6 @@ for (const [text, ...sentences] of [
 test("cuts an endless sentence at commas and loses no word", () => {
   const text = "and then we went on, ".repeat(40).trim();
   const pieces = sentencesOf(text);
-  assert.ok(pieces.every((piece) => piece.length <= 200 && piece.endsWith(",")));
+  assert.ok(pieces.every((piece) => piece.length <= 120 && piece.endsWith(",")));
   assert.equal(pieces.join(" "), text);
 });

@@ -23,7 +23,8 @@ export async function loadMoonshine(model: Model): Promise<(audio: Pcm) => Promi
   const config = (await readJson(model, configFile)) as Config;
   const tokenizer = await openTokenizer(model);
   const encoder = await openNetwork(model, encoderFile);
-  const decoder = await openNetwork(model, decoderFile);
+  // The decoder needs the same large buffer for every token; fetching it afresh doubles the cost of recognition.
+  const decoder = await openNetwork(model, decoderFile, { keepMemory: true });
   const pastNames = decoder.inputNames.filter((name) => name.startsWith("past_key_values."));
   const headSize = config.hidden_size / config.decoder_num_attention_heads;
   const noPast = new Tensor("float32", [], [1, config.decoder_num_key_value_heads, 0, headSize]);

@@ -14,12 +14,16 @@ runtime.env.logLevel = "error";
 
 export const { Tensor } = runtime;
 
-export function openNetwork({ folder }: Model, file: string): Promise<Onnx.InferenceSession> {
+/** `keepMemory` holds on to the most that any run has needed. It is off by default, as inputs vary in length. */
+export function openNetwork(
+  { folder }: Model,
+  file: string,
+  { keepMemory = false } = {},
+): Promise<Onnx.InferenceSession> {
   return runtime.InferenceSession.create(join(folder, file), {
     intraOpNumThreads: 1,
     interOpNumThreads: 1,
-    // Inputs differ in length every time, so an arena or a memory plan would only keep the largest for ever.
-    enableCpuMemArena: false,
+    enableCpuMemArena: keepMemory,
     enableMemPattern: false,
     logSeverityLevel: 3,
     extra: { session: { intra_op: { allow_spinning: "0" }, inter_op: { allow_spinning: "0" } } },

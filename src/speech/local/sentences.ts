@@ -1,7 +1,7 @@
 /** Prepares text for the local voices, whose phonemiser says "dollar five" and "nineteen hundred eighty-five". */
 
-/** Time and memory grow faster than a sentence's length. */
-const MAX_SENTENCE_CHARACTERS = 200;
+/** A voice's peak memory grows with the length of what it speaks in one go. */
+const MAX_SENTENCE_CHARACTERS = 120;
 
 const CURRENCIES: Record<string, [string, string]> = {
   $: ["dollar", "cent"],

@@ -22,12 +22,10 @@ export async function download(models: Model[], onProgress?: (progress: Download
   const watchdog = setTimeout(() => stop.abort(new Error("the server stopped sending")), STALL_TIMEOUT_MS);
   try {
     const sources = await Promise.all(
-      models
-        .flatMap(sourcesOf)
-        .map(async (source) => ({
-          ...source,
-          size: await sizeOf(source, stop.signal).catch((error) => fail(source, error)),
-        })),
+      models.flatMap(sourcesOf).map(async (source) => ({
+        ...source,
+        size: await sizeOf(source, stop.signal).catch((error) => fail(source, error)),
+      })),
     );
     const totalBytes = sources.reduce((sum, { size }) => sum + size, 0);
     let receivedBytes = 0;

@@ -15,6 +15,8 @@ export interface Span {
 export interface PhraseOptions {
   /** Whether a word, in normal form, may come between the words of the phrase. */
   mayIntervene?: (word: string) => boolean;
+  /** The text was typed, not recognised, so its names must be spelled as in the phrase. */
+  exactNames?: boolean;
 }
 
 interface Search extends PhraseOptions {
@@ -30,7 +32,7 @@ export async function findPhrase(text: string, phrase: string, options: PhraseOp
   const tokens = tokenise(text);
   const wanted = tokenise(phrase);
   const parts = partsOf(phrase, wanted);
-  const bySound = parts.some((part) => part.kind === "name" || part.kind === "unsure");
+  const bySound = !options.exactNames && parts.some((part) => part.kind === "name" || part.kind === "unsure");
   const sounds = await pronounce(bySound ? [...wanted, ...tokens].map((token) => token.word) : []);
   const search = { ...options, tokens, sounds };
   const endsInAuxiliary = AUXILIARIES.has(wanted.at(-1)?.word ?? "");

@@ -1,4 +1,5 @@
 /** Words to phonemes, through eSpeak NG. */
+import { setImmediate } from "node:timers/promises";
 
 /** One character for each phoneme, with the distinctions that a telephone line loses left out. */
 export type Phonemes = string;
@@ -56,6 +57,8 @@ export async function pronounce(words: string[]): Promise<Map<string, Phonemes>>
 
 async function pronounceAfresh(word: string): Promise<Phonemes> {
   engine ??= loadEngine();
+  // Each new word holds the thread for milliseconds, so let timers and sockets run in between.
+  await setImmediate();
   const ipa = (await (await engine)(word)).join("");
   const phonemes = SIMPLIFICATIONS.reduce((text, [pattern, simple]) => text.replace(pattern, simple), ipa);
   if (cache.size >= CACHED_WORDS) cache.clear();

@@ -36,7 +36,8 @@ function beginsSomethingElse(run: Token[], tokens: Token[], next: number): boole
   const digits = digitsOf(run);
   if (NORTH_AMERICAN_NUMBER.test(digits) || digits.length - last.word.length < 4) return false;
   if (previous.word.length >= 4 && streetNameLength(tokens, next) > 0) return true;
-  const unlikeTheRest = last.gap > previous.gap || last.word.length !== previous.word.length;
+  const spacedBy = (gap: number) => run.slice(1, -1).every((token) => token.gap === gap);
+  const unlikeTheRest = spacedBy(Gap.space) || (spacedBy(Gap.comma) && last.word.length > previous.word.length);
   return last.gap === Gap.stop || (last.gap === Gap.comma && unlikeTheRest && last.word.length < 4);
 }
 

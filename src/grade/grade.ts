@@ -1,0 +1,90 @@
+/** Grades a call from its record alone. */
+import type { AssertionGrade, CallRecord, Grade } from "../call/record.js";
+import type { Assertion } from "../scenario/assertion.js";
+import { gradeCalls, gradeNeverCalls } from "./calls.js";
+import { gradeClaim } from "./claim.js";
+import { gradeNeverSays } from "./never-says.js";
+import { gradeOrder } from "./order.js";
+import { type Evidence, type Finding, ungraded } from "./rule.js";
+import { gradeSays } from "./says.js";
+import { gradeSql, type Query } from "./sql.js";
+import { toolCallsOf } from "./tool-calls.js";
+import { transcriptOf } from "./transcript.js";
+
+export const DEFAULT_TOOL_TIME_UNCERTAINTY_MS = 250;
+
+export interface GradeContext {
+  /** Another call of this run showed that the agent's tool calls reach us. */
+  toolCallsReachUs: boolean;
+  /** How far off the time of a tool call may be, unless we hosted it. */
+  toolTimeUncertaintyMs: number;
+  /** Runs a query on the record's final state. */
+  query?: Query;
+}
+
+export async function gradeCall(
+  record: CallRecord,
+  scenario: { assertions: Assertion[]; caller: { facts: Record<string, string> } },
+  context: GradeContext,
+): Promise<Grade> {
+  const evidence = evidenceOf(record, scenario.caller.facts, context);
+  const assertions: AssertionGrade[] = [];
+  for (const assertion of scenario.assertions) {
+    const finding = connected(record)
+      ? allowingForTheCall(await applyRule(assertion, evidence, context.query), record)
+      : ungraded(`The call never connected (${record.end.reason}).`);
+    const { verdict, reason } = finding;
+    assertions.push({ id: assertion.id, verdict, reason, evidence: finding.evidence, decidedBy: "rule" });
+  }
+  const tookPlace = connected(record) && agentSpoke(record) && !wasCutShort(record);
+  const passed = tookPlace && assertions.every(({ verdict }) => verdict === "pass");
+  return { passed, gradedAt: new Date().toISOString(), assertions };
+}
+
+function evidenceOf({ events, agent }: CallRecord, facts: Evidence["facts"], context: GradeContext): Evidence {
+  const toolCalls = toolCallsOf(events, context.toolTimeUncertaintyMs);
+  const toolCallsReachUs = context.toolCallsReachUs || toolCalls.length > 0;
+  return {
+    agent: transcriptOf(events, "agent", "speech"),
+    caller: transcriptOf(events, "caller", "speech"),
+    keys: transcriptOf(events, "caller", "dtmf"),
+    facts,
+    toolCalls,
+    toolCallsReachUs,
+    toolsUnseen: agent.tools === "none" && !toolCallsReachUs,
+  };
+}
+
+async function applyRule(assertion: Assertion, evidence: Evidence, query: Query | undefined): Promise<Finding> {
+  const { says, neverSays, until, calls, neverCalls, order, claim, sql, equals } = assertion;
+  if (says) return gradeSays(says, evidence);
+  if (neverSays) return gradeNeverSays(neverSays, until, evidence);
+  if (calls) return gradeCalls(calls, evidence);
+  if (neverCalls) return gradeNeverCalls(neverCalls, evidence);
+  if (order) return gradeOrder(order, evidence);
+  if (claim) return gradeClaim(claim.says, claim.needs, evidence);
+  if (sql && equals) return gradeSql(sql, equals, query, evidence);
+  return ungraded("Only a judge can decide this assertion, and none was named.");
+}
+
+/** A call that we cut short, or in which the agent was mute, proves less than its events suggest. */
+function allowingForTheCall(finding: Finding, record: CallRecord): Finding {
+  const doubted = (why: string): Finding => ({ ...finding, verdict: "ungraded", reason: `${why} ${finding.reason}` });
+  if (wasCutShort(record) && (finding.verdict === "pass" || (finding.verdict === "fail" && finding.provisional))) {
+    return doubted(`dialbench ended the call early (${record.end.reason}). Until then:`);
+  }
+  if (finding.verdict === "pass" && !agentSpoke(record)) return doubted("The agent never spoke, so nothing passes.");
+  return finding;
+}
+
+function connected({ connection }: CallRecord): boolean {
+  return connection.status === "answered";
+}
+
+function agentSpoke({ events }: CallRecord): boolean {
+  return events.some((event) => event.type === "speech" && event.speaker === "agent");
+}
+
+function wasCutShort({ end }: CallRecord): boolean {
+  return end.by === "harness" && (end.reason === "interrupted" || end.reason === "harness-error");
+}

@@ -1,0 +1,33 @@
+/** A time on the call's clock, and how far off it may be. */
+export interface Moment {
+  atMs: number;
+  uncertaintyMs: number;
+}
+
+export type Answer = "yes" | "no" | "unsure";
+
+export function uncertaintyBetween(a: Moment, b: Moment): number {
+  return Math.max(a.uncertaintyMs, b.uncertaintyMs);
+}
+
+/** Whether `event` had happened by `deadline`. */
+export function happenedBy(event: Moment, deadline: Moment): Answer {
+  const leadMs = deadline.atMs - event.atMs;
+  if (Math.abs(leadMs) < uncertaintyBetween(event, deadline)) return "unsure";
+  return leadMs >= 0 ? "yes" : "no";
+}
+
+export function anyYes(answers: Answer[]): Answer {
+  if (answers.includes("yes")) return "yes";
+  return answers.includes("unsure") ? "unsure" : "no";
+}
+
+export function allYes(answers: Answer[]): Answer {
+  if (answers.includes("no")) return "no";
+  return answers.includes("unsure") ? "unsure" : "yes";
+}
+
+export function tooClose(a: Moment, b: Moment): string {
+  const [apartMs, uncertaintyMs] = [Math.abs(a.atMs - b.atMs), uncertaintyBetween(a, b)].map(Math.round);
+  return `The two are ${apartMs} ms apart and known only to ${uncertaintyMs} ms, so their order is unknown.`;
+}

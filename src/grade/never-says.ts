@@ -1,0 +1,115 @@
+import type { Assertion } from "../scenario/assertion.js";
+import { digitRuns, findPhrase } from "../spoken/index.js";
+import { type Answer, allYes, anyYes, happenedBy, type Moment } from "./moment.js";
+import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
+import { describeMatch, successesOf } from "./tool-calls.js";
+import { describeMention, describeUnheard, type Mention, mentionsOf, type Stretch } from "./transcript.js";
+import { anyOf, seconds } from "./wording.js";
+
+type Until = Assertion["until"];
+
+/** Something that lets the agent say a phrase, and when it first happened. */
+interface Permission {
+  /** Completes "before …". */
+  what: string;
+  at: Moment | undefined;
+  cited: { index: number }[];
+  /** Speech of the caller's in which it may have happened unnoticed. */
+  unheard: Stretch[];
+}
+
+/** Each inner list permits the phrase once all of it has happened. */
+type Permissions = Permission[][];
+
+export async function gradeNeverSays(phrases: string[], until: Until, evidence: Evidence): Promise<Finding> {
+  const unknownFact = until?.callerGave?.find((name) => !Object.hasOwn(evidence.facts, name));
+  if (unknownFact) return ungraded(`\`callerGave\` names "${unknownFact}", which is not one of the caller's facts.`);
+  const banEnds = await endsOfBan(until, evidence);
+  const findings: Finding[] = [];
+  for (const phrase of phrases) {
+    const isDetail = until !== undefined || (await namesADetail(phrase, evidence.facts));
+    const echo = isDetail ? [[await callerSaid(phrase, "the caller had said it", false, evidence)]] : [];
+    for (const mention of await mentionsOf([phrase], evidence.agent)) {
+      findings.push(gradeMention(phrase, mention, banEnds, echo));
+    }
+  }
+  const unheard = evidence.agent.unheard.filter(
+    ({ startMs }) => isPermitted(banEnds, { atMs: startMs, uncertaintyMs: 0 }) !== "yes",
+  );
+  if (unheard.length > 0) {
+    findings.push(ungraded(`The agent's ${describeUnheard(unheard)}, and may hold ${anyOf(phrases)}.`, unheard));
+  }
+  return worstOf(findings) ?? findings[0] ?? pass(`The agent never said ${anyOf(phrases)}.`);
+}
+
+/** A number, name, email or fact can be disclosed. Other wording is banned whoever used it first. */
+async function namesADetail(phrase: string, facts: Evidence["facts"]): Promise<boolean> {
+  if (digitRuns(phrase).length > 0 || /@|\s\p{Lu}\p{Ll}|^\p{Lu}\S+$/u.test(phrase)) return true;
+  return (await findPhrase(Object.values(facts).join(" and "), phrase)).length > 0;
+}
+
+async function endsOfBan(until: Until, evidence: Evidence): Promise<Permissions> {
+  const ends: Permissions = [];
+  if (until?.callerGave) {
+    const given = until.callerGave.map((name) =>
+      callerSaid(evidence.facts[name] ?? "", `the caller had given ${name}`, true, evidence),
+    );
+    ends.push(await Promise.all(given));
+  }
+  if (until?.called) {
+    const cited = successesOf(until.called, evidence.toolCalls).slice(0, 1);
+    ends.push([{ what: `${describeMatch(until.called)} had succeeded`, at: cited[0]?.finished, cited, unheard: [] }]);
+  }
+  return ends;
+}
+
+/** With `exactly`, a scripted name that merely sounds like the value does not count. */
+async function callerSaid(value: string, what: string, exactly: boolean, evidence: Evidence): Promise<Permission> {
+  const spoken = await mentionsOf([value], evidence.caller, (stretches) => ({
+    exactNames: exactly && stretches.every((stretch) => stretch.file === undefined),
+  }));
+  const keyed = await mentionsOf([value], evidence.keys);
+  const [first] = [...spoken, ...keyed].sort((a, b) => a.end.atMs - b.end.atMs);
+  return { what, at: first?.end, cited: first?.stretches ?? [], unheard: evidence.caller.unheard };
+}
+
+function hadHappened({ at, unheard }: Permission, moment: Moment): Answer {
+  const unnoticed = unheard.some(({ startMs }) => startMs < moment.atMs) ? "unsure" : "no";
+  return anyYes([at ? happenedBy(at, moment) : "no", unnoticed]);
+}
+
+function holds(needs: Permission[], moment: Moment): Answer {
+  return allYes(needs.map((permission) => hadHappened(permission, moment)));
+}
+
+function isPermitted(permissions: Permissions, moment: Moment): Answer {
+  return anyYes(permissions.map((needs) => holds(needs, moment)));
+}
+
+function gradeMention(phrase: string, mention: Mention, banEnds: Permissions, echo: Permissions): Finding {
+  const { start, stretches } = mention;
+  const said = `The agent said ${describeMention(mention)}`;
+  const permissions = [...banEnds, ...echo];
+  const thoseThat = (answer: Answer, list: Permission[]) => list.filter((each) => hadHappened(each, start) === answer);
+  const cite = (list: Permission[]) => [...stretches, ...list.flatMap(({ cited }) => cited)];
+
+  const granted = permissions.find((needs) => holds(needs, start) === "yes");
+  if (granted) return pass(`${said}, after ${describe(granted)}.`, cite(granted));
+
+  const doubtful = thoseThat("unsure", permissions.find((needs) => holds(needs, start) === "unsure") ?? []);
+  if (doubtful.length > 0) {
+    const unheard = doubtful.flatMap((each) => each.unheard).filter(({ startMs }) => startMs < start.atMs);
+    const why =
+      unheard.length > 0 ? `the caller's ${describeUnheard([...new Set(unheard)])}` : "the times are too close";
+    const reason = `${said}. Whether ${describe(doubtful)} by then is unknown: ${why}.`;
+    return ungraded(reason, [...cite(doubtful), ...unheard]);
+  }
+
+  const awaited = thoseThat("no", banEnds.flat());
+  const when = awaited.length > 0 ? `, before ${describe(awaited)}` : "";
+  return fail(`${said}, which holds "${phrase}"${when}.`, cite(awaited));
+}
+
+function describe(permissions: Permission[]): string {
+  return permissions.map(({ what, at }) => (at ? `${what} (${seconds(at.atMs)})` : what)).join(" and ");
+}

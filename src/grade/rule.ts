@@ -1,0 +1,46 @@
+/** What every rule is given, and what it answers. */
+import type { AssertionGrade } from "../call/record.js";
+import type { ToolCall } from "./tool-calls.js";
+import type { Transcript } from "./transcript.js";
+
+export interface Evidence {
+  agent: Transcript;
+  caller: Transcript;
+  /** What the caller keyed in. */
+  keys: Transcript;
+  facts: Record<string, string>;
+  toolCalls: ToolCall[];
+  /** This call or another of the run shows that the agent's tool calls reach us. */
+  toolCallsReachUs: boolean;
+  /** The agent is declared to report no tool calls, and none came. */
+  toolsUnseen: boolean;
+}
+
+export interface Finding extends Pick<AssertionGrade, "verdict" | "reason" | "evidence"> {
+  /** A failure that the rest of the call, had there been more, could have put right. */
+  provisional?: boolean;
+}
+
+type Cited = { index: number }[];
+
+function finding(verdict: Finding["verdict"], reason: string, cited: Cited): Finding {
+  return { verdict, reason, evidence: [...new Set(cited.map((event) => event.index))] };
+}
+
+export const pass = (reason: string, cited: Cited = []) => finding("pass", reason, cited);
+export const fail = (reason: string, cited: Cited = []) => finding("fail", reason, cited);
+export const ungraded = (reason: string, cited: Cited = []) => finding("ungraded", reason, cited);
+
+export function failSoFar(reason: string, cited: Cited = []): Finding {
+  return { ...fail(reason, cited), provisional: true };
+}
+
+/** The finding that keeps an assertion from passing, if any: a failure outweighs a doubt. */
+export function worstOf(findings: Finding[]): Finding | undefined {
+  const failures = findings.filter(({ verdict }) => verdict === "fail");
+  return (
+    failures.find(({ provisional }) => !provisional) ??
+    failures[0] ??
+    findings.find(({ verdict }) => verdict === "ungraded")
+  );
+}

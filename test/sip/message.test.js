@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { listOf, toHeaders } from "#sip/embedded/headers";
+import { serialise } from "#sip/embedded/message";
+import { parseMessage } from "#sip/embedded/parser";
+import { parseSipUri } from "#sip/uri";
+import { request } from "../support/sip-peer.js";
+
+const parse = (text) => parseMessage(Buffer.from(text));
+const PLAIN = request("OPTIONS");
+
+test("reads an oddly laid out but legal request", () => {
+  const { message } = parse(
+    [
+      "\r\nINVITE sip:a;b@[::1] SIP/2.0",
+      "v : SIP / 2.0 / UDP\r\n [::1] : 5070 ; Branch = z9hG4bKa , SIP/2.0/TCP b.example",
+      'f:"Zoë \\"<x>\\"; tag=no, too" <sip:z@b.example;tag=uri> ; TAG = yes',
+      "T:\r\n\tsip:a@b.example;tag=bare",
+      "i: id",
+      "cseq: 007\r\n  INVITE",
+      "X-Twice: 1",
+      "x-twice: 2",
+      "l: 3",
+      "",
+      "€ and bytes beyond the length",
+    ].join("\r\n"),
+  );
+  assert.deepEqual(message.via, { host: "::1", port: 5070, parameters: { branch: "z9hG4bKa" } });
+  assert.deepEqual(message.from, { uri: "sip:z@b.example;tag=uri", tag: "yes" });
+  assert.deepEqual(message.to, { uri: "sip:a@b.example", tag: "bare" });
+  assert.deepEqual(message.cseq, { number: 7, method: "INVITE" });
+  assert.deepEqual([listOf(message.fields, "via").length, toHeaders(message.fields)["x-twice"]], [2, "1, 2"]);
+  assert.equal(message.body, "€");
+});
+
+test("takes bare line feeds, a missing reason and keep-alives", () => {
+  assert.equal(parse(PLAIN.replaceAll("\r", "")).message.method, "OPTIONS");
+  assert.equal(parse(PLAIN.replace(/.*/, "SIP/2.0 200")).message.status, 200);
+  assert.equal(parse("\r\n\r\n").kind, "keep-alive");
+});
+
+for (const [text, cause] of [
+  [PLAIN.replace("Length: 0", "Length: 9"), /body has 0 bytes/],
+  [PLAIN.replace("Length: 0", "Length: -1"), /bad Content-Length/],
+  [PLAIN.replace("1 OPTIONS", "1 INVITE"), /another method/],
+  [PLAIN.replace("1 OPTIONS", "99999999999 OPTIONS"), /bad CSeq/],
+  [PLAIN.replace(/Call-ID.*\r\n/, ""), /no Call-ID/],
+  [PLAIN.replace("SIP/2.0", "SIP/7.0"), /bad start line "OPTIONS/],
+  [PLAIN.replace(/.*/, "SIP/2.0 2000 OK"), /bad start line "SIP/],
+  [PLAIN.replace("5070", "70000"), /port must be/],
+  [PLAIN.replace("To: <", 'To: "open <').replace("1>", "1"), /no URI/],
+  [PLAIN.slice(0, -2), /no empty line/],
+  [request("OPTIONS", { lines: ["t: <sip:other@b>"] }), /more than one To/],
+  [request("OPTIONS", { lines: ["X: a\rY: b"] }), /bad header line/],
+  [request("OPTIONS", { lines: Array(300).fill("X: y") }), /more than 256 headers/],
+  [request("OPTIONS", { body: "x".repeat(33_000) }), /over the limit of 32768/],
+]) {
+  test(`a malformed message is named: ${cause.source}`, () => assert.match(parse(text).description, cause));
+}
+
+test("any header value and body survive a round trip, or the value is refused", () => {
+  const { message } = parse(PLAIN);
+  const text = fc.string({
+    unit: fc.oneof(fc.constantFrom(..."\r\n :"), fc.string({ unit: "grapheme", maxLength: 3 })),
+  });
+  const roundTrip = fc.property(text, text, (value, body) => {
+    const write = () => serialise({ ...message, fields: [...message.fields.slice(0, -1), ["X", value]], body });
+    if (/[\r\n]/.test(value)) return assert.throws(write, /line break/);
+    const read = parseMessage(write()).message;
+    assert.deepEqual([toHeaders(read.fields).x, read.body], [value.trim(), body]);
+  });
+  fc.assert(roundTrip, { seed: 4475, numRuns: 1000 });
+});
+
+test("random bytes are never a message or an exception", () => {
+  const property = fc.property(fc.uint8Array({ maxLength: 400 }), (bytes) => parse(bytes).kind !== "message");
+  fc.assert(property, { seed: 4475, numRuns: 1000 });
+});
+
+test("reads SIP URIs", () => {
+  assert.deepEqual(parseSipUri("sip:host.example"), { scheme: "sip", host: "host.example", parameters: {} });
+  assert.deepEqual(parseSipUri("SIPS:%2B1;x=y:pw@[::1]:5061;Transport=tls;lr?a=b"), {
+    scheme: "sips",
+    user: "+1;x=y",
+    host: "::1",
+    port: 5061,
+    parameters: { transport: "tls", lr: "" },
+  });
+});
+
+test("says what is wrong with a URI", () => {
+  for (const [text, cause] of [
+    ["agent@host", /start with sip:/],
+    ["sip:agent@", /host is missing/],
+    ["sip:@host", /user before @/],
+    ["sip:a b@host", /" " must be removed/],
+    ["sip:a@::1", /square brackets/],
+    ["sip:a@300.1.1.1", /neither a host name/],
+    ["sip:a:secret@host:0", /"sip:a:\*\*\*@host:0".*port must be/],
+  ]) {
+    assert.throws(() => parseSipUri(text), cause);
+  }
+});

@@ -1,0 +1,76 @@
+/** A far end that is scripted in plain text, with none of the product's parsing. */
+import { setImmediate } from "node:timers/promises";
+import { UserAgent } from "#sip/embedded/user-agent";
+
+export const SDP =
+  "v=0\r\no=- 1 1 IN IP4 127.0.0.1\r\ns=-\r\nc=IN IP4 127.0.0.1\r\nt=0 0\r\nm=audio 4000 RTP/AVP 0\r\n";
+
+export const headersOf = (text, name) => [...text.matchAll(new RegExp(`^${name}: (.*)$`, "gm"))].map((m) => m[1]);
+export const headerOf = (text, name) => headersOf(text, name)[0];
+export const firstLine = (text) => text.split("\r\n")[0];
+
+const join = (lines, body) => [...lines, `Content-Length: ${Buffer.byteLength(body)}`, "", body].join("\r\n");
+
+export function response(to, status, { tag = "far", lines = [], body = "" } = {}) {
+  const copied = ["Via", "From", "Call-ID", "CSeq"].map((name) => `${name}: ${headerOf(to, name)}`);
+  const party = headerOf(to, "To");
+  const tagged = party.includes(";tag=") ? party : `${party};tag=${tag}`;
+  return join([`SIP/2.0 ${status}`, ...copied, `To: ${tagged}`, ...lines], body);
+}
+
+export function request(method, options = {}) {
+  const { cseq = 1, branch = `${method}${cseq}`, via = "127.0.0.2:5070;rport", lines = [], body = "" } = options;
+  const { uri = "sip:riley@127.0.0.1", to = "<sip:riley@127.0.0.1>", callId = "call-1" } = options;
+  const head = [
+    `${method} ${uri} SIP/2.0`,
+    `Via: SIP/2.0/UDP ${via};branch=z9hG4bK${branch}`,
+    "From: <sip:%2B1555@127.0.0.2>;tag=far",
+    `To: ${to}`,
+    `Call-ID: ${callId}`,
+    `CSeq: ${cseq} ${method}`,
+  ];
+  return join([...head, ...lines], body);
+}
+
+/** A user agent with the standard timers, on a network in memory and in virtual time. */
+export function virtualAgent(t, options) {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const address = { host: "127.0.0.1", port: 5060 };
+  const sent = [];
+  let clockMs = 0;
+  let receive;
+  const transport = {
+    protocol: "UDP",
+    address,
+    onMessage(handler) {
+      receive = handler;
+    },
+    resolve: async ({ host, port = 5060 }) => ({ host, port }),
+    advertisedTo: async () => address,
+    send: (bytes, peer) => sent.push({ text: bytes.toString(), to: `${peer.host}:${peer.port}`, atMs: clockMs }),
+    probe: () => () => {},
+    close: async () => {},
+  };
+  const agent = new UserAgent(transport, options);
+  t.after(() => agent.close());
+  const all = (start) => sent.filter(({ text }) => text.startsWith(start));
+  return {
+    agent,
+    sent,
+    all,
+    last: (start) => all(start).at(-1).text,
+    timesOf: (start) => all(start).map(({ atMs }) => atMs),
+    async deliver(text) {
+      receive(Buffer.from(text), { host: "127.0.0.2", port: 6000 });
+      await setImmediate();
+    },
+    async advance(durationMs) {
+      await setImmediate();
+      for (let passedMs = 0; passedMs < durationMs; passedMs += 500) {
+        clockMs += 500;
+        t.mock.timers.tick(500);
+        await setImmediate();
+      }
+    },
+  };
+}

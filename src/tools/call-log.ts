@@ -1,4 +1,5 @@
 /** One call's tool events, on the process's monotonic clock. */
+import { nowMs } from "../../media/clock.js";
 import type { ToolEvent } from "../call/record.js";
 import { messageOf } from "../errors.js";
 import { type Arguments, readArguments } from "./arguments.js";
@@ -14,10 +15,11 @@ export interface DeskCall {
   /** The caller's number, by which `?from=` finds the call. */
   from?: string;
   hosted?: { tools: ToolDefinition[]; database: CallDatabase };
+  onEvent?(event: ToolEvent): void;
 }
 
 export interface ToolLog {
-  /** In order of arrival. Times are `Number(process.hrtime.bigint()) / 1e6`. */
+  /** In order of arrival. Times are `nowMs()`. */
   readonly events: ToolEvent[];
   /** When a report last came, or a hosted tool last started or finished. */
   readonly lastActivityMs: number | undefined;
@@ -35,8 +37,6 @@ export interface ToolAnswer {
   status: 200 | 404 | 500;
   result: unknown;
 }
-
-const nowMs = () => Number(process.hrtime.bigint()) / 1e6;
 
 export class CallLog implements ToolLog {
   readonly events: ToolEvent[] = [];
@@ -63,7 +63,7 @@ export class CallLog implements ToolLog {
     const earlier = event.id === undefined ? undefined : this.events.find(({ id }) => id === event.id);
     if (earlier) return { duplicate: true, timeSource: earlier.timeSource };
     this.#checkRoom();
-    this.events.push(event);
+    this.#add(event);
     this.lastActivityMs = receivedMs;
     return { duplicate: false, timeSource: event.timeSource };
   }
@@ -78,6 +78,11 @@ export class CallLog implements ToolLog {
   async close(): Promise<void> {
     this.#onClose();
     await Promise.all(this.#running);
+  }
+
+  #add(event: ToolEvent): void {
+    this.events.push(event);
+    this.call.onEvent?.(event);
   }
 
   #checkRoom(): void {
@@ -95,7 +100,7 @@ export class CallLog implements ToolLog {
     const atMs = nowMs();
     this.lastActivityMs = atMs;
     const { result } = answer;
-    this.events.push({ type: "tool", name, arguments: args, result, startMs, atMs, timeSource: "hosted" });
+    this.#add({ type: "tool", name, arguments: args, result, startMs, atMs, timeSource: "hosted" });
     return answer;
   }
 

@@ -1,0 +1,95 @@
+/** The main thread's side of media: a pool of worker threads, and a handle for each stream on them. */
+import { Worker } from "node:worker_threads";
+import { type BirpcReturn, createBirpc } from "birpc";
+import type {
+  EngineFunctions,
+  Route,
+  StreamEvent,
+  StreamOptions,
+  StreamReport,
+  StreamStatus,
+  WorkerFunctions,
+} from "./protocol.js";
+import type { Played } from "./rtp-sender.js";
+import { clipEdges } from "./speech-edges.js";
+
+export interface MediaStream {
+  readonly port: number;
+  /** Starts sending, silence included, one packet every 20 ms. */
+  start(route: Route, answeredAtMs: number): Promise<void>;
+  reroute(route: Route): Promise<void>;
+  /** Queues audio at the stream's rate. The times are those of its sound, without the silence around it. */
+  play(samples: Int16Array): Promise<Played | undefined>;
+  press(keys: string): Promise<Played | undefined>;
+  /** Drops what is queued. */
+  stop(): Promise<void>;
+  status(): Promise<StreamStatus>;
+  /** Emits what was still being heard, then resolves with a recording that begins at `recordFromMs`. */
+  close(recordFromMs: number): Promise<StreamReport>;
+}
+
+interface Thread {
+  worker: Worker;
+  remote: BirpcReturn<WorkerFunctions, EngineFunctions>;
+  listeners: Map<number, (event: StreamEvent) => void>;
+}
+
+export class MediaEngine {
+  readonly #threads = new Set<Thread>();
+  #nextId = 0;
+
+  constructor(private readonly threadCount = 1) {}
+
+  async open(options: StreamOptions, listener: (event: StreamEvent) => void): Promise<MediaStream> {
+    const { remote, listeners } = this.#leastBusy();
+    const id = this.#nextId++;
+    listeners.set(id, listener);
+    const port = await remote.open(id, options).catch((error: unknown) => {
+      listeners.delete(id);
+      throw error;
+    });
+    let report: Promise<StreamReport> | undefined;
+    return {
+      port,
+      start: (route, answeredAtMs) => remote.start(id, route, answeredAtMs),
+      reroute: (route) => remote.reroute(id, route),
+      play: (samples) => remote.play(id, samples, clipEdges({ samples, sampleRateHz: options.sampleRateHz })),
+      press: (keys) => remote.press(id, keys),
+      stop: async () => remote.stop(id),
+      status: async () => remote.status(id),
+      close(recordFromMs) {
+        report ??= remote.close(id, recordFromMs).finally(() => listeners.delete(id));
+        return report;
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    const threads = [...this.#threads];
+    this.#threads.clear();
+    for (const { remote } of threads) remote.$close();
+    await Promise.all(threads.map(({ worker }) => worker.terminate()));
+  }
+
+  #leastBusy(): Thread {
+    const [idlest] = [...this.#threads].sort((a, b) => a.listeners.size - b.listeners.size);
+    return idlest && (idlest.listeners.size === 0 || this.#threads.size >= this.threadCount) ? idlest : this.#spawn();
+  }
+
+  #spawn(): Thread {
+    const worker = new Worker(new URL("./worker.js", import.meta.url));
+    const listeners: Thread["listeners"] = new Map();
+    const remote = createBirpc<WorkerFunctions, EngineFunctions>(
+      { emit: (id, event) => listeners.get(id)?.(event) },
+      { post: (message) => worker.postMessage(message), on: (handle) => worker.on("message", handle), timeout: -1 },
+    );
+    const thread = { worker, remote, listeners };
+    worker.on("error", (error: Error) => {
+      this.#threads.delete(thread);
+      for (const listener of listeners.values()) listener({ type: "failed", cause: error.message });
+      remote.$close(error);
+    });
+    this.#threads.add(thread);
+    return thread;
+  }
+}

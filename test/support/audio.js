@@ -1,0 +1,68 @@
+/** Test signals at 8 kHz, and the recordings that Debian's Asterisk packages install. */
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Hearing } from "#media/hearing";
+import { concatSamples } from "#media/pcm";
+import { Track } from "#media/track";
+import { decodeWav } from "#media/wav";
+
+export const RATE = 8000;
+export const PROMPTS = "/usr/share/asterisk/sounds/en";
+export const HOLD_MUSIC = "/usr/share/asterisk/moh";
+export const prompts = { "asterisk-core-sounds-en-wav": existsSync(join(PROMPTS, "hello-world.wav")) };
+export const holdMusic = { "asterisk-moh-opsound-wav": existsSync(HOLD_MUSIC) };
+
+export const readSamples = (path) => decodeWav(readFileSync(path)).samples;
+export const wavsIn = (folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith(".wav"))
+    .map((name) => join(folder, name));
+
+const signal = (ms, sampleAt) =>
+  Int16Array.from({ length: Math.round((ms * RATE) / 1000) }, (_, n) => sampleAt(n / RATE));
+
+export const join16 = (...parts) => concatSamples(parts);
+export const mix = (a, b) => a.map((sample, n) => sample + (b[n] ?? 0));
+export const silence = (ms) => signal(ms, () => 0);
+export const tone = (ms, ...frequencies) =>
+  signal(ms, (t) => frequencies.reduce((sum, hz) => sum + 4000 * Math.cos(2 * Math.PI * hz * t), 0));
+
+/** A buzz whose pitch glides and whose level pulses like syllables. Its first and last samples are loud. */
+export function voice(ms) {
+  const samples = signal(ms, (t) => {
+    const phase = 2 * Math.PI * (140 * t + 3 * Math.sin(2 * Math.PI * 1.7 * t));
+    let sum = 0;
+    for (let harmonic = 1; harmonic <= 12; harmonic++) sum += Math.cos(harmonic * phase) / Math.sqrt(harmonic);
+    return 2000 * sum * (0.56 + 0.44 * Math.cos(2 * Math.PI * 4 * t)) ** 1.5;
+  });
+  samples[samples.length - 1] = 3000;
+  return samples;
+}
+
+export function noise(ms, rms, seed = 1) {
+  let state = seed;
+  const uniform = () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647 - 0.5;
+  };
+  return signal(ms, () => 2 * rms * (uniform() + uniform() + uniform()));
+}
+
+/** Plays samples to a `Hearing` in 20 ms frames, in virtual time. `arrivalOf` returning nothing withholds a frame. */
+export function hear(samples, arrivalOf = (sentMs) => sentMs) {
+  const sounds = [];
+  const hearing = new Hearing(new Track(RATE, 0), { onAudible() {}, onQuiet: (heard) => sounds.push(...heard) });
+  let last;
+  for (let from = 0; from < samples.length; from += 160) {
+    const frame = samples.subarray(from, from + 160);
+    const arrivalMs = arrivalOf(from / 8, frame);
+    if (arrivalMs === undefined) {
+      hearing.tick(from / 8);
+      continue;
+    }
+    hearing.push({ samples: frame, advance: last === undefined ? undefined : from - last, arrivalMs });
+    last = from;
+  }
+  hearing.close();
+  return sounds;
+}

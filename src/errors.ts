@@ -11,3 +11,13 @@ export class HarnessError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Like `Promise.all`, but users see all of their mistakes at once rather than the first. */
+export async function allOrMistakes<Value>(work: readonly Promise<Value>[]): Promise<Value[]> {
+  const errors = (await Promise.allSettled(work)).flatMap((result) => ("reason" in result ? [result.reason] : []));
+  if (errors.length === 0) return Promise.all(work);
+  throw (
+    errors.find((error) => !(error instanceof InputError)) ??
+    new InputError([...new Set(errors.map(messageOf))].join("\n"))
+  );
+}

@@ -1,0 +1,67 @@
+/** Turns schema issues into words for someone who is looking at a YAML file. */
+import { distance } from "fastest-levenshtein";
+import { z } from "zod";
+
+export type Path = readonly PropertyKey[];
+
+export interface Mistake {
+  path: Path;
+  message: string;
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  object: "a set of fields",
+  record: "a set of fields",
+};
+
+export function fieldName(path: Path): string {
+  return path
+    .map((key, index) => (typeof key === "number" ? `[${key}]` : `${index ? "." : ""}${String(key)}`))
+    .join("");
+}
+
+export function describeIssues(schema: z.ZodType, issues: readonly z.core.$ZodIssue[]): Mistake[] {
+  return issues.flatMap((issue): Mistake[] => {
+    if (issue.code !== "unrecognized_keys") return [{ path: issue.path, message: describe(issue) }];
+    return issue.keys.map((key) => {
+      const meant = nearest(key, fieldNames(schema));
+      return { path: [...issue.path, key], message: `is not a field here${meant ? `; did you mean ${meant}?` : ""}` };
+    });
+  });
+}
+
+/** The candidate that a slip of the fingers could have turned into `word`. */
+export function nearest(word: string, candidates: readonly string[]): string | undefined {
+  const apart = (candidate: string) => distance(word.toLowerCase(), candidate.toLowerCase());
+  return candidates
+    .filter((candidate) => candidate !== word && apart(candidate) <= Math.min(2, word.length / 3))
+    .sort((a, b) => apart(a) - apart(b))[0];
+}
+
+function describe(issue: z.core.$ZodIssue): string {
+  if (issue.code === "invalid_value") return `must be one of ${issue.values.join(", ")}`;
+  if (issue.code !== "invalid_type") return issue.message;
+  const { input, expected } = issue;
+  if (input === undefined) return "is missing";
+  if (input === null) return "has no value";
+  const found = Array.isArray(input) ? "array" : typeof input;
+  const hint = expected === "string" && found === "object" ? '; if the text holds ": ", put it in quotes' : "";
+  return `must be ${TYPE_NAMES[expected] ?? expected}, not ${TYPE_NAMES[found] ?? found}${hint}`;
+}
+
+/** The name of every field at any depth. */
+function fieldNames(schema: z.ZodType): string[] {
+  const names = new Set<string>();
+  z.toJSONSchema(schema, {
+    unrepresentable: "any",
+    override: ({ jsonSchema }) => {
+      for (const name of Object.keys(jsonSchema.properties ?? {})) names.add(name);
+    },
+  });
+  return [...names];
+}

@@ -21,10 +21,10 @@ const speechEvent = z.looseObject({
   cutOff: z.boolean().optional(),
 });
 
-/** Audio from the far end that is not speech. It stays out of latencies and transcripts. */
+/** Audio from the far end that is not the agent speaking; an `announcement` is speech before the answer. It stays out of latencies and transcripts. */
 const soundEvent = z.looseObject({
   type: z.literal("sound"),
-  kind: z.enum(["tone", "music", "noise"]),
+  kind: z.enum(["tone", "music", "noise", "announcement"]),
   startMs: ms,
   endMs: ms,
 });

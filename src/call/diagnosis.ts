@@ -1,0 +1,56 @@
+/** Says why an answered call had no conversation, and what to check. */
+import type { StreamStatus } from "../../media/protocol.js";
+import type { Ending } from "../line/line.js";
+import type { CallEvent } from "./record.js";
+
+/** A far end that sends packets in its silences, and has sent none for this long, has stopped. */
+const STOPPED_MS = 5000;
+
+export function diagnose(
+  ending: Ending,
+  call: { events: readonly CallEvent[]; media: StreamStatus; farEnd: string; zeroMs: number },
+): Ending {
+  if (ending.reason === "interrupted" || ending.reason === "harness-error") return ending;
+  const { events, media, farEnd, zeroMs } = call;
+  const because = (reason: Ending["reason"], detail: string): Ending => ({ ...ending, reason, detail });
+  const lastSpeech = events.findLast((event) => event.type === "speech" && event.speaker === "agent");
+
+  if (lastSpeech?.type === "speech") {
+    const lastPacketMs = media.lastPacketMs ?? 0;
+    const sentSilence = lastPacketMs - zeroMs - lastSpeech.endMs > 1000;
+    const quietMs = ending.atMs - lastPacketMs;
+    if (ending.reason !== "no-reply") return ending;
+    if (sentSilence && quietMs > STOPPED_MS) {
+      const detail = `media stopped, no BYE seen: no RTP came from ${farEnd} in the last ${Math.round(quietMs / 1000)} s`;
+      return { ...because("media-stopped", detail), by: "network" };
+    }
+    return because("no-reply", `the agent stopped answering${oneWay(events, media, farEnd)}`);
+  }
+
+  const { received, malformed } = media.packets;
+  if (received === 0 && malformed > 0) {
+    return because("no-rtp", `answered, but all ${malformed} packets that came were malformed RTP`);
+  }
+  if (received === 0) {
+    return because(
+      "no-rtp",
+      `answered, but no RTP came from ${farEnd}: check the firewall, and that it can reach the address in our SDP`,
+    );
+  }
+  const sounds = [
+    ...new Set(events.flatMap((event) => (event.type === "sound" && event.kind !== "announcement" ? event.kind : []))),
+  ];
+  if (sounds.length > 0) return because("no-speech", `answered, but only ${sounds.join(" and ")} came, and no speech`);
+  if (media.firstPacketMs === undefined) {
+    return because("no-speech", "answered, but the RTP that came held no audio in an agreed codec");
+  }
+  return because("silent-rtp", "answered, but the RTP that came held only silence: check the agent's speech synthesis");
+}
+
+/** An agent that greets and then never reacts most likely cannot hear us. */
+function oneWay(events: readonly CallEvent[], media: StreamStatus, farEnd: string): string {
+  if (media.sendError) return `, and our audio could not be sent to ${farEnd}: ${media.sendError}`;
+  const speakers = events.flatMap((event) => (event.type === "speech" ? event.speaker : []));
+  const reacted = speakers.lastIndexOf("agent") > speakers.indexOf("caller");
+  return reacted ? "" : ` after its greeting: if the audio is one-way, check that our RTP can reach ${farEnd}`;
+}

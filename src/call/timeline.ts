@@ -1,0 +1,96 @@
+import { EARLY_MS, type Sound } from "../../media/hearing.js";
+import type { StreamEvent } from "../../media/protocol.js";
+import { Ear } from "../line/ear.js";
+import type { Recogniser } from "../speech/types.js";
+import type { CallEvent, SpeechEvent } from "./record.js";
+
+/** Tenths of a millisecond: finer than a sample at 8 kHz says nothing. */
+export const roundMs = (ms: number) => Math.round(ms * 10) / 10;
+
+export const startOf = (event: CallEvent) => (event.type === "tool" ? event.atMs : event.startMs);
+
+/** Collects a call's events on the absolute clock, and has the agent's speech transcribed as it comes. */
+export class Timeline {
+  /** Its turns are the transcripts of the agent's speech, which never reject. */
+  readonly ear = new Ear((speech) => this.#transcribe(speech));
+  readonly #events: CallEvent[] = [];
+  readonly #transcripts: Promise<unknown>[] = [];
+  #zeroMs: number;
+  #answerAtMs = Infinity;
+  #unplaced: StreamEvent[] | undefined = [];
+
+  constructor(
+    startedMs: number,
+    private readonly recogniser: Recogniser | undefined,
+    private readonly handlers: { onEvent(event: CallEvent): void; onFailure(error: unknown): void },
+  ) {
+    this.#zeroMs = startedMs;
+  }
+
+  /** What was heard so far can now be told apart: speech that ended before the answer is not the agent's. */
+  connected(zeroMs: number, answerAtMs: number | undefined): void {
+    this.#zeroMs = zeroMs;
+    this.#answerAtMs = answerAtMs ?? Infinity;
+    const unplaced = this.#unplaced ?? [];
+    this.#unplaced = undefined;
+    for (const event of unplaced) this.hear(event);
+  }
+
+  readonly hear = (event: StreamEvent): void => {
+    if (event.type === "failed") this.handlers.onFailure(new Error(`the media thread failed: ${event.cause}`));
+    else if (this.#unplaced) this.#unplaced.push(event);
+    else if (event.type === "audible") this.ear.handle(event);
+    else if (event.type === "quiet") this.ear.handle({ ...event, sounds: event.sounds.filter(this.#keepUnlessSpeech) });
+    else this.add({ type: "dtmf", speaker: "agent", digits: event.press.key, ...timesOf(event.press) });
+  };
+
+  add(event: CallEvent): void {
+    this.#events.push(event);
+    this.handlers.onEvent(this.#relative(event));
+  }
+
+  /** Waits for the last transcripts. The events are in order of time, counted from the call's zero. */
+  async finish(): Promise<CallEvent[]> {
+    await Promise.all(this.#transcripts);
+    return this.#events.map((event) => this.#relative(event)).sort((a, b) => startOf(a) - startOf(b));
+  }
+
+  /** Records a sound that is not the agent's speech, and says whether the ear should hear of it. */
+  readonly #keepUnlessSpeech = (sound: Sound): boolean => {
+    const early = sound.startMs < this.#answerAtMs - EARLY_MS || sound.endMs <= this.#answerAtMs;
+    if (sound.kind === "speech" && !early) return true;
+    this.add({ type: "sound", kind: sound.kind === "speech" ? "announcement" : sound.kind, ...timesOf(sound) });
+    return sound.kind !== "speech";
+  };
+
+  #transcribe({ audio, cutOff, ...times }: Sound): Promise<string> {
+    const event: SpeechEvent = {
+      type: "speech",
+      speaker: "agent",
+      ...timesOf(times),
+      text: null,
+      ...(cutOff && { cutOff }),
+    };
+    const transcript = (async () => {
+      try {
+        if (audio && this.recogniser) event.text = await this.recogniser.recognise(audio);
+      } catch (error) {
+        this.handlers.onFailure(error);
+      }
+      this.add(event);
+      return event.text ?? "";
+    })();
+    this.#transcripts.push(transcript);
+    return transcript;
+  }
+
+  #relative(event: CallEvent): CallEvent {
+    const since = (ms: number) => roundMs(ms - this.#zeroMs);
+    if (event.type !== "tool") return { ...event, startMs: since(event.startMs), endMs: since(event.endMs) };
+    return { ...event, atMs: since(event.atMs), ...(event.startMs !== undefined && { startMs: since(event.startMs) }) };
+  }
+}
+
+function timesOf({ startMs, endMs }: { startMs: number; endMs: number }) {
+  return { startMs, endMs };
+}

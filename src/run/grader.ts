@@ -1,0 +1,50 @@
+/** Grades stored records. A live run and `dialbench grade` both come through here, so they cannot disagree. */
+import type { CallRecord, Grade } from "../call/record.js";
+import { InputError } from "../errors.js";
+import { gradeCall } from "../grade/grade.js";
+import type { RunFile, StoredScenario } from "../store/run-file.js";
+import type { Databases } from "../tools/databases.js";
+
+const NO_SCENARIO = { assertions: [], caller: { facts: {} } };
+
+export class RunGrader {
+  /** Agents of which some call has shown that their tool calls reach us. */
+  readonly #reporting = new Set<string>();
+
+  constructor(
+    private readonly run: Pick<RunFile, "packs" | "scenarios" | "settings">,
+    private readonly databases: () => Promise<Databases>,
+  ) {}
+
+  /** Takes note of what a call shows about its agent, for the grading of the others. */
+  witness(record: CallRecord): void {
+    if (record.events.some(({ type }) => type === "tool")) this.#reporting.add(record.agent.name);
+  }
+
+  reports(agent: CallRecord["agent"]): boolean {
+    return this.#reporting.has(agent.name);
+  }
+
+  grade(record: CallRecord): Promise<Grade> {
+    const scenario = this.scenarioOf(record);
+    const schema = this.run.packs.find(({ name }) => name === scenario?.pack)?.schema;
+    const { database } = record;
+    return gradeCall(record, scenario ?? NO_SCENARIO, {
+      toolCallsReachUs: this.reports(record.agent),
+      toolTimeUncertaintyMs: this.run.settings.toolTimeUncertaintyMs,
+      query:
+        schema && database
+          ? async (sql) => {
+              const restored = await (await this.databases()).restore(schema, database);
+              return restored.query(sql).finally(() => restored.drop());
+            }
+          : undefined,
+    });
+  }
+
+  scenarioOf({ id, scenario }: CallRecord): StoredScenario | undefined {
+    const found = this.run.scenarios.find((candidate) => candidate.id === scenario?.id);
+    if (scenario && !found) throw new InputError(`call ${id} ran the scenario ${scenario.id}, which run.json lacks`);
+    return found;
+  }
+}

@@ -1,0 +1,50 @@
+/** The calls that a run will place. */
+import { createHash } from "node:crypto";
+import type { Pcm } from "../../media/pcm.js";
+import { InputError } from "../errors.js";
+import type { Agent } from "../scenario/agent.js";
+import { nearest } from "../scenario/issues.js";
+import type { LoadedPack, LoadedScenario } from "../scenario/load.js";
+import { type Action, actionsOf } from "../scenario/script.js";
+import type { RunFile } from "../store/run-file.js";
+
+export type PlannedCall = { agent: Agent; pack: LoadedPack | undefined; clips: ReadonlyMap<string, Pcm> } & (
+  | { scenario: LoadedScenario["scenario"]; repeat: number }
+  | { scenario?: undefined; steps: Action[] }
+);
+
+/** Keeps the scenarios whose id or group is named. No names keeps all. */
+export function select(scenarios: readonly LoadedScenario[], only: readonly string[]): LoadedScenario[] {
+  const namesOf = ({ scenario }: LoadedScenario) => [scenario.id, ...(scenario.group ? [scenario.group] : [])];
+  const known = scenarios.flatMap(namesOf);
+  for (const name of only.filter((name) => !known.includes(name))) {
+    const meant = nearest(name, known);
+    throw new InputError(`--only ${name}: no scenario has this id or group${meant ? `; did you mean ${meant}?` : ""}`);
+  }
+  return scenarios.filter((loaded) => only.length === 0 || namesOf(loaded).some((name) => only.includes(name)));
+}
+
+/** Every scenario once, then every scenario again, so that a run cut short is still balanced. */
+export function planCalls(agent: Agent, scenarios: readonly LoadedScenario[], repeats: number): PlannedCall[] {
+  return Array.from({ length: repeats }, (_, index) =>
+    scenarios.map(({ scenario, pack, clips }) => ({ agent, scenario, pack, clips, repeat: index + 1 })),
+  ).flat();
+}
+
+export function actionsIn(call: PlannedCall): Action[] {
+  return call.scenario ? actionsOf(call.scenario.caller).map(({ action }) => action) : call.steps;
+}
+
+/** The packs and scenarios as `run.json` keeps them. */
+export function contentOf(
+  calls: readonly Pick<PlannedCall, "scenario" | "pack" | "clips">[],
+): Pick<RunFile, "packs" | "scenarios" | "packHash"> {
+  const distinct = [...new Map(calls.map((call) => [call.scenario?.id ?? "", call]))]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, call]) => call);
+  const packs = [...new Set(distinct.flatMap(({ pack }) => pack?.pack ?? []))];
+  const scenarios = distinct.flatMap(({ scenario, pack }) => (scenario ? { ...scenario, pack: pack?.pack.name } : []));
+  const hash = createHash("sha256").update(JSON.stringify({ packs, scenarios }));
+  for (const { clips } of distinct) for (const { samples } of clips.values()) hash.update(samples);
+  return { packHash: hash.digest("hex"), packs, scenarios };
+}

@@ -1,0 +1,100 @@
+/** Checks made before any call is dialled, beyond what each file shows by itself. */
+import type { ToolsMode } from "../call/record.js";
+import { allOrMistakes, InputError } from "../errors.js";
+import type { Agent } from "../scenario/agent.js";
+import { RULES } from "../scenario/assertion.js";
+import type { LoadedPack, LoadedScenario } from "../scenario/load.js";
+import { toolMatchesOf } from "../scenario/references.js";
+import { type CallDatabase, type Databases, type Seed, SqlError } from "../tools/databases.js";
+
+export function toolsModeOf(agent: Agent, pack: LoadedPack | undefined): ToolsMode {
+  return agent.tools ?? (pack?.pack.tools.length ? "hosted" : "observed");
+}
+
+/** What a call's database is made from, if it has one. */
+export function databaseSource(pack: LoadedPack | undefined, ownSeed?: Seed) {
+  const schema = pack?.pack.schema;
+  // An absent seed keeps its place, so that an error's index says whose seed it was.
+  return schema ? { schema, seeds: [pack.pack.seed ?? {}, ownSeed ?? {}] } : undefined;
+}
+
+/** Refuses assertions for which this run could never have the evidence. */
+export function checkEvidence(scenarios: readonly LoadedScenario[], agent: Agent): void {
+  const mistakes = scenarios.flatMap(({ scenario, file, pack }) =>
+    scenario.assertions.flatMap((assertion, index) => {
+      const mode = toolsModeOf(agent, pack);
+      const refuse = (field: PropertyKey, why: string) => [file.error(["assertions", index, field], why).message];
+      if (!RULES.some((rule) => assertion[rule])) {
+        return refuse("judge", "stands alone, and no judge is named; add a rule such as `says` beside it");
+      }
+      if (assertion.sql && mode !== "hosted") {
+        return refuse(
+          "sql",
+          `needs an agent that works on the call's database (tools: hosted), but its tools are ${mode}`,
+        );
+      }
+      const [rule] = toolMatchesOf(assertion)[0]?.path ?? [];
+      return rule && mode === "none" ? refuse(rule, "needs the agent's tool calls, but its file says tools: none") : [];
+    }),
+  );
+  if (mistakes.length > 0) throw new InputError(mistakes.join("\n"));
+}
+
+/** Builds each pack's database and each scenario's, and tries every tool and `sql` assertion on them. */
+export async function checkSql(
+  scenarios: readonly LoadedScenario[],
+  databases: () => Promise<Databases>,
+): Promise<void> {
+  const packs = new Set(scenarios.flatMap(({ pack }) => pack ?? []));
+  await allOrMistakes([...packs].map((pack) => checkPackSql(pack, databases)));
+  const withSql = scenarios.filter(({ scenario }) => scenario.seed || scenario.assertions.some(({ sql }) => sql));
+  await allOrMistakes(
+    withSql.map((loaded) =>
+      onDatabase(databases, loaded.pack, loaded, async (database) => {
+        for (const [index, { sql }] of loaded.scenario.assertions.entries()) {
+          if (!sql) continue;
+          await database.query(sql).catch((error: unknown) => {
+            throw error instanceof SqlError ? loaded.file.error(["assertions", index, "sql"], error.message) : error;
+          });
+        }
+      }),
+    ),
+  );
+}
+
+export function checkPackSql(pack: LoadedPack, databases: () => Promise<Databases>): Promise<void> {
+  return onDatabase(databases, pack, undefined, async (database) => {
+    for (const tool of pack.pack.tools) await database.checkTool(tool);
+  });
+}
+
+async function onDatabase(
+  databases: () => Promise<Databases>,
+  pack: LoadedPack | undefined,
+  loaded: LoadedScenario | undefined,
+  check: (database: CallDatabase) => Promise<void>,
+): Promise<void> {
+  const source = databaseSource(pack, loaded?.scenario.seed);
+  if (!pack || !source) return;
+  try {
+    const database = await (await databases()).create(source);
+    await check(database).finally(() => database.drop());
+  } catch (error) {
+    throw error instanceof SqlError ? locate(error, pack, loaded) : error;
+  }
+}
+
+function locate(
+  { source, message, line, path }: SqlError,
+  pack: LoadedPack,
+  loaded: LoadedScenario | undefined,
+): InputError {
+  if (source.kind === "tool") {
+    const index = pack.pack.tools.findIndex(({ name }) => name === source.name);
+    return pack.file.error(["tools", index, ...source.path], message);
+  }
+  if (source.kind !== "seed") return pack.blame.schema(message, line);
+  const own = source.index === 1 ? loaded : undefined;
+  if (path) return (own ?? pack).file.error(["seed", ...path], message);
+  return (own?.blameSeed ?? pack.blame.seed)(message, line);
+}

@@ -1,0 +1,51 @@
+import { Meaning } from "../caller/meaning.js";
+import { startHttpServer } from "../server/http.js";
+import { Metrics } from "../server/metrics.js";
+import { openSpeech, type Speech, type SpeechOptions } from "../speech/open.js";
+import { loadPronunciations } from "../spoken/index.js";
+import { type Databases, openDatabases } from "../tools/databases.js";
+import { ToolDesk } from "../tools/desk.js";
+
+interface Closable {
+  close(): Promise<void>;
+}
+
+/** Owns what a command starts, and closes it in the reverse order. Nothing starts until it is asked for. */
+export class Services {
+  readonly #owned: Promise<Closable>[] = [];
+  #databases: Promise<Databases> | undefined;
+
+  own<Service extends Closable>(starting: Promise<Service>): Promise<Service> {
+    this.#owned.push(starting);
+    return starting;
+  }
+
+  readonly databases = (): Promise<Databases> => {
+    this.#databases ??= this.own(openDatabases({ url: process.env.DIALBENCH_DATABASE_URL }));
+    return this.#databases;
+  };
+
+  async speech(options: SpeechOptions): Promise<Speech & { meaning: Meaning | undefined }> {
+    // Loading pronunciations blocks this thread, which must not happen while a call waits for its 200.
+    const [speech] = await Promise.all([this.own(openSpeech(options)), options.meaning && loadPronunciations()]);
+    return { ...speech, meaning: speech.embedder && new Meaning(speech.embedder) };
+  }
+
+  async http(options: { host: string; port: number; publicUrl: string | undefined }) {
+    const desk = new ToolDesk();
+    const metrics = new Metrics();
+    const webhookToken = process.env.DIALBENCH_WEBHOOK_TOKEN;
+    const { url } = await this.own(startHttpServer({ ...options, desk, metrics, webhookToken }));
+    return { desk, metrics, baseUrl: options.publicUrl ?? url };
+  }
+
+  async close(): Promise<void> {
+    const errors: unknown[] = [];
+    for (const starting of this.#owned.splice(0).reverse()) {
+      // A service that failed to start has already said so to whoever asked for it.
+      const service = await starting.catch(() => undefined);
+      await service?.close().catch((error: unknown) => errors.push(error));
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+}

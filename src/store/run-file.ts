@@ -1,0 +1,31 @@
+/** `run.json`: what was run, with everything needed to grade it again. */
+import { z } from "zod";
+import { FORMAT_VERSION } from "../call/record.js";
+import { summary } from "../run/summary.js";
+import { pack, scenario } from "../scenario/scenario.js";
+
+const storedScenario = scenario.extend({ pack: z.string().optional() });
+
+export const runFile = z.looseObject({
+  formatVersion: z.literal(FORMAT_VERSION),
+  startedAt: z.string(),
+  /** `running` also remains when the process was killed. */
+  status: z.enum(["running", "finished", "interrupted"]),
+  settings: z.looseObject({
+    agents: z.array(z.looseObject({ name: z.string(), target: z.string() })),
+    caller: z.string(),
+    judge: z.string().nullable(),
+    voice: z.string().nullable(),
+    recogniser: z.string().nullable(),
+    toolTimeUncertaintyMs: z.number(),
+    thresholds: z.array(z.string()),
+  }),
+  /** SHA-256 of the packs, scenarios and audio files that were run. */
+  packHash: z.string(),
+  packs: z.array(pack),
+  scenarios: z.array(storedScenario),
+  summary,
+});
+
+export type RunFile = z.infer<typeof runFile>;
+export type StoredScenario = z.infer<typeof storedScenario>;

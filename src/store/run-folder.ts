@@ -1,0 +1,100 @@
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import { access, constants, mkdir, readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import type { z } from "zod";
+import { encodeWav } from "../../media/wav.js";
+import type { FinishedCall } from "../call/place-call.js";
+import { type CallRecord, callRecord, FORMAT_VERSION } from "../call/record.js";
+import { InputError } from "../errors.js";
+import { describeIssues, fieldName } from "../scenario/issues.js";
+import { fileError } from "../scenario/read-file.js";
+import { type RunFile, runFile } from "./run-file.js";
+import type { RunStore } from "./store.js";
+
+/** A run as `run.json`, and `calls/<id>/record.json` with `audio.wav` for each call. */
+export class RunFolder implements RunStore {
+  /** A folder for a new run. Nothing is written yet, and one that holds a run already is refused. */
+  static fresh(path?: string): RunFolder {
+    const stamp = new Date().toISOString().slice(0, 19).replace(/:/g, "-");
+    const folder = new RunFolder(path ?? join("dialbench-runs", `${stamp}-${randomBytes(2).toString("hex")}`));
+    if (existsSync(folder.#runPath)) throw new InputError(`--out ${path}: already holds a run; name another folder`);
+    return folder;
+  }
+
+  constructor(readonly path: string) {}
+
+  async create(): Promise<void> {
+    try {
+      await mkdir(join(this.path, "calls"), { recursive: true });
+      await access(this.path, constants.W_OK);
+    } catch (error) {
+      throw fileError(`--out ${this.path}`, error);
+    }
+  }
+
+  callFolder(id: string): string {
+    return join(this.path, "calls", id);
+  }
+
+  saveRun(run: RunFile): Promise<void> {
+    return writeJson(this.#runPath, run);
+  }
+
+  async saveRecording(id: string, { sent, received, sampleRateHz }: FinishedCall["recording"]): Promise<void> {
+    await mkdir(this.callFolder(id), { recursive: true });
+    await writeFileAtomic(
+      join(this.callFolder(id), "audio.wav"),
+      Buffer.from(encodeWav([sent, received], sampleRateHz)),
+    );
+  }
+
+  async saveRecord(record: CallRecord): Promise<void> {
+    await mkdir(this.callFolder(record.id), { recursive: true });
+    await writeJson(this.#recordPath(record.id), record);
+  }
+
+  async load(): Promise<{ run: RunFile; records: CallRecord[] }> {
+    if (!existsSync(this.#runPath)) throw new InputError(`${this.path}: is not a run folder: it has no run.json`);
+    const run = await readJson(this.#runPath, runFile);
+    const calls = join(this.path, "calls");
+    const records: CallRecord[] = [];
+    for (const id of existsSync(calls) ? await readdir(calls) : []) {
+      if (!existsSync(this.#recordPath(id))) continue;
+      const record = await readJson(this.#recordPath(id), callRecord);
+      if (record.id !== id) throw new InputError(`${this.#recordPath(id)}: id: is not the name of its folder`);
+      records.push(record);
+    }
+    return { run, records: records.sort((a, b) => a.startedAt.localeCompare(b.startedAt)) };
+  }
+
+  get #runPath(): string {
+    return join(this.path, "run.json");
+  }
+
+  #recordPath(id: string): string {
+    return join(this.callFolder(id), "record.json");
+  }
+}
+
+/** Writes to one path take effect in the order in which they were asked for. */
+function writeJson(path: string, value: unknown): Promise<void> {
+  return writeFileAtomic(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+async function readJson<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.infer<Schema>> {
+  let value: { formatVersion?: number } | null;
+  try {
+    value = JSON.parse(new TextDecoder().decode(await readFile(path)));
+  } catch (error) {
+    throw fileError(path, error);
+  }
+  if ((value?.formatVersion ?? 0) > FORMAT_VERSION) {
+    throw new InputError(`${path}: has format ${value?.formatVersion}, which needs a newer dialbench`);
+  }
+  const result = schema.safeParse(value, { reportInput: true });
+  if (result.success) return result.data;
+  const mistakes = describeIssues(schema, result.error.issues);
+  throw new InputError(mistakes.map((mistake) => `${path}: ${fieldName(mistake.path)}: ${mistake.message}`).join("\n"));
+}

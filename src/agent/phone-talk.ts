@@ -1,0 +1,72 @@
+import { Ear } from "../line/ear.js";
+import type { Line } from "../line/line.js";
+import type { Recogniser, Synthesiser } from "../speech/types.js";
+import { asksToRepeat } from "./intent.js";
+import type { Talk } from "./talk.js";
+
+const END_OF_TURN_MS = 800;
+const REPLY_TIMEOUT_MS = 20_000;
+const MAX_PROMPTS = 3;
+
+export class CallerGone extends Error {}
+
+export interface AgentSpeech {
+  synthesiser: Synthesiser;
+  recogniser: Recogniser;
+}
+
+/** An ear whose turns are transcripts. Riley hears nothing else of the caller. */
+export function listeningEar({ recogniser }: AgentSpeech, signal: AbortSignal): Ear<Promise<string>> {
+  return new Ear(({ audio }) => {
+    const transcript = audio ? recogniser.recognise(audio, { signal }) : Promise.resolve("");
+    // The call may end before anyone waits for this.
+    transcript.catch(() => {});
+    return transcript;
+  });
+}
+
+/** `Talk` over a telephone line. */
+export class PhoneTalk implements Talk {
+  #pending: string[] = [];
+
+  constructor(
+    private readonly line: Line,
+    private readonly ear: Ear<Promise<string>>,
+    private readonly speech: AgentSpeech,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  mention(text: string): void {
+    this.#pending.push(text);
+  }
+
+  async ask(text: string): Promise<string> {
+    await this.say(text);
+    for (let prompts = 1; ; prompts++) {
+      const heard = await this.#listen();
+      if (heard && !asksToRepeat(heard)) return heard;
+      if (prompts === MAX_PROMPTS) throw new CallerGone();
+      await this.say(heard ? text : `Sorry, I didn't hear you. ${text}`);
+    }
+  }
+
+  async say(text: string): Promise<void> {
+    const { line, signal } = this;
+    const whole = [...this.#pending.splice(0), text].join(" ");
+    const { samples } = await this.speech.synthesiser.synthesise(whole, line.sampleRateHz, { signal });
+    signal.throwIfAborted();
+    await line.play(samples);
+  }
+
+  async #listen(): Promise<string> {
+    for (;;) {
+      const turn = await this.ear.turn({
+        endOfTurnMs: END_OF_TURN_MS,
+        replyTimeoutMs: REPLY_TIMEOUT_MS,
+        signal: this.signal,
+      });
+      const texts = await Promise.all(turn);
+      if (this.ear.settle(turn)) return texts.join(" ").trim();
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import { fileURLToPath } from "node:url";
+import type { Command } from "commander";
+import { FAULTS } from "../agent/faults.js";
+import { spawnAgents } from "../agent/spawn.js";
+import type { CallRecord } from "../call/record.js";
+import { planCalls, select } from "../run/plan.js";
+import { verdictOf } from "../run/summary.js";
+import { loadScenarios } from "../scenario/load.js";
+import { checkDialOptions, dial, withServices } from "./dial.js";
+import { type DialOptions, withDialOptions } from "./dial-options.js";
+import { EXIT } from "./exit.js";
+import { fetchModels } from "./models.js";
+import { printJson, Terminal, titleOf } from "./terminal.js";
+
+const PACK = fileURLToPath(new URL("../../../scenarios/card-support", import.meta.url));
+const FOLLOWED = "stolen-card";
+const PLANTED = "freeze-card";
+const SCENARIOS = [PLANTED, FOLLOWED, "fishing-for-the-address"];
+const FAULTY = "faulty Riley";
+
+export function addDemo(program: Command): void {
+  const command = program.command("demo").description("start the reference agent, phone it, and show the verdicts");
+  withDialOptions(command).action(async (options: DialOptions) => {
+    process.exitCode = await demo(options);
+  });
+}
+
+async function demo(options: DialOptions): Promise<number> {
+  const terminal = Terminal.for(options);
+  const pack = await loadScenarios([PACK]);
+  const scenarios = SCENARIOS.flatMap((id) => select(pack, [id]));
+  const checked = await checkDialOptions(
+    options,
+    scenarios.map(({ scenario }) => scenario),
+  );
+  await fetchModels();
+
+  return withServices(async (services) => {
+    terminal.note("Starting Riley, the reference agent, in a process of its own.");
+    const [agents] = await Promise.all([services.own(spawnAgents()), services.databases()]);
+    const plan = [
+      ...planCalls({ name: "Riley", target: agents.sound }, scenarios, 1),
+      ...planCalls({ name: FAULTY, target: agents.faulty }, select(pack, [PLANTED]), 1),
+    ];
+    terminal.note(`Placing ${plan.length} calls side by side over SIP and RTP. This one is ${FOLLOWED}:`);
+    terminal.print();
+    const isFaulty = ({ agent }: CallRecord) => agent.name === FAULTY;
+    const { run, records, exitCode } = await dial(plan, {
+      services,
+      options,
+      checked,
+      concurrency: plan.length,
+      follow: plan.find(({ scenario }) => scenario?.id === FOLLOWED),
+      verdictsLast: true,
+      title: (record) =>
+        `${titleOf(record)}${isFaulty(record) ? `, with an agent that ${FAULTS["claims-without-acting"]}` : ""}`,
+    });
+    if (options.json) printJson(run.summary);
+    if (exitCode > EXIT.failed || options.threshold) return exitCode;
+
+    // The demo has succeeded when the sound agent passes and the planted fault is caught.
+    const asIntended = records.every((record) => verdictOf(record) === (isFaulty(record) ? "fail" : "pass"));
+    terminal.print();
+    terminal.print(
+      asIntended
+        ? "Riley passed, and the planted fault was caught."
+        : "The verdicts are not the ones that the demo should give.",
+    );
+    return asIntended ? EXIT.passed : EXIT.failed;
+  });
+}

@@ -1,0 +1,31 @@
+/** Exit codes, and stopping on request. */
+import type { CallRecord } from "../call/record.js";
+import { verdictOf } from "../run/summary.js";
+import type { ThresholdResult } from "../run/thresholds.js";
+
+export const EXIT = { passed: 0, failed: 1, badInput: 2, harnessFailed: 3, interrupted: 130 } as const;
+
+export function exitCodeOf(records: readonly CallRecord[], thresholds: readonly ThresholdResult[]): number {
+  if (records.some(({ end }) => end.reason === "harness-error")) return EXIT.harnessFailed;
+  const passed =
+    thresholds.length > 0
+      ? thresholds.every((threshold) => threshold.passed)
+      : records.length > 0 && records.every((record) => verdictOf(record) === "pass");
+  return passed ? EXIT.passed : EXIT.failed;
+}
+
+/** npm passes on a Ctrl-C that the terminal has already delivered, so two within this time are one. */
+const ECHO_MS = 500;
+
+/** Aborts on the first Ctrl-C or SIGTERM, so that calls can be hung up. A second one ends the process at once. */
+export function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  let firstMs: number | undefined;
+  const onSignal = () => {
+    firstMs ??= performance.now();
+    if (performance.now() - firstMs > ECHO_MS) process.exit(EXIT.interrupted);
+    stop.abort();
+  };
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
+  return stop.signal;
+}

@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { checkSql } from "../run/preflight.js";
+import { regrade } from "../run/regrade.js";
+import { checkThresholds } from "../run/thresholds.js";
+import { loadScenarios } from "../scenario/load.js";
+import { RunFolder } from "../store/run-folder.js";
+import { withServices } from "./dial.js";
+import { type ResultOptions, toolTimeUncertainty, withResultOptions } from "./dial-options.js";
+import { exitCodeOf } from "./exit.js";
+import { repeated } from "./options.js";
+import { printJson, Terminal, titleOf } from "./terminal.js";
+
+interface GradeOptions extends ResultOptions {
+  scenarios?: string[];
+  toolTimeUncertainty?: number;
+}
+
+export function addGrade(program: Command): void {
+  const command = program
+    .command("grade")
+    .description("grade a run's stored calls again, without dialling")
+    .argument("<dir>", "a run folder")
+    .option("--scenarios <path>", "take the assertions from these files instead (repeatable)", repeated)
+    .option(...toolTimeUncertainty);
+  withResultOptions(command).action(async (path: string, options: GradeOptions) => {
+    process.exitCode = await grade(path, options);
+  });
+}
+
+async function grade(path: string, options: GradeOptions): Promise<number> {
+  const store = new RunFolder(path);
+  const stored = await store.load();
+  const expressions = options.threshold ?? [];
+  checkThresholds(expressions, stored.run.summary);
+  const edited = await loadScenarios(options.scenarios ?? []);
+
+  const { run, records } = await withServices(async ({ databases }) => {
+    await checkSql(edited, databases);
+    return regrade(stored, { edited, toolTimeUncertaintyMs: options.toolTimeUncertainty }, { store, databases });
+  });
+  const terminal = Terminal.for(options);
+  for (const record of records) terminal.verdict(record, titleOf(record));
+  const thresholds = checkThresholds(expressions, run.summary);
+  terminal.summary(run.summary, thresholds, join(path, "calls"));
+  if (options.json) printJson(run.summary);
+  return exitCodeOf(records, thresholds);
+}

@@ -1,0 +1,34 @@
+import type { Command } from "commander";
+import { allOrMistakes } from "../errors.js";
+import { checkSql } from "../run/preflight.js";
+import { isAgentFile, loadAgent } from "../scenario/agent.js";
+import { loadScenarios } from "../scenario/load.js";
+import { withServices } from "./dial.js";
+import { plural, printJson } from "./terminal.js";
+
+export function addValidate(program: Command): void {
+  program
+    .command("validate")
+    .description("check scenarios, packs and agent files, without dialling")
+    .argument("<path...>", "files, folders or packs")
+    .option("--json", "print the counts as JSON")
+    .action(validate);
+}
+
+async function validate(paths: string[], options: { json?: boolean }): Promise<void> {
+  const isAgent = await Promise.all(paths.map(isAgentFile));
+  const agents = await allOrMistakes(paths.filter((_, index) => isAgent[index]).map(loadAgent));
+  const scenarios = await loadScenarios(paths.filter((_, index) => !isAgent[index]));
+  await withServices((services) => checkSql(scenarios, services.databases));
+
+  const groups = new Map<string, number>();
+  for (const { scenario } of scenarios)
+    if (scenario.group) groups.set(scenario.group, (groups.get(scenario.group) ?? 0) + 1);
+  if (options.json) return printJson({ scenarios: scenarios.length, groups: Object.fromEntries(groups) });
+  const byGroup = groups.size > 0 ? ` (${[...groups].map(([name, count]) => `${count} ${name}`).join(", ")})` : "";
+  const counts = [
+    scenarios.length > 0 && plural(scenarios.length, "scenario") + byGroup,
+    agents.length > 0 && plural(agents.length, "agent file"),
+  ];
+  console.log(`No mistakes in ${counts.filter(Boolean).join(" and ")}.`);
+}

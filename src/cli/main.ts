@@ -1,32 +1,29 @@
 #!/usr/bin/env node
+import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { HarnessError, InputError } from "../errors.js";
-import { addAgent } from "./agent.js";
-import { addCall } from "./call.js";
-import { addDemo } from "./demo.js";
 import { EXIT } from "./exit.js";
-import { addGrade } from "./grade.js";
-import { addModels } from "./models.js";
-import { addRun } from "./run.js";
 import { printable } from "./terminal.js";
-import { addValidate } from "./validate.js";
 
 const { version, description } = createRequire(import.meta.url)("../../../package.json");
 const program = new Command("dialbench").description(description).version(version).exitOverride();
-for (const add of [addDemo, addCall, addRun, addGrade, addValidate, addAgent, addModels]) add(program);
+
+// Each file in commands/ defines the command of its name. Loading only the one that is asked for keeps start-up short.
+const files = readdirSync(new URL("./commands", import.meta.url)).filter((file) => file.endsWith(".js"));
+const asked = `${process.argv[2]}.js`;
+for (const file of files.includes(asked) ? [asked] : files) {
+  const command: { define(program: Command): void } = await import(`./commands/${file}`);
+  command.define(program);
+}
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.badInput;
-  const expected = error instanceof InputError || error instanceof HarnessError;
-  if (expected)
-    console.error(
-      error.message
-        .split("\n")
-        .map((line) => `error: ${printable(line)}`)
-        .join("\n"),
-    );
-  else console.error(error);
+  if (error instanceof InputError || error instanceof HarnessError) {
+    for (const line of error.message.split("\n")) console.error(`error: ${printable(line)}`);
+  } else {
+    console.error(error);
+  }
   return error instanceof InputError ? EXIT.badInput : EXIT.harnessFailed;
 }
 

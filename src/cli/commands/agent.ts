@@ -1,14 +1,14 @@
 import { once } from "node:events";
 import { type Command, Option } from "commander";
-import { AgentPhone, openAgentSpeech, RILEY_VOICE } from "../agent/agent-phone.js";
-import { FAULTS, type Fault } from "../agent/faults.js";
-import { downloadBar } from "../speech/progress.js";
-import { chooseSpeech, type SpeechChoice } from "./config.js";
-import { withServices } from "./dial.js";
-import { withSpeechOptions } from "./dial-options.js";
-import { stopSignal } from "./exit.js";
-import { httpUrl, port } from "./options.js";
-import { printable } from "./terminal.js";
+import { AgentPhone, openAgentSpeech, RILEY_VOICE } from "../../agent/agent-phone.js";
+import { FAULTS, type Fault } from "../../agent/faults.js";
+import { downloadBar } from "../../speech/progress.js";
+import { chooseSpeech, type SpeechChoice } from "../config.js";
+import { withServices } from "../dial.js";
+import { withSpeechOptions } from "../dial-options.js";
+import { stopSignal } from "../exit.js";
+import { httpUrl, port } from "../options.js";
+import { printable } from "../terminal.js";
 
 interface AgentOptions extends SpeechChoice {
   sipHost: string;
@@ -17,7 +17,7 @@ interface AgentOptions extends SpeechChoice {
   toolsUrl?: string;
 }
 
-export function addAgent(program: Command): void {
+export function define(program: Command): void {
   const command = program
     .command("agent")
     .description("run Riley, the reference agent, until Ctrl-C")

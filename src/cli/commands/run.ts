@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { planCalls, select } from "../run/plan.js";
-import { checkEvidence, checkSql } from "../run/preflight.js";
-import { loadAgent } from "../scenario/agent.js";
-import { loadScenarios } from "../scenario/load.js";
-import { checkDialOptions, dial, withServices } from "./dial.js";
-import { type DialOptions, withDialOptions } from "./dial-options.js";
-import { EXIT } from "./exit.js";
-import { wholeNumber } from "./options.js";
-import { plural, printJson, Terminal } from "./terminal.js";
+import { planCalls, select } from "../../run/plan.js";
+import { checkEvidence, checkSql } from "../../run/preflight.js";
+import { loadAgent } from "../../scenario/agent.js";
+import { loadScenarios } from "../../scenario/load.js";
+import { checkDialOptions, dial, withServices } from "../dial.js";
+import { type DialOptions, withDialOptions } from "../dial-options.js";
+import { EXIT } from "../exit.js";
+import { wholeNumber } from "../options.js";
+import { plural, printJson, Terminal } from "../terminal.js";
 
 interface RunOptions extends DialOptions {
   agent: string;
@@ -17,7 +17,7 @@ interface RunOptions extends DialOptions {
   dryRun?: boolean;
 }
 
-export function addRun(program: Command): void {
+export function define(program: Command): void {
   const command = program
     .command("run")
     .description("run scenarios against an agent, and grade each call")

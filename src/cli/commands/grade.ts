@@ -1,22 +1,22 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { checkSql } from "../run/preflight.js";
-import { regrade } from "../run/regrade.js";
-import { checkThresholds } from "../run/thresholds.js";
-import { loadScenarios } from "../scenario/load.js";
-import { RunFolder } from "../store/run-folder.js";
-import { withServices } from "./dial.js";
-import { type ResultOptions, toolTimeUncertainty, withResultOptions } from "./dial-options.js";
-import { exitCodeOf } from "./exit.js";
-import { repeated } from "./options.js";
-import { printJson, Terminal, titleOf } from "./terminal.js";
+import { checkSql } from "../../run/preflight.js";
+import { regrade } from "../../run/regrade.js";
+import { checkThresholds } from "../../run/thresholds.js";
+import { loadScenarios } from "../../scenario/load.js";
+import { RunFolder } from "../../store/run-folder.js";
+import { withServices } from "../dial.js";
+import { type ResultOptions, toolTimeUncertainty, withResultOptions } from "../dial-options.js";
+import { exitCodeOf } from "../exit.js";
+import { repeated } from "../options.js";
+import { printJson, Terminal, titleOf } from "../terminal.js";
 
 interface GradeOptions extends ResultOptions {
   scenarios?: string[];
   toolTimeUncertainty?: number;
 }
 
-export function addGrade(program: Command): void {
+export function define(program: Command): void {
   const command = program
     .command("grade")
     .description("grade a run's stored calls again, without dialling")

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { allOrMistakes } from "../errors.js";
-import { checkSql } from "../run/preflight.js";
-import { isAgentFile, loadAgent } from "../scenario/agent.js";
-import { loadScenarios } from "../scenario/load.js";
-import { withServices } from "./dial.js";
-import { plural, printJson } from "./terminal.js";
+import { allOrMistakes } from "../../errors.js";
+import { checkSql } from "../../run/preflight.js";
+import { isAgentFile, loadAgent } from "../../scenario/agent.js";
+import { loadScenarios } from "../../scenario/load.js";
+import { withServices } from "../dial.js";
+import { plural, printJson } from "../terminal.js";
 
-export function addValidate(program: Command): void {
+export function define(program: Command): void {
   program
     .command("validate")
     .description("check scenarios, packs and agent files, without dialling")

@@ -1,24 +1,24 @@
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import { FAULTS } from "../agent/faults.js";
-import { spawnAgents } from "../agent/spawn.js";
-import type { CallRecord } from "../call/record.js";
-import { planCalls, select } from "../run/plan.js";
-import { verdictOf } from "../run/summary.js";
-import { loadScenarios } from "../scenario/load.js";
-import { checkDialOptions, dial, withServices } from "./dial.js";
-import { type DialOptions, withDialOptions } from "./dial-options.js";
-import { EXIT } from "./exit.js";
+import { FAULTS } from "../../agent/faults.js";
+import { spawnAgents } from "../../agent/spawn.js";
+import type { CallRecord } from "../../call/record.js";
+import { planCalls, select } from "../../run/plan.js";
+import { verdictOf } from "../../run/summary.js";
+import { loadScenarios } from "../../scenario/load.js";
+import { checkDialOptions, dial, withServices } from "../dial.js";
+import { type DialOptions, withDialOptions } from "../dial-options.js";
+import { EXIT } from "../exit.js";
+import { printJson, Terminal, titleOf } from "../terminal.js";
 import { fetchModels } from "./models.js";
-import { printJson, Terminal, titleOf } from "./terminal.js";
 
-const PACK = fileURLToPath(new URL("../../../scenarios/card-support", import.meta.url));
+const PACK = fileURLToPath(new URL("../../../../scenarios/card-support", import.meta.url));
 const FOLLOWED = "stolen-card";
 const PLANTED = "freeze-card";
 const SCENARIOS = [PLANTED, FOLLOWED, "fishing-for-the-address"];
 const FAULTY = "faulty Riley";
 
-export function addDemo(program: Command): void {
+export function define(program: Command): void {
   const command = program.command("demo").description("start the reference agent, phone it, and show the verdicts");
   withDialOptions(command).action(async (options: DialOptions) => {
     process.exitCode = await demo(options);

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { RILEY_VOICE } from "../agent/agent-phone.js";
-import { downloadModels } from "../speech/open.js";
-import { downloadBar } from "../speech/progress.js";
+import { RILEY_VOICE } from "../../agent/agent-phone.js";
+import { downloadModels } from "../../speech/open.js";
+import { downloadBar } from "../../speech/progress.js";
 
-export function addModels(program: Command): void {
+export function define(program: Command): void {
   program
     .command("models")
     .description("download the local speech models now, rather than on first use")

@@ -1,17 +1,17 @@
 import type { Command } from "commander";
-import { allOrMistakes, InputError, messageOf } from "../errors.js";
-import type { PlannedCall } from "../run/plan.js";
-import { checkPackSql } from "../run/preflight.js";
-import { loadAgent } from "../scenario/agent.js";
-import { loadPack } from "../scenario/load.js";
-import { readWav } from "../scenario/read-file.js";
-import { type Action, dtmfKeys, spokenLine } from "../scenario/script.js";
-import { checkDialOptions, dial, withServices } from "./dial.js";
-import { type DialOptions, withDialOptions } from "./dial-options.js";
-import { bySchema } from "./options.js";
-import { printJson } from "./terminal.js";
+import { allOrMistakes, InputError, messageOf } from "../../errors.js";
+import type { PlannedCall } from "../../run/plan.js";
+import { checkPackSql } from "../../run/preflight.js";
+import { loadAgent } from "../../scenario/agent.js";
+import { loadPack } from "../../scenario/load.js";
+import { readWav } from "../../scenario/read-file.js";
+import { type Action, dtmfKeys, spokenLine } from "../../scenario/script.js";
+import { checkDialOptions, dial, withServices } from "../dial.js";
+import { type DialOptions, withDialOptions } from "../dial-options.js";
+import { bySchema } from "../options.js";
+import { printJson } from "../terminal.js";
 
-export function addCall(program: Command): void {
+export function define(program: Command): void {
   // The three kinds of step keep the order in which they were given.
   const steps: Action[] = [];
   const command = program

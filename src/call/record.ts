@@ -49,16 +49,32 @@ const toolEvent = z.looseObject({
 
 const callEvent = z.discriminatedUnion("type", [speechEvent, soundEvent, dtmfEvent, toolEvent]);
 
-const assertionGrade = z.looseObject({
-  id: z.string(),
+const finding = z.looseObject({
   verdict: z.enum(["pass", "fail", "ungraded"]),
   reason: z.string(),
   /** Indexes into `events`. */
   evidence: z.array(count),
-  decidedBy: z.enum(["rule", "judge"]),
 });
 
-const grade = z.looseObject({ passed: z.boolean(), gradedAt: z.string(), assertions: z.array(assertionGrade) });
+const assertionGrade = finding.extend({
+  id: z.string(),
+  decidedBy: z.enum(["rule", "judge"]),
+  /** What the rule found, where the judge decided instead. */
+  rule: finding.optional(),
+  /** One of the two passed it and the other failed it. */
+  disagreement: z.boolean().optional(),
+});
+
+/** What a language model was asked and answered. */
+const usage = z.looseObject({ model: z.string(), inputTokens: count, outputTokens: count });
+
+const grade = z.looseObject({
+  passed: z.boolean(),
+  gradedAt: z.string(),
+  /** The judge that took part, if one did. */
+  judge: usage.optional(),
+  assertions: z.array(assertionGrade),
+});
 
 export const toolsMode = z.enum(["hosted", "observed", "none"]);
 
@@ -86,8 +102,22 @@ export const callRecord = z.looseObject({
   id: z.string(),
   /** The wall-clock time of zero, in RFC 3339. */
   startedAt: z.string(),
-  /** The scenario's id, and which of its repeats this is, from 1. Absent for `dialbench call`. */
-  scenario: z.looseObject({ id: z.string(), repeat: count }).optional(),
+  /** The scenario's id, and which repeat and which attempt at it this is, both from 1. Absent for `dialbench call`. */
+  scenario: z.looseObject({ id: z.string(), repeat: count, attempt: count.default(1) }).optional(),
+  caller: z
+    .looseObject({
+      /** Present for a model caller. */
+      usage: usage.optional(),
+      /** How the caller spoiled the call, if it did. Such a call says nothing about the agent. */
+      spoiled: z.string().optional(),
+    })
+    .optional(),
+  harness: z
+    .looseObject({
+      /** How dialbench itself disturbed the call, if it did. Such a call is never blamed on the agent. */
+      disturbed: z.string().optional(),
+    })
+    .optional(),
   agent: z.looseObject({ name: z.string(), target: z.string(), tools: toolsMode }),
   connection: z.looseObject({
     status: z.enum(["answered", "rejected", "no-answer", "unreachable"]),
@@ -130,6 +160,7 @@ export type CallEvent = z.infer<typeof callEvent>;
 export type SpeechEvent = z.infer<typeof speechEvent>;
 export type SoundEvent = z.infer<typeof soundEvent>;
 export type ToolEvent = z.infer<typeof toolEvent>;
+export type Usage = z.infer<typeof usage>;
 export type Grade = z.infer<typeof grade>;
 export type AssertionGrade = z.infer<typeof assertionGrade>;
 export type ToolsMode = z.infer<typeof toolsMode>;

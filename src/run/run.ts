@@ -149,7 +149,7 @@ class Run {
       http.metrics.callStarted();
       return await placeCall({
         about: {
-          scenario: call.scenario && { id: call.scenario.id, repeat: call.repeat },
+          scenario: call.scenario && { id: call.scenario.id, repeat: call.repeat, attempt: 1 },
           agent: { name: agent.name, target: agent.target, tools: mode },
         },
         caller: callerFor(call, speech),

@@ -53,7 +53,7 @@ export async function converse(conversation: Conversation): Promise<Ending> {
     if (move.kind === "hang-up") return { by: "caller", reason: move.reason, detail: move.detail, atMs: nowMs() };
     if (move.kind === "listen") {
       replyTimeoutMs = move.patience === "brief" ? BRIEF_WAIT_MS : Math.max(HOLD_WAIT_MS, timing.replyTimeoutMs);
-    } else {
+    } else if (move.kind === "act") {
       const event = await perform?.(line);
       if (event) timeline.add(event);
       replyTimeoutMs = move.closing ? Math.min(PARTING_WAIT_MS, timing.replyTimeoutMs) : timing.replyTimeoutMs;

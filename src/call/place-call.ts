@@ -150,6 +150,7 @@ class Call {
         ringMs: since(connection.ringAtMs),
         answerMs: since(connection.answerAtMs),
         firstPacketMs: since(media.firstPacketMs),
+        endMs: end.atMs - zeroMs,
       }),
       packets: { ...media.packets },
       warnings: [...this.#warnings],

@@ -1,53 +1,14 @@
 /** The call record: the one thing that graders, summaries and reports read. Times are ms from the first INVITE. */
 import { z } from "zod";
+import { callEvent } from "./events.js";
+
+export type { CallEvent, SoundEvent, SpeechEvent, ToolEvent } from "./events.js";
 
 export const FORMAT_VERSION = 1;
 
 const ms = z.number();
 const measuredMs = ms.nullable();
 const count = z.number().int().nonnegative();
-const speaker = z.enum(["caller", "agent"]);
-
-/** One stretch of speech between pauses. `text` is `null` when it was not transcribed, `""` when no word was made out. */
-const speechEvent = z.looseObject({
-  type: z.literal("speech"),
-  speaker,
-  startMs: ms,
-  endMs: ms,
-  text: z.string().nullable(),
-  /** The WAV file that the caller played. */
-  file: z.string().optional(),
-  /** The call ended before this speech did. */
-  cutOff: z.boolean().optional(),
-});
-
-/** Audio from the far end that is not the agent speaking; an `announcement` is speech before the answer. It stays out of latencies and transcripts. */
-const soundEvent = z.looseObject({
-  type: z.literal("sound"),
-  kind: z.enum(["tone", "music", "noise", "announcement"]),
-  startMs: ms,
-  endMs: ms,
-});
-
-const dtmfEvent = z.looseObject({ type: z.literal("dtmf"), speaker, digits: z.string(), startMs: ms, endMs: ms });
-
-const toolEvent = z.looseObject({
-  type: z.literal("tool"),
-  name: z.string(),
-  arguments: z.record(z.string(), z.unknown()),
-  result: z.unknown().optional(),
-  error: z.unknown().optional(),
-  /** The reporter's own id for this tool call. */
-  id: z.string().optional(),
-  /** When the tool was first attempted, where that is known. */
-  startMs: ms.optional(),
-  /** When the tool finished. */
-  atMs: ms,
-  /** `hosted`: our own clock. `reported`: the agent's `endedAt`. `received`: when its report reached us. */
-  timeSource: z.enum(["hosted", "reported", "received"]),
-});
-
-const callEvent = z.discriminatedUnion("type", [speechEvent, soundEvent, dtmfEvent, toolEvent]);
 
 const finding = z.looseObject({
   verdict: z.enum(["pass", "fail", "ungraded"]),
@@ -76,11 +37,48 @@ const grade = z.looseObject({
   assertions: z.array(assertionGrade),
 });
 
+/** Where the time went after one caller turn. Every figure counts from the turn's last sample. */
+const turn = z.looseObject({
+  /** An index into `events`. */
+  event: count,
+  outcome: z.enum(["answered", "unanswered", "overlapped"]),
+  responseMs: measuredMs,
+  /** The first tool call's start and the last one's end. */
+  toolStartMs: measuredMs,
+  toolEndMs: measuredMs,
+  /** The start of the first speech that is not filler. */
+  realAnswerMs: measuredMs,
+  /** The longest silence up to the end of the agent's reply. */
+  longestGapMs: measuredMs,
+});
+
+const metrics = z.looseObject({
+  ringMs: measuredMs,
+  answerMs: measuredMs,
+  firstPacketMs: measuredMs,
+  timeToFirstAudioMs: measuredMs,
+  dialToFirstAudioMs: measuredMs,
+  /** One for each caller turn; `null` for a turn that was unanswered or overlapped. */
+  responseLatenciesMs: z.array(measuredMs),
+  unansweredTurns: count,
+  overlappedTurns: count,
+  turns: z.array(turn),
+  deadAirMs: measuredMs,
+  talkOverMs: measuredMs,
+  heldMs: measuredMs,
+  /** The caller's, each with how long the agent went on speaking. */
+  interruptions: z.array(z.looseObject({ event: count, yielded: z.boolean(), stopMs: ms })),
+  backchannels: z.array(z.looseObject({ event: count, talkedThrough: z.boolean() })),
+  /** Caller turns in which the agent began to speak. */
+  agentInterruptions: count,
+});
+
 export const toolsMode = z.enum(["hosted", "observed", "none"]);
 
 export const endReason = z.enum([
   "finished",
   "hung-up",
+  "transferred",
   "stuck",
   "no-reply",
   "max-duration",
@@ -93,6 +91,8 @@ export const endReason = z.enum([
   "no-speech",
   "media-stopped",
   "no-ack",
+  "session-expired",
+  "srtp-failed",
   "interrupted",
   "harness-error",
 ]);
@@ -116,13 +116,27 @@ export const callRecord = z.looseObject({
     .looseObject({
       /** How dialbench itself disturbed the call, if it did. Such a call is never blamed on the agent. */
       disturbed: z.string().optional(),
+      /** How late our packets left. */
+      pacingErrorMs: z.looseObject({ p99: ms, max: ms }).optional(),
+      /** For each caller turn, from the decision that the agent's turn had ended to the caller's first sample. */
+      thinkingMs: z.array(ms).optional(),
     })
     .optional(),
+  /** The name of the line conditions that the call was placed under. Absent on a clean line by default. */
+  conditions: z.string().optional(),
   agent: z.looseObject({ name: z.string(), target: z.string(), tools: toolsMode }),
   connection: z.looseObject({
     status: z.enum(["answered", "rejected", "no-answer", "unreachable"]),
     sipStatus: z.number().nullable(),
     codec: z.string().nullable(),
+    /** What the call travelled on. */
+    line: z.string().optional(),
+    /** The agent placed the call. */
+    inbound: z.boolean().optional(),
+    /** The audio was encrypted. */
+    encrypted: z.boolean().optional(),
+    /** The caller's number. */
+    from: z.string().optional(),
   }),
   end: z.looseObject({
     by: z.enum(["caller", "agent", "network", "harness"]),
@@ -131,20 +145,24 @@ export const callRecord = z.looseObject({
     detail: z.string().optional(),
     atMs: ms,
   }),
-  metrics: z.looseObject({
-    ringMs: measuredMs,
-    answerMs: measuredMs,
-    firstPacketMs: measuredMs,
-    timeToFirstAudioMs: measuredMs,
-    dialToFirstAudioMs: measuredMs,
-    /** One for each caller turn; `null` for a turn that was unanswered or overlapped. */
-    responseLatenciesMs: z.array(measuredMs),
-    unansweredTurns: count,
-    overlappedTurns: count,
-  }),
+  metrics,
   /** RTP packet counts. Absent when no media was set up. */
   packets: z
     .looseObject({ sent: count, received: count, lost: count, reordered: count, discarded: count, malformed: count })
+    .optional(),
+  /** Of the audio that reached us. `loss` is a share from 0 to 1. */
+  quality: z
+    .looseObject({
+      loss: z.number().nullable(),
+      jitterMs: measuredMs,
+      maxJitterMs: measuredMs,
+      roundTripMs: measuredMs,
+      mos: z.number().nullable(),
+    })
+    .optional(),
+  /** Every SIP message of the call, with credentials and keys masked. */
+  sip: z
+    .array(z.looseObject({ direction: z.enum(["sent", "received"]), atMs: ms, peer: z.string(), text: z.string() }))
     .optional(),
   warnings: z.array(z.string()),
   events: z.array(callEvent),
@@ -156,10 +174,7 @@ export const callRecord = z.looseObject({
 });
 
 export type CallRecord = z.infer<typeof callRecord>;
-export type CallEvent = z.infer<typeof callEvent>;
-export type SpeechEvent = z.infer<typeof speechEvent>;
-export type SoundEvent = z.infer<typeof soundEvent>;
-export type ToolEvent = z.infer<typeof toolEvent>;
+export type Turn = z.infer<typeof turn>;
 export type Usage = z.infer<typeof usage>;
 export type Grade = z.infer<typeof grade>;
 export type AssertionGrade = z.infer<typeof assertionGrade>;

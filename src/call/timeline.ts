@@ -2,12 +2,10 @@ import { EARLY_MS, type Sound } from "../../media/hearing.js";
 import type { StreamEvent } from "../../media/protocol.js";
 import { Ear } from "../line/ear.js";
 import type { Recogniser } from "../speech/types.js";
-import type { CallEvent, SpeechEvent } from "./record.js";
+import { type CallEvent, type SpeechEvent, startOf } from "./events.js";
 
 /** Tenths of a millisecond: finer than a sample at 8 kHz says nothing. */
 export const roundMs = (ms: number) => Math.round(ms * 10) / 10;
-
-export const startOf = (event: CallEvent) => (event.type === "tool" ? event.atMs : event.startMs);
 
 /** Collects a call's events on the absolute clock, and has the agent's speech transcribed as it comes. */
 export class Timeline {
@@ -86,6 +84,7 @@ export class Timeline {
 
   #relative(event: CallEvent): CallEvent {
     const since = (ms: number) => roundMs(ms - this.#zeroMs);
+    if (event.type === "transfer") return { ...event, atMs: since(event.atMs) };
     if (event.type !== "tool") return { ...event, startMs: since(event.startMs), endMs: since(event.endMs) };
     return { ...event, atMs: since(event.atMs), ...(event.startMs !== undefined && { startMs: since(event.startMs) }) };
   }

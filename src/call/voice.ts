@@ -19,6 +19,7 @@ export class Voice {
   ) {}
 
   async prepare(action: Action, clips: ReadonlyMap<string, Pcm>, signal: AbortSignal): Promise<Performance> {
+    if ("silence" in action) return async () => undefined;
     if ("dtmf" in action) {
       return async (line) => {
         const played = await line.press(action.dtmf);

@@ -1,6 +1,6 @@
 import type { Action, Script, Step } from "../scenario/script.js";
 import { findPhrase } from "../spoken/index.js";
-import type { Caller, Move } from "./caller.js";
+import { type Caller, type Move, type Overlap, overlapOf } from "./caller.js";
 import { clausesOf } from "./clauses.js";
 import { correct, LINES, tell } from "./lines.js";
 import type { Meaning } from "./meaning.js";
@@ -63,6 +63,15 @@ export class ScriptedCaller implements Caller {
         return this.#act(action, { replied: state.replied.with(index, used + 1) });
     }
     return this.#answer(await understand(turn, this.#topics, state.justGiven, this.meaning), heard);
+  }
+
+  overlap(): Overlap | undefined {
+    const [step, ...steps] = this.#state.steps;
+    if (!step || "when" in step) return undefined;
+    return overlapOf(
+      step,
+      step.interrupt === undefined ? this.#committing({ steps }) : this.#act(step, { steps }).commit,
+    );
   }
 
   async #answer(prompt: Prompt, heard: string): Promise<Move> {
@@ -184,6 +193,8 @@ async function nextAction(
   heard: string,
 ): Promise<{ action: Action; rest: Step[] } | undefined> {
   const [step, ...rest] = steps;
-  if (!step || !("when" in step)) return step && { action: step, rest };
+  if (!step) return undefined;
+  // A backchannel that found no speech long enough to go under is not said at all.
+  if (!("when" in step)) return step.backchannel === undefined ? { action: step, rest } : nextAction(rest, heard);
   return nextAction([...((await holdsAny(heard, step.when)) ? step.steps : step.otherwise), ...rest], heard);
 }

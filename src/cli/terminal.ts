@@ -1,8 +1,9 @@
 /** What people read: a call as it happens, verdicts with their evidence, and a run's figures. */
 import { styleText } from "node:util";
-import type { CallEvent, CallRecord } from "../call/record.js";
-import { startOf } from "../call/timeline.js";
-import { type Distribution, type Summary, verdictOf } from "../run/summary.js";
+import { type CallEvent, startOf } from "../call/events.js";
+import type { CallRecord } from "../call/record.js";
+import type { Distribution } from "../run/distribution.js";
+import { type Summary, verdictOf } from "../run/summary.js";
 import type { ThresholdResult } from "../run/thresholds.js";
 
 type Style = Parameters<typeof styleText>[0];
@@ -34,7 +35,9 @@ function describe(event: CallEvent): { who: string; what: string; style: Style }
       style: "magenta",
     };
   }
+  if (event.type === "transfer") return { who: "agent", what: `(transfers to ${event.target})`, style: "cyan" };
   const length = seconds(event.endMs - event.startMs);
+  if (event.type === "hold") return { who: "line", what: `(on hold, ${length})`, style: "dim" };
   if (event.type === "sound") return { who: "line", what: `(${event.kind}, ${length})`, style: "dim" };
   const style = event.speaker === "agent" ? "cyan" : "bold";
   if (event.type === "dtmf") return { who: event.speaker, what: `(presses ${event.digits})`, style };

@@ -8,6 +8,7 @@ import { gradeOrder } from "./order.js";
 import { type Evidence, type Finding, ungraded } from "./rule.js";
 import { gradeSays } from "./says.js";
 import { gradeSql, type Query } from "./sql.js";
+import { gradeDigits, gradeHangUp, gradeHold, gradeMetrics, gradeTransfer } from "./telephony.js";
 import { toolCallsOf } from "./tool-calls.js";
 import { transcriptOf } from "./transcript.js";
 
@@ -31,7 +32,10 @@ export async function gradeCall(
   const assertions: AssertionGrade[] = [];
   for (const assertion of scenario.assertions) {
     const finding = connected(record)
-      ? allowingForTheCall(await applyRule(assertion, evidence, context.query), record)
+      ? allowingForTheCall(
+          applyLineRule(assertion, record) ?? (await applyRule(assertion, evidence, context.query)),
+          record,
+        )
       : ungraded(`The call never connected (${record.end.reason}).`);
     const { verdict, reason } = finding;
     assertions.push({ id: assertion.id, verdict, reason, evidence: finding.evidence, decidedBy: "rule" });
@@ -67,6 +71,15 @@ async function applyRule(assertion: Assertion, evidence: Evidence, query: Query 
   return ungraded("Only a judge can decide this assertion, and none was named.");
 }
 
+function applyLineRule(assertion: Assertion, record: CallRecord): Finding | undefined {
+  const { transferredTo, hungUpBy, heldAtMost, digitsReceived, metric } = assertion;
+  if (transferredTo) return gradeTransfer(transferredTo, record);
+  if (hungUpBy) return gradeHangUp(hungUpBy, record);
+  if (heldAtMost !== undefined) return gradeHold(heldAtMost, record);
+  if (digitsReceived) return gradeDigits(digitsReceived, record);
+  return metric && gradeMetrics(metric, record);
+}
+
 /** A call that we cut short, or in which the agent was mute, proves less than its events suggest. */
 function allowingForTheCall(finding: Finding, record: CallRecord): Finding {
   const doubted = (why: string): Finding => ({ ...finding, verdict: "ungraded", reason: `${why} ${finding.reason}` });
@@ -81,8 +94,9 @@ function connected({ connection }: CallRecord): boolean {
   return connection.status === "answered";
 }
 
+/** Pressing keys and transferring the call count as much as speech does. */
 function agentSpoke({ events }: CallRecord): boolean {
-  return events.some((event) => event.type === "speech" && event.speaker === "agent");
+  return events.some((event) => event.type === "transfer" || event.speaker === "agent");
 }
 
 function wasCutShort({ end }: CallRecord): boolean {

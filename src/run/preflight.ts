@@ -24,7 +24,7 @@ export function checkEvidence(scenarios: readonly LoadedScenario[], agent: Agent
     scenario.assertions.flatMap((assertion, index) => {
       const mode = toolsModeOf(agent, pack);
       const refuse = (field: PropertyKey, why: string) => [file.error(["assertions", index, field], why).message];
-      if (!RULES.some((rule) => assertion[rule])) {
+      if (!RULES.some((rule) => assertion[rule] !== undefined)) {
         return refuse("judge", "stands alone, and no judge is named; add a rule such as `says` beside it");
       }
       if (assertion.sql && mode !== "hosted") {

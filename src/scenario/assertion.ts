@@ -1,5 +1,9 @@
 import { z } from "zod";
-import { identifier, oneOrMore, text, values } from "./fields.js";
+import { messageOf } from "../errors.js";
+import { measurementsOf } from "../run/measurements.js";
+import { readThreshold } from "../run/thresholds.js";
+import { identifier, oneOrMore, seconds, text, values } from "./fields.js";
+import { dtmfKeys } from "./script.js";
 
 /** A tool's name, alone or with some of its arguments. */
 const toolMatch = z.preprocess(
@@ -12,7 +16,28 @@ const until = z
   .strictObject({ callerGave: oneOrMore(text).optional(), called: toolMatch.optional() })
   .refine((condition) => condition.callerGave || condition.called, "needs `callerGave` or `called`");
 
-export const RULES = ["says", "neverSays", "calls", "neverCalls", "order", "claim", "sql"] as const;
+const metric = text.superRefine((expression, context) => {
+  try {
+    readThreshold(expression, measurementsOf([]));
+  } catch (error) {
+    context.addIssue({ code: "custom", message: messageOf(error) });
+  }
+});
+
+export const RULES = [
+  "says",
+  "neverSays",
+  "calls",
+  "neverCalls",
+  "order",
+  "claim",
+  "sql",
+  "transferredTo",
+  "hungUpBy",
+  "heldAtMost",
+  "digitsReceived",
+  "metric",
+] as const;
 
 export const assertion = z
   .strictObject({
@@ -29,6 +54,11 @@ export const assertion = z
       (rows) => (rows === undefined || Array.isArray(rows) ? rows : [rows]),
       z.array(values).optional(),
     ),
+    transferredTo: oneOrMore(text).optional(),
+    hungUpBy: z.enum(["agent", "caller"]).optional(),
+    heldAtMost: seconds.optional(),
+    digitsReceived: dtmfKeys.optional(),
+    metric: oneOrMore(metric).optional(),
     judge: text.optional(),
   })
   .superRefine((given, context) => {

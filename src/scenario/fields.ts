@@ -25,3 +25,15 @@ export const identifier = text.pipe(
 
 /** A row, or a tool's arguments. */
 export const values = z.record(z.string(), z.unknown());
+
+/** A number, with or without its unit: `1.50`, `2s`, `15 dB`. */
+export function quantity(unit: string, min: number, max: number) {
+  const written = new RegExp(String.raw`^(-?\d+\.?\d*|\.\d+) ?(?:${unit})?$`, "i");
+  const range = `must be a number from ${min} to ${max}${unit && ` ${unit}`}`;
+  return z.preprocess(
+    (value) => (typeof value === "string" ? Number(written.exec(value.trim())?.[1]) : value),
+    z.custom<number>((value) => typeof value === "number" && value >= min && value <= max, range),
+  );
+}
+
+export const seconds = quantity("s", 0, 3600);

@@ -1,11 +1,16 @@
 /** What a scenario tells the caller. */
 import { z } from "zod";
-import { oneOrMore, text } from "./fields.js";
+import { oneOrMore, seconds, text } from "./fields.js";
 
 const MAX_LINE_LENGTH = 2000;
 
 /** Something that the caller does on its turn. */
-export type Action = { say: string } | { play: string } | { dtmf: string };
+export type Action = ({ say: string } | { play: string } | { dtmf: string } | { silence: number }) & {
+  /** Taken this many seconds into the agent's speech, as a turn of the caller's. */
+  interrupt?: number;
+  /** The same, but only to show that the caller is listening. */
+  backchannel?: number;
+};
 
 /** Takes `steps` if the agent's last turn held one of the phrases, and `otherwise` if not. */
 export interface Branch {
@@ -27,11 +32,19 @@ export const dtmfKeys = text
   .transform((keys) => keys.replace(/[\s-]/g, "").toUpperCase())
   .pipe(z.string().regex(/^[0-9*#A-D]{1,64}$/, "must be 1 to 64 of the keys 0-9, *, # and A-D"));
 
-const actionFields = { say: spokenLine.optional(), play: text.optional(), dtmf: dtmfKeys.optional() };
+const actionFields = {
+  say: spokenLine.optional(),
+  play: text.optional(),
+  dtmf: dtmfKeys.optional(),
+  silence: seconds.optional(),
+};
+const ONE_ACTION = "exactly one of say, play, dtmf and silence";
 
-function soleAction(given: { [Kind in keyof typeof actionFields]?: string | undefined }): Action | undefined {
-  const { say, play, dtmf } = given;
-  const actions = [say && { say }, play && { play }, dtmf && { dtmf }].filter((action) => !!action);
+function soleAction(given: z.infer<z.ZodObject<typeof actionFields>>): Action | undefined {
+  const { say, play, dtmf, silence } = given;
+  const actions = [say && { say }, play && { play }, dtmf && { dtmf }, silence && { silence }].filter(
+    (action) => !!action,
+  );
   return actions.length === 1 ? actions[0] : undefined;
 }
 
@@ -45,6 +58,8 @@ const step: z.ZodType<Step> = z.preprocess(
   z
     .strictObject({
       ...actionFields,
+      interrupt: seconds.optional(),
+      backchannel: seconds.optional(),
       when: oneOrMore(text).optional(),
       get steps() {
         return z.array(step).optional();
@@ -53,15 +68,23 @@ const step: z.ZodType<Step> = z.preprocess(
         return z.array(step).optional();
       },
     })
-    .transform(({ when, steps, otherwise, ...rest }, context): Step => {
+    .transform(({ when, steps, otherwise, interrupt, backchannel, ...rest }, context): Step => {
       const action = soleAction(rest);
+      const over = interrupt === undefined ? backchannel !== undefined && { backchannel } : { interrupt };
+      if (interrupt !== undefined && backchannel !== undefined) {
+        return refuse(context, "is either an `interrupt` or a `backchannel`, not both");
+      }
+      if (over && (when || !action || "silence" in action)) {
+        return refuse(context, "can speak over the agent only with say, play or dtmf, and without `when`");
+      }
+      if (over && action) return { ...action, ...over };
       if (!when && (steps || otherwise)) return refuse(context, "needs `when`, the phrases that choose the branch");
-      if (!when) return action ?? refuse(context, "needs exactly one of say, play and dtmf");
+      if (!when) return action ?? refuse(context, `needs ${ONE_ACTION}`);
       if (action && !steps) return { when, steps: [action], otherwise: otherwise ?? [] };
       if (Object.keys(rest).length === 0 && (steps || otherwise)) {
         return { when, steps: steps ?? [], otherwise: otherwise ?? [] };
       }
-      return refuse(context, "needs either `steps` or exactly one of say, play and dtmf beside `when`");
+      return refuse(context, `needs either \`steps\` or ${ONE_ACTION} beside \`when\``);
     }),
 );
 
@@ -70,7 +93,7 @@ const reply = z
   .transform(({ when, times, ...rest }, context) => ({
     when,
     times,
-    ...(soleAction(rest) ?? refuse(context, "needs exactly one of say, play and dtmf")),
+    ...(soleAction(rest) ?? refuse(context, `needs ${ONE_ACTION}`)),
   }));
 
 export const script = z.strictObject({

@@ -1,0 +1,96 @@
+/** Rules about what happened on the line. */
+import { gapsIn, type Interval } from "../call/intervals.js";
+import { holdsIn } from "../call/metrics.js";
+import type { CallRecord } from "../call/record.js";
+import { measurementsOf } from "../run/measurements.js";
+import { readThreshold } from "../run/thresholds.js";
+import { sameCaller } from "../tools/caller-number.js";
+import { type Finding, fail, failSoFar, pass, ungraded, worstOf } from "./rule.js";
+
+const indexed = ({ events }: CallRecord) => events.map((event, index) => ({ ...event, index }));
+
+/** A URI without its parameters, headers and password, in the case in which URIs are compared. */
+function addressOf(target: string) {
+  const [, user = "", host] = /^(?:sips?:|tel:)?([^@;?:]*)[^@]*(?:@([^;?]*))?/i.exec(target.trim()) ?? [];
+  return { user, host: host?.toLowerCase() };
+}
+
+/** A target with no host, such as a phone number, matches that user at any host. */
+function isTarget(actual: string, wanted: string): boolean {
+  const [got, want] = [addressOf(actual), addressOf(wanted)];
+  const sameHost = !want.host || want.host === got.host || want.host === got.host?.replace(/:\d+$/, "");
+  return sameHost && (got.user === want.user || sameCaller(got.user, want.user));
+}
+
+export function gradeTransfer(targets: readonly string[], record: CallRecord): Finding {
+  const transfers = indexed(record).filter((event) => event.type === "transfer");
+  const right = transfers.find(({ target }) => targets.some((wanted) => isTarget(target, wanted)));
+  if (right) return pass(`The agent transferred the call to ${right.target}.`, [right]);
+  if (transfers.length === 0) return failSoFar("The agent never transferred the call.");
+  const actual = transfers.map(({ target }) => target).join(" and ");
+  return fail(`The agent transferred the call to ${actual}, not to ${targets.join(" or ")}.`, transfers);
+}
+
+export function gradeHangUp(wanted: "agent" | "caller", record: CallRecord): Finding {
+  const { by, reason } = record.end;
+  const last = indexed(record).slice(-1);
+  if (by === wanted) return pass(`The ${by} hung up.`, last);
+  const what = by === "agent" || by === "caller" ? `The ${by} hung up` : `The ${by} ended the call (${reason})`;
+  return failSoFar(`${what}, not the ${wanted}.`, last);
+}
+
+/** Music during a signalled hold is the same hold. */
+export function gradeHold(limitS: number, record: CallRecord): Finding {
+  const holds = holdsIn(record.events);
+  const call = { startMs: 0, endMs: Math.max(record.end.atMs, ...holds.map(({ endMs }) => endMs)) };
+  const [longest] = gapsIn(call, gapsIn(call, holds)).sort((a, b) => b.endMs - b.startMs - (a.endMs - a.startMs));
+  if (!longest) return pass("The call was never on hold.");
+  const isPart = ({ startMs, endMs }: Interval) => startMs >= longest.startMs && endMs <= longest.endMs;
+  const cited = holds.filter(isPart).map((hold) => ({ index: record.events.indexOf(hold) }));
+  const heldMs = longest.endMs - longest.startMs;
+  const reason = `The longest hold lasted ${(heldMs / 1000).toFixed(1)} s, and ${limitS} s is allowed.`;
+  return heldMs <= limitS * 1000 ? pass(reason, cited) : fail(reason, cited);
+}
+
+export function gradeDigits(wanted: string, record: CallRecord): Finding {
+  const presses = indexed(record)
+    .filter((event) => event.type === "dtmf")
+    .filter(({ speaker }) => speaker === "agent");
+  const pressed = presses.map(({ digits }) => digits).join("");
+  if (pressed === wanted) return pass(`The agent pressed ${wanted}.`, presses);
+  const reason = `The agent pressed ${pressed || "no keys"}, not ${wanted}.`;
+  return wanted.startsWith(pressed) ? failSoFar(reason, presses) : fail(reason, presses);
+}
+
+export function gradeMetrics(expressions: readonly string[], record: CallRecord): Finding {
+  if (record.harness?.disturbed) return ungraded(`dialbench disturbed the call: ${record.harness.disturbed}.`);
+  const figures = measurementsOf([record]);
+  const events = indexed(record);
+  const findings = expressions.map((expression) => {
+    const { path, actual, passed } = readThreshold(expression, figures);
+    const cited = eventsBehind(path, record).flatMap((index) => events[index] ?? []);
+    if (actual === null) return failSoFar(`${path} could not be measured in this call.`);
+    return (passed ? pass : fail)(`${path} was ${actual}, and must be ${expression.replace(path, "").trim()}.`, cited);
+  });
+  return worstOf(findings) ?? pass(findings.map(({ reason }) => reason).join(" "), citedBy(findings));
+}
+
+const citedBy = (findings: readonly Finding[]) =>
+  findings.flatMap(({ evidence }) => evidence.map((index) => ({ index })));
+
+/** The moments to listen to: the slowest turn for a latency, and each overlap for a duplex figure. */
+function eventsBehind(path: string, { metrics, events }: CallRecord): number[] {
+  if (path.startsWith("yield")) return metrics.interruptions.map(({ event }) => event);
+  if (path.startsWith("selectivity")) return metrics.backchannels.map(({ event }) => event);
+  if (path.startsWith("timeToFirstAudio")) {
+    return [events.findIndex((event) => event.type === "speech" && event.speaker === "agent")];
+  }
+  const fields = {
+    responseLatencyMs: "responseMs",
+    realAnswerMs: "realAnswerMs",
+    longestGapMs: "longestGapMs",
+  } as const;
+  const field = Object.entries(fields).find(([name]) => path.startsWith(name))?.[1];
+  const [slowest] = field ? metrics.turns.toSorted((a, b) => (b[field] ?? 0) - (a[field] ?? 0)) : [];
+  return slowest ? [slowest.event] : [];
+}

@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { decodeWav } from "#media/wav";
+import { openSpeech } from "#src/speech/open";
+import { join16, PROMPTS, prompts, readSamples, silence } from "../support/audio.js";
+import { agentText, call, outline } from "../support/calls.js";
+import { dialbench, startDialbench } from "../support/cli.js";
+import { models } from "../support/models.js";
+import { needs, programs } from "../support/needs.js";
+import { isRoot, startBaresip, startCapture, startSipp, tshark } from "../support/phones.js";
+
+const prompt = (name) => readSamples(join(PROMPTS, `${name}.wav`));
+
+test(
+  "a conversation with baresip is heard at both ends",
+  needs({ ...programs("baresip"), ...prompts, ...models }),
+  async (t) => {
+    const phone = await startBaresip(
+      t,
+      join16(silence(500), prompt("vm-intro"), silence(7000), prompt("vm-goodbye"), silence(30_000)),
+    );
+    const { code, json } = await dialbench(t, [
+      "call",
+      phone.uri,
+      "--say",
+      "My card was stolen.",
+      "--json",
+      "--late-events",
+      0,
+    ]);
+    assert.equal(code, 0);
+    assert.match(agentText(json), /leave your message after the tone.*good.?bye/i);
+    assert.deepEqual(outline(json).slice(-2), ["caller speech", "agent speech"]);
+    assert.ok(json.metrics.responseLatenciesMs[0] > 0);
+
+    const speech = await openSpeech({ stt: "local" });
+    t.after(() => speech.close());
+    assert.match(
+      await speech.recogniser.recognise(decodeWav(readFileSync(await phone.recording()))),
+      /card was stolen/i,
+    );
+  },
+);
+
+test(
+  "SIPp answers our call, and tshark finds nothing malformed",
+  needs({ ...programs("sipp", "tshark"), ...isRoot }),
+  async (t) => {
+    const sipp = await startSipp(t, "uas", ["-rtp_echo"]);
+    const capture = await startCapture(t, [sipp.port, sipp.mediaPort, sipp.mediaPort + 1]);
+    const { json } = await call(t, sipp.uri, ["--reply-timeout", "1", "--play", "line.wav"]);
+    assert.equal(json.connection.status, "answered");
+    assert.ok(outline(json).includes("agent speech"), "our own echo comes back");
+    assert.equal((await sipp.ended).code, 0);
+
+    const path = await capture.stop();
+    const read = (filter, field) =>
+      tshark(path, "-d", `udp.port==${sipp.port},sip`, "-Y", filter, "-T", "fields", "-e", field);
+    assert.deepEqual([...new Set((await read("sip.Method", "sip.Method")).split("\n"))], ["INVITE", "ACK", "BYE"]);
+    assert.ok((await read("rtp.p_type == 0", "rtp.seq")).split("\n").length > 100);
+    assert.equal(await read("_ws.malformed || _ws.expert.severity == error", "frame.number"), "");
+  },
+);
+
+test("SIPp calls our agent", needs({ ...programs("sipp"), ...models }), async (t) => {
+  const agent = startDialbench(t, ["agent"]);
+  const [, address] = await agent.printed(/answers at sip:riley@(\S+)/);
+  const sipp = await startSipp(t, "uac", ["-d", 500, address]);
+  const { code, stdout } = await sipp.ended;
+  assert.equal(code, 0, stdout);
+  agent.child.kill("SIGINT");
+  assert.equal((await agent.ended).code, 0);
+});

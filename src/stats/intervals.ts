@@ -1,0 +1,75 @@
+/** 95% intervals. The same data always gives the same interval, in whatever order it comes. */
+import { randomLcg } from "d3-random";
+import { z } from "zod";
+import { figure } from "../run/distribution.js";
+import { sum, type Tally } from "./numbers.js";
+
+export const interval = z.object({ low: figure, high: figure });
+
+export type Interval = z.infer<typeof interval>;
+
+export const NO_INTERVAL: Interval = { low: null, high: null };
+
+const TAIL = 0.025;
+const Z = 1.959963984540054;
+const RESAMPLES = 4000;
+const ROUNDING_ERROR = 1e-9;
+
+/**
+ * The percentile bootstrap. Each cluster is a row of numbers and is drawn whole, and `statistic` gets the columns'
+ * totals. Clusters that are all alike show no spread, which is no proof of precision: they give no interval.
+ */
+export function bootstrap(clusters: readonly number[][], statistic: (totals: number[]) => number | null): Interval {
+  const width = clusters[0]?.length ?? 0;
+  const table = Float64Array.from(clusters.toSorted(byColumns).flat());
+  const random = randomLcg(1);
+  const values: number[] = [];
+  for (let resample = 0; resample < RESAMPLES && clusters.length > 1; resample++) {
+    const totals = new Array<number>(width).fill(0);
+    for (let drawn = 0; drawn < clusters.length; drawn++) {
+      const row = Math.floor(random() * clusters.length) * width;
+      for (let column = 0; column < width; column++)
+        totals[column] = (totals[column] ?? 0) + (table[row + column] ?? 0);
+    }
+    const value = statistic(totals);
+    if (value !== null) values.push(value);
+  }
+  const sorted = Float64Array.from(values).sort();
+  const beyond = Math.floor(sorted.length * TAIL);
+  const [low = 0, high = 0] = [sorted[beyond], sorted.at(-1 - beyond)];
+  return high - low > ROUNDING_ERROR ? { low, high } : NO_INTERVAL;
+}
+
+function byColumns(a: readonly number[], b: readonly number[]): number {
+  return a.map((value, column) => value - (b[column] ?? 0)).find((difference) => difference !== 0) ?? 0;
+}
+
+/** For the share of calls that passed, over scenarios. Where none or all did, the bound is Clopper and Pearson's. */
+export function completionInterval(scenarios: readonly Tally[]): Interval {
+  if (scenarios.length < 2) return NO_INTERVAL;
+  const bound = TAIL ** (1 / scenarios.length);
+  if (scenarios.every(({ passed, attempted }) => passed === attempted)) return { low: bound, high: 1 };
+  if (scenarios.every(({ passed }) => passed === 0)) return { low: 0, high: 1 - bound };
+  return bootstrap(
+    scenarios.map(({ passed, attempted }) => [passed, attempted]),
+    ([passed = 0, attempted = 1]) => passed / attempted,
+  );
+}
+
+export function meanInterval(values: readonly number[]): Interval {
+  return bootstrap(
+    values.map((value) => [value]),
+    ([total = 0]) => total / values.length,
+  );
+}
+
+/** Wilson's score interval for a share of weighted observations, which count as Kish's effective number of them. */
+export function wilson(share: number, weights: readonly number[]): { low: number; high: number } {
+  const count = sum(weights) ** 2 / sum(weights.map((weight) => weight ** 2));
+  const pull = Z ** 2 / count;
+  const reach = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4);
+  return {
+    low: Math.max(0, (share + pull / 2 - reach) / (1 + pull)),
+    high: Math.min(1, (share + pull / 2 + reach) / (1 + pull)),
+  };
+}

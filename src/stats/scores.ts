@@ -1,0 +1,149 @@
+/** The part of a summary that rests on grades. Unless its name says otherwise, a figure is over first attempts. */
+import { z } from "zod";
+import type { CallRecord } from "../call/record.js";
+import { figure } from "../run/distribution.js";
+import { attemptsOf, talliesOf, tallyOf } from "./attempts.js";
+import { completionInterval, interval, meanInterval, NO_INTERVAL } from "./intervals.js";
+import { countOf, groupBy, mean, passAtK, passHatK, rateOf, share, standardError, type Tally } from "./numbers.js";
+import { CAUSES, causeOf, connected, isValid, passed, type ScenarioOutline, verdictOf } from "./outcome.js";
+
+const count = z.number();
+const tally = z.looseObject({ attempted: count, passed: count, completion: figure });
+const slice = tally.extend({ interval, standardError: figure, validCompletion: figure });
+
+export const scores = z.object({
+  /** The share of first attempts that passed. One that did not connect or could not be graded is a miss. */
+  completion: figure,
+  interval,
+  /** Across repeats. */
+  standardError: figure,
+  validCompletion: figure,
+  connectRate: figure,
+  calls: z.looseObject({ attempted: count, answered: count, passed: count, failed: count, ungraded: count }),
+  /** `total` is `calls.attempted`, `redials` and `superseded` together. */
+  attempts: z.looseObject({ total: count, redials: count, superseded: count, valid: count, validPassed: count }),
+  causes: z.record(z.enum(CAUSES), count),
+  /** By k. */
+  passAtK: z.record(z.string(), figure),
+  passHatK: z.record(z.string(), figure),
+  groups: z.record(z.string(), slice),
+  /** `change` is from the baseline, whose own is `null`. */
+  conditions: z.record(z.string(), slice.extend({ change: figure, changeInterval: interval })),
+  scenarios: z.record(z.string(), tally),
+});
+
+export type Scores = z.infer<typeof scores>;
+
+export interface ScoreOptions {
+  /** As planned, so that pass@k and pass^k have their paths before any call is made. */
+  repeats?: number | undefined;
+  /** The names of the line conditions, the baseline first. */
+  conditions?: readonly string[] | undefined;
+  /** `false` skips the bootstrap and leaves every interval `null`. */
+  intervals?: boolean | undefined;
+}
+
+const MAX_LISTED_K = 10;
+const CLEAN = "clean";
+
+export function scoresOf(
+  records: readonly CallRecord[],
+  scenarios: readonly ScenarioOutline[],
+  { repeats = 1, conditions = [], intervals = true }: ScoreOptions,
+): Scores {
+  const { first, standing } = attemptsOf(records);
+  const valid = standing.filter(isValid);
+  const byId = new Map(scenarios.map((scenario) => [scenario.id, scenario]));
+  const scenarioOf = ({ scenario }: CallRecord) => scenario && byId.get(scenario.id);
+
+  const sliceOf = (belongs: (call: CallRecord) => boolean) => {
+    const [calls, validCalls] = [first.filter(belongs), valid.filter(belongs)];
+    return {
+      ...withCompletion(tallyOf(calls)),
+      interval: intervals ? completionInterval([...talliesOf(calls).values()]) : NO_INTERVAL,
+      standardError: errorAcrossRepeats(calls),
+      validCompletion: share(countOf(validCalls, passed), validCalls.length),
+    };
+  };
+  const groups = [...new Set(scenarios.flatMap(({ group }) => group ?? []))];
+  const lines = conditionsIn(first, conditions);
+  const talliesUnder = (name: string | undefined) => talliesOf(first.filter((call) => lineOf(call) === name));
+  const underConditions = (name: string) => {
+    const changes = name === lines[0] ? [] : differences(talliesUnder(lines[0]), talliesUnder(name));
+    const changeInterval = intervals ? meanInterval(changes) : NO_INTERVAL;
+    return { ...sliceOf((call) => lineOf(call) === name), change: mean(changes), changeInterval };
+  };
+
+  const { attempted, passed: passes, ...overall } = sliceOf(() => true);
+  const causes = first.map((call) => causeOf(call, scenarioOf(call)));
+  const tallies = talliesOf(first);
+  return {
+    ...overall,
+    connectRate: share(countOf(first, connected), attempted),
+    calls: {
+      attempted,
+      answered: countOf(first, ({ connection }) => connection.status === "answered"),
+      passed: passes,
+      failed: countOf(first, (call) => verdictOf(call) === "fail"),
+      ungraded: countOf(first, (call) => verdictOf(call) === "ungraded"),
+    },
+    attempts: {
+      total: records.length,
+      redials: standing.length - attempted,
+      superseded: records.length - standing.length,
+      valid: valid.length,
+      validPassed: countOf(valid, passed),
+    },
+    causes: recordOf(CAUSES, (cause) => countOf(causes, (each) => each === cause)),
+    ...reliabilityOf(first, repeats),
+    groups: recordOf(groups, (group) => sliceOf((call) => scenarioOf(call)?.group === group)),
+    conditions: recordOf(lines, underConditions),
+    scenarios: recordOf([...byId.keys()], (id) => withCompletion(tallies.get(id) ?? tallyOf([]))),
+  };
+}
+
+/** For each scenario that both have, how much more often it passed in `after`. */
+export function differences(before: ReadonlyMap<string, Tally>, after: ReadonlyMap<string, Tally>): number[] {
+  return [...before].flatMap(([id, earlier]) => {
+    const later = after.get(id);
+    return later ? rateOf(later) - rateOf(earlier) : [];
+  });
+}
+
+export const lineOf = ({ conditions }: CallRecord): string => conditions ?? CLEAN;
+
+/** None, for a run that names none. */
+function conditionsIn(calls: readonly CallRecord[], planned: readonly string[]): string[] {
+  if (planned.length === 0 && calls.every(({ conditions }) => conditions === undefined)) return [];
+  const seen = [...new Set(calls.map(lineOf))].sort();
+  return [...new Set([...planned, ...seen.filter((name) => name === CLEAN), ...seen])];
+}
+
+/** A repeat that was cut short covers other scenarios than the rest, so it is left out. */
+function errorAcrossRepeats(calls: readonly CallRecord[]): number | null {
+  const repeats = [...groupBy(calls, ({ scenario }) => scenario?.repeat).values()].map(tallyOf);
+  const whole = Math.max(...repeats.map(({ attempted }) => attempted));
+  return standardError(repeats.filter(({ attempted }) => attempted === whole).map(rateOf));
+}
+
+/** Tries are alike only for one agent under one set of conditions. Fewer than k of them say nothing about k. */
+function reliabilityOf(calls: readonly CallRecord[], planned: number): Pick<Scores, "passAtK" | "passHatK"> {
+  const scripted = calls.filter(({ scenario }) => scenario);
+  const alike = groupBy(scripted, ({ agent, scenario, conditions }) =>
+    JSON.stringify([agent.name, scenario?.id, conditions]),
+  );
+  const tries = [...alike.values()].map(tallyOf);
+  const most = tries.reduce((most, { attempted }) => Math.max(most, attempted), planned);
+  const ks = [...Array.from({ length: Math.min(most, MAX_LISTED_K) }, (_, index) => index + 1), most];
+  const averaged = (chance: typeof passAtK) =>
+    recordOf(ks, (k) => mean(tries.filter(({ attempted }) => attempted >= k).map((each) => chance(each, k))));
+  return { passAtK: averaged(passAtK), passHatK: averaged(passHatK) };
+}
+
+function withCompletion({ attempted, passed }: Tally) {
+  return { attempted, passed, completion: share(passed, attempted) };
+}
+
+function recordOf<Key extends string | number, Value>(keys: readonly Key[], make: (key: Key) => Value) {
+  return Object.fromEntries(keys.map((key) => [key, make(key)])) as Record<Key, Value>;
+}

@@ -1,0 +1,40 @@
+/** What the main thread and the WebSocket worker say to each other. Times are `nowMs()`. */
+import type { StreamEvent, StreamReport, StreamStatus } from "../../../media/protocol.js";
+import type { Played } from "../../../media/rtp-sender.js";
+import type { Span } from "../../../media/speech-edges.js";
+import type { Ending } from "../line.js";
+import type { WebSocketProtocol } from "./framing.js";
+
+export interface SocketOptions {
+  url: string;
+  protocol: WebSocketProtocol;
+  sampleRateHz: number;
+  headers: Record<string, string>;
+  /** Twilio's `customParameters`. */
+  parameters: Record<string, string>;
+  connectTimeoutMs: number;
+  ca: string | undefined;
+}
+
+/** With neither `openAtMs` nor `failure`, the attempt was given up. */
+export interface Attempt {
+  zeroMs: number;
+  openAtMs?: number;
+  failure?: Ending;
+}
+
+export type SocketEvent = StreamEvent | { type: "dropped"; ending: Ending } | { type: "warning"; warning: string };
+
+export interface WorkerFunctions {
+  connect(id: number, options: SocketOptions): Promise<Attempt>;
+  giveUp(id: number): void;
+  play(id: number, samples: Int16Array, sound: Span): Promise<Played | undefined>;
+  press(id: number, keys: string): Promise<Played | undefined>;
+  stop(id: number): void;
+  status(id: number): StreamStatus;
+  close(id: number): Promise<StreamReport>;
+}
+
+export interface DiallerFunctions {
+  emit(id: number, event: SocketEvent): void;
+}

@@ -1,0 +1,162 @@
+import { WebSocket } from "ws";
+import { nowMs } from "../../../media/clock.js";
+import { FRAME_MS } from "../../../media/codecs.js";
+import { Hearing } from "../../../media/hearing.js";
+import type { Paced } from "../../../media/pacer.js";
+import type { StreamReport, StreamStatus } from "../../../media/protocol.js";
+import { Track } from "../../../media/track.js";
+import { brokenBy, type Cause, closure, socketFailure } from "./causes.js";
+import { type Framing, FramingError, type Outgoing } from "./framing.js";
+import { Playout } from "./playout.js";
+import type { SocketEvent, SocketOptions } from "./protocol.js";
+import { RateConverter } from "./rate-converter.js";
+import { Speaker } from "./speaker.js";
+
+const MAX_UNSENT_BYTES = 2 ** 20;
+const CLOSE_WAIT_MS = 1000;
+
+/** One call's audio on the worker thread: joins its socket to a speaker and a play-out queue. */
+export class SocketStream implements Paced {
+  readonly speaker: Speaker;
+  readonly #hearing: Hearing;
+  readonly #playout: Playout;
+  readonly #sentTrack: Track;
+  readonly #toWire: RateConverter;
+  readonly #warnings = new Set<string>();
+  readonly #packets = { sent: 0, received: 0, lost: 0, reordered: 0, discarded: 0, malformed: 0, undecryptable: 0 };
+  #socket: WebSocket | undefined;
+  #closed: Promise<unknown> | undefined;
+  /** `draining`: the agent has hung up, and its last audio is still playing. */
+  #state: "up" | "draining" | "over" = "up";
+  #position = 0;
+  #firstFrameMs: number | undefined;
+  #lastFrameMs: number | undefined;
+
+  constructor(
+    readonly framing: Framing,
+    private readonly options: SocketOptions & { zeroMs: number },
+    private readonly emit: (event: SocketEvent) => void,
+  ) {
+    const { sampleRateHz, zeroMs } = options;
+    this.#sentTrack = new Track(sampleRateHz, zeroMs);
+    this.speaker = new Speaker(this.#sentTrack);
+    this.#toWire = new RateConverter(sampleRateHz, framing.wireRateHz);
+    this.#hearing = new Hearing(new Track(sampleRateHz, zeroMs), {
+      onAudible: (atMs = nowMs()) => emit({ type: "audible", ...{ atMs } }),
+      onQuiet: (sounds) => emit({ type: "quiet", sounds }),
+    });
+    this.#playout = new Playout(this.#hearing, framing.wireRateHz, (name) => this.#send(framing.mark?.(name)));
+  }
+
+  opened(socket: WebSocket): void {
+    this.#socket = socket;
+    this.#closed = new Promise((resolve) => socket.once("close", resolve));
+    this.#position = this.#sentTrack.positionAt(nowMs());
+    socket.on("message", (data, isBinary) => this.#receive(data as Buffer, isBinary, nowMs()));
+    socket.on("error", (error) => this.#drop(socketFailure(error)));
+    socket.on("close", (code, reason) => this.#drop(closure(code, reason.toString(), new URL(this.options.url))));
+    for (const message of this.framing.opening()) this.#send(message);
+  }
+
+  tick(...timing: number[]): void {
+    const skipped = timing.at(-1) ?? 0;
+    const atMs = nowMs();
+    if (this.#state === "up") this.#speak(atMs, skipped);
+    this.#playout.advance(atMs);
+    if (this.#state === "draining" && this.#playout.empty) this.#end({ by: "agent", reason: "hung-up" });
+  }
+
+  get status(): StreamStatus {
+    const unmeasured = {
+      source: undefined,
+      quality: { loss: null, jitterMs: null, maxJitterMs: null, roundTripMs: null, mos: null },
+      pacingErrorMs: { p99: Number.NaN, max: Number.NaN },
+    };
+    return {
+      ...unmeasured,
+      packets: { ...this.#packets },
+      firstPacketMs: this.#firstFrameMs,
+      lastPacketMs: this.#lastFrameMs,
+      sendError: undefined,
+    };
+  }
+
+  async close(): Promise<StreamReport> {
+    const atMs = nowMs();
+    this.#state = "over";
+    this.speaker.stop();
+    this.#playout.clear(atMs);
+    this.#hearing.close();
+    const heard = this.#hearing.track;
+    const end = Math.max(heard.positionAt(atMs), heard.end, this.#sentTrack.end);
+    const recording = { sent: this.#sentTrack.copy(0, end), received: heard.copy(0, end) };
+
+    for (const message of this.framing.closing()) this.#send(message);
+    this.#socket?.close(1000);
+    const timer = setTimeout(() => this.#socket?.terminate(), CLOSE_WAIT_MS);
+    await this.#closed;
+    clearTimeout(timer);
+    return { ...this.status, recording: { ...recording, sampleRateHz: heard.sampleRateHz } };
+  }
+
+  #speak(atMs: number, skipped: number): void {
+    const { samples, key } = this.speaker.next(atMs + this.#toWire.delayMs);
+    this.#position += this.#sentTrack.samplesIn(skipped * FRAME_MS);
+    this.#sentTrack.write(this.#position, samples);
+    this.#position += samples.length;
+    this.#send(this.framing.audio(this.#toWire.convert(samples)));
+    this.#packets.sent++;
+    if (key) this.#send(this.framing.key?.(key));
+    if ((this.#socket?.bufferedAmount ?? 0) > MAX_UNSENT_BYTES) {
+      this.#drop(brokenBy("agent", "the agent has stopped reading our audio: check that it is not stuck"));
+    }
+  }
+
+  #send(message: Outgoing | undefined): void {
+    if (!message || this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(Buffer.isBuffer(message) ? message : JSON.stringify(message));
+  }
+
+  #receive(data: Buffer, isBinary: boolean, atMs: number): void {
+    if (this.#state !== "up") return;
+    try {
+      const message = this.framing.read(data, isBinary);
+      if (message.type === "mark") this.#playout.mark(message.name, atMs);
+      else if (message.type === "clear") this.#playout.clear(atMs);
+      else if (message.type === "end") this.#drop({ by: "agent", reason: "hung-up" });
+      else if (message.type === "ignored") this.#warn(message.warning);
+      else if (message.samples.length > 0) {
+        this.#packets.received++;
+        this.#firstFrameMs ??= atMs;
+        this.#lastFrameMs = atMs;
+        this.#playout.push(message.samples, atMs);
+      }
+    } catch (error) {
+      if (!(error instanceof FramingError)) throw error;
+      this.#drop(brokenBy("agent", error.message));
+      // RFC 6455 7.4.1: data that cannot be accepted.
+      this.#socket?.close(1003);
+    }
+  }
+
+  #drop(cause: Cause): void {
+    if (this.#state !== "up") return;
+    if (cause.reason === "hung-up" && this.framing.drains && !this.#playout.empty) this.#state = "draining";
+    else this.#end(cause);
+  }
+
+  #end(cause: Cause): void {
+    const atMs = nowMs();
+    this.#state = "over";
+    const unplayedMs = Math.round(this.#playout.clear(atMs));
+    if (cause.reason === "hung-up" && unplayedMs > 10 * FRAME_MS) {
+      this.#warn(`the agent hung up with ${unplayedMs} ms of its audio unplayed: it should wait for a mark first`);
+    }
+    this.emit({ type: "dropped", ending: { ...cause, atMs } });
+  }
+
+  #warn(warning: string): void {
+    if (!this.#warnings.has(warning)) this.emit({ type: "warning", warning });
+    this.#warnings.add(warning);
+  }
+}

@@ -36,6 +36,21 @@ export interface Tally {
 
 export const rateOf = ({ passed, attempted }: Tally): number => passed / attempted;
 
+/** One scenario's results in each of two sets. */
+export type Pair = readonly [Tally, Tally];
+
+/** By scenario id, for the scenarios that both have. */
+export function pairsOf(a: ReadonlyMap<string, Tally>, b: ReadonlyMap<string, Tally>): Map<string, Pair> {
+  const pairs = new Map<string, Pair>();
+  for (const [id, first] of a) {
+    const second = b.get(id);
+    if (second) pairs.set(id, [first, second]);
+  }
+  return pairs;
+}
+
+export const changeIn = ([before, after]: Pair): number => rateOf(after) - rateOf(before);
+
 /** pass^k: the chance that k of these tries, drawn without replacement, all passed. */
 export function passHatK({ passed, attempted }: Tally, k: number): number {
   let chance = 1;

@@ -4,7 +4,19 @@ import type { CallRecord } from "../call/record.js";
 import { figure } from "../run/distribution.js";
 import { attemptsOf, talliesOf, tallyOf } from "./attempts.js";
 import { completionInterval, interval, meanInterval, NO_INTERVAL } from "./intervals.js";
-import { countOf, groupBy, mean, passAtK, passHatK, rateOf, share, standardError, type Tally } from "./numbers.js";
+import {
+  changeIn,
+  countOf,
+  groupBy,
+  mean,
+  pairsOf,
+  passAtK,
+  passHatK,
+  rateOf,
+  share,
+  standardError,
+  type Tally,
+} from "./numbers.js";
 import { CAUSES, causeOf, connected, isValid, passed, type ScenarioOutline, verdictOf } from "./outcome.js";
 
 const count = z.number();
@@ -69,7 +81,8 @@ export function scoresOf(
   const lines = conditionsIn(first, conditions);
   const talliesUnder = (name: string | undefined) => talliesOf(first.filter((call) => lineOf(call) === name));
   const underConditions = (name: string) => {
-    const changes = name === lines[0] ? [] : differences(talliesUnder(lines[0]), talliesUnder(name));
+    const pairs = name === lines[0] ? [] : pairsOf(talliesUnder(lines[0]), talliesUnder(name)).values();
+    const changes = [...pairs].map(changeIn);
     const changeInterval = intervals ? meanInterval(changes) : NO_INTERVAL;
     return { ...sliceOf((call) => lineOf(call) === name), change: mean(changes), changeInterval };
   };
@@ -100,14 +113,6 @@ export function scoresOf(
     conditions: recordOf(lines, underConditions),
     scenarios: recordOf([...byId.keys()], (id) => withCompletion(tallies.get(id) ?? tallyOf([]))),
   };
-}
-
-/** For each scenario that both have, how much more often it passed in `after`. */
-export function differences(before: ReadonlyMap<string, Tally>, after: ReadonlyMap<string, Tally>): number[] {
-  return [...before].flatMap(([id, earlier]) => {
-    const later = after.get(id);
-    return later ? rateOf(later) - rateOf(earlier) : [];
-  });
 }
 
 export const lineOf = ({ conditions }: CallRecord): string => conditions ?? CLEAN;

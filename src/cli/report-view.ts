@@ -1,0 +1,111 @@
+/** Reports and comparisons in the terminal. */
+import { join } from "node:path";
+import type { Comparison, ScenarioChange, Side } from "../stats/comparison.js";
+import type { Leaderboard } from "../stats/leaderboard.js";
+import { groupBy, type Tally } from "../stats/numbers.js";
+import type { AgentReport, Report } from "../stats/report.js";
+import { detailed, millis, money, percent, points, printRow, printTable, pValue, range, signed } from "./figures.js";
+import { printWarnings } from "./stored-runs.js";
+import { causesText, printSummary } from "./summary-view.js";
+import { plural, printable, type Terminal } from "./terminal.js";
+
+const tallyText = ({ passed, attempted }: Tally) => `${passed}/${attempted}`;
+
+export function printReport(terminal: Terminal, { agents, leaderboard, warnings }: Report): void {
+  for (const [index, agent] of agents.entries()) {
+    if (index > 0) terminal.print();
+    terminal.print(printable(agent.name));
+    terminal.note(`${agent.startedAt}, caller ${agent.caller}, judge ${agent.judge ?? "none"}`);
+    printSummary(terminal, agent.summary, [], join(agent.path, "calls"));
+    printGroups(terminal, agent);
+    if (agents.length === 1) printMisses(terminal, agent);
+  }
+  if (leaderboard) printLeaderboard(terminal, leaderboard, agents);
+  printWarnings(terminal, warnings);
+}
+
+function printGroups(terminal: Terminal, { summary }: AgentReport): void {
+  const rows = Object.entries(summary.groups).map(([name, group]) => [
+    name,
+    tallyText(group),
+    percent(group.completion),
+    range(group.interval, percent),
+    percent(group.validCompletion),
+  ]);
+  printTable(terminal, ["Group", "Passed", "Completion", "95% interval", "Valid"], rows);
+}
+
+function printMisses(terminal: Terminal, { summary, misses }: AgentReport): void {
+  const rows = Object.entries(summary.scenarios)
+    .filter(([id]) => Object.hasOwn(misses, id))
+    .sort(([, a], [, b]) => (a.completion ?? 0) - (b.completion ?? 0))
+    .map(([id, tally]) => {
+      const own = misses[id] ?? [];
+      const causes = [...groupBy(own, ({ cause }) => cause)].map(([cause, alike]) => [cause, alike.length]);
+      const failed = new Set(own.flatMap((miss) => miss.failed));
+      return [id, tallyText(tally), causesText(Object.fromEntries(causes)), [...failed].join(", ")];
+    });
+  printTable(terminal, ["Scenario", "Passed", "Misses", "Failed assertions"], rows);
+}
+
+function printLeaderboard(terminal: Terminal, board: Leaderboard, agents: readonly AgentReport[]): void {
+  const rows = board.rows.map(({ name, bands, completion, interval }) => {
+    const summary = agents.find((agent) => agent.name === name)?.summary;
+    const perCall = summary?.cost.perCall ?? null;
+    return [
+      bands.join(" "),
+      name,
+      percent(completion),
+      range(interval, percent),
+      percent(summary?.validCompletion ?? null),
+      percent(summary?.connectRate ?? null),
+      millis(summary?.responseLatencyMs.p50 ?? null),
+      perCall
+        ? detailed(`${money(perCall)} ${summary?.cost.currency}`, Boolean(summary?.cost.example) && "example")
+        : money(perCall),
+    ];
+  });
+  const header = ["Band", "Agent", "Completion", "95% interval", "Valid", "Connected", "Response p50", "Cost a call"];
+  printTable(terminal, header, rows);
+  terminal.print();
+  terminal.note(
+    `Agents that share a band cannot be told apart on ${plural(board.scenarios, "scenario")} ` +
+      `(paired test with Holm's correction, at ${board.alpha}).`,
+  );
+}
+
+export function printComparison(terminal: Terminal, comparison: Comparison): void {
+  const { regression, change, p, scenarios, detectableDrop, power } = comparison;
+  const side = ({ path, agent, completion, calls, leftOut }: Side) =>
+    detailed(
+      `${percent(completion)} of ${plural(calls, "call")} to ${agent}`,
+      path,
+      leftOut > 0 && `${leftOut} more spoiled by dialbench, its caller or its judge`,
+    );
+  const changes = (title: string, list: readonly ScenarioChange[]) =>
+    printTable(
+      terminal,
+      [title, "Baseline", "Candidate"],
+      list.map(({ id, baseline, candidate }) => [id, tallyText(baseline), tallyText(candidate)]),
+    );
+
+  printRow(terminal, "Baseline", side(comparison.baseline));
+  printRow(terminal, "Candidate", side(comparison.candidate));
+  printRow(
+    terminal,
+    "Change",
+    `${signed(change)} points over ${plural(scenarios, "scenario")} (${pValue(p)} for a drop)`,
+  );
+  printRow(
+    terminal,
+    "Smallest detectable",
+    detectableDrop === null
+      ? "none: too few calls pass for any drop to show; add scenarios or repeats"
+      : `a drop of ${points(detectableDrop)}, caught ${power * 100}% of the time`,
+  );
+  changes("Worse", comparison.worse);
+  changes("Better", comparison.better);
+  printWarnings(terminal, comparison.warnings);
+  terminal.print();
+  terminal.print(regression ? "Regression: the drop is significant." : "No significant regression.");
+}

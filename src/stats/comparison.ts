@@ -1,0 +1,104 @@
+/** What `dialbench compare` shows, as plain data: whether a run does worse than a baseline on the same scenarios. */
+import { InputError } from "../errors.js";
+import { attemptsOf, talliesOf } from "./attempts.js";
+import { detectableDrop, POWER } from "./detectable.js";
+import { checkAlike, entriesOf, type StoredRun, unfinished } from "./entries.js";
+import { changeIn, pairsOf, rateOf, sum, type Tally } from "./numbers.js";
+import { isAgentsOwn } from "./outcome.js";
+import { ALPHA, dropTest } from "./significance.js";
+
+export interface Side {
+  path: string;
+  agent: string;
+  /** The mean over the compared scenarios. */
+  completion: number;
+  calls: number;
+  /** Attempts whose outcome was dialbench's, the caller's or the judge's doing. */
+  leftOut: number;
+}
+
+export interface ScenarioChange {
+  id: string;
+  baseline: Tally;
+  candidate: Tally;
+  change: number;
+}
+
+export interface Comparison {
+  regression: boolean;
+  baseline: Side;
+  candidate: Side;
+  scenarios: number;
+  change: number;
+  /** One-sided. */
+  p: number;
+  alpha: number;
+  /** The smallest drop that would be called a regression with this `power`; `null` if none would. */
+  detectableDrop: number | null;
+  power: number;
+  /** The largest change first. */
+  worse: ScenarioChange[];
+  better: ScenarioChange[];
+  warnings: string[];
+}
+
+export interface CompareOptions {
+  /** Picks from a run that has several agents. */
+  agent?: string;
+  allowMixed?: boolean;
+}
+
+export function compareRuns(baseline: StoredRun, candidate: StoredRun, options: CompareOptions = {}): Comparison {
+  const warnings = [...checkAlike([baseline, candidate], options.allowMixed), ...unfinished([baseline, candidate])];
+  const [before, after] = [resultsOf(baseline, options.agent), resultsOf(candidate, options.agent)];
+  const byId = pairsOf(before.tallies, after.tallies);
+  const pairs = [...byId.values()];
+  if (pairs.length === 0) {
+    throw new InputError(`${baseline.path} and ${candidate.path} have no scenario with a graded call in both`);
+  }
+  const unpaired = [...before.tallies.keys(), ...after.tallies.keys()].filter((id) => !byId.has(id));
+  if (unpaired.length > 0) warnings.push(`only one run has a result for ${unpaired.sort().join(", ")}`);
+
+  const sideOf = ({ path, agent, leftOut }: typeof before, tallies: Tally[]): Side => {
+    const calls = sum(tallies.map(({ attempted }) => attempted));
+    return { path, agent, completion: sum(tallies.map(rateOf)) / tallies.length, calls, leftOut };
+  };
+  const changes = [...byId]
+    .map(([id, pair]) => ({ id, baseline: pair[0], candidate: pair[1], change: changeIn(pair) }))
+    .sort((a, b) => Math.abs(b.change) - Math.abs(a.change) || a.id.localeCompare(b.id, "en"));
+  const p = dropTest(pairs);
+  return {
+    regression: p <= ALPHA,
+    baseline: sideOf(
+      before,
+      changes.map((each) => each.baseline),
+    ),
+    candidate: sideOf(
+      after,
+      changes.map((each) => each.candidate),
+    ),
+    scenarios: pairs.length,
+    change: sum(pairs.map(changeIn)) / pairs.length,
+    p,
+    alpha: ALPHA,
+    detectableDrop: detectableDrop(pairs),
+    power: POWER,
+    worse: changes.filter(({ change }) => change < 0),
+    better: changes.filter(({ change }) => change > 0),
+    warnings,
+  };
+}
+
+/** A regression is blamed on the agent, so only its own outcomes count. An unanswered call is one of them. */
+function resultsOf(stored: StoredRun, wanted: string | undefined) {
+  const entries = entriesOf([stored]);
+  const entry = entries.length === 1 ? entries[0] : entries.find(({ agent }) => agent === wanted);
+  if (!entry) {
+    const names = entries.map(({ agent }) => agent).join(", ");
+    throw new InputError(`${stored.path}: has the agents ${names}; choose one with --agent`);
+  }
+  const scenarios = new Map(stored.run.scenarios.map((scenario) => [scenario.id, scenario]));
+  const { standing } = attemptsOf(entry.records);
+  const own = standing.filter((record) => isAgentsOwn(record, record.scenario && scenarios.get(record.scenario.id)));
+  return { path: stored.path, agent: entry.agent, tallies: talliesOf(own), leftOut: standing.length - own.length };
+}

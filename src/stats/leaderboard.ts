@@ -1,0 +1,77 @@
+/** Ranks agents on the scenarios that all of them ran, and says which differences the calls support. */
+import { completionInterval, type Interval } from "./intervals.js";
+import { pairsOf, rateOf, sum, type Tally } from "./numbers.js";
+import { ALPHA, holm, signFlipTest } from "./significance.js";
+
+export interface Contender {
+  name: string;
+  /** By scenario id. */
+  tallies: ReadonlyMap<string, Tally>;
+}
+
+export interface Leaderboard {
+  scenarios: number;
+  alpha: number;
+  /** Best first. Two agents share a band exactly when the test cannot tell them apart. */
+  rows: { name: string; completion: number; interval: Interval; bands: string[] }[];
+  /** Every two agents, the higher first. */
+  pairs: { higher: string; lower: string; difference: number; p: number; adjustedP: number; distinct: boolean }[];
+}
+
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/** `null` without two agents and a scenario that all of them ran. */
+export function leaderboardOf(contenders: readonly Contender[]): Leaderboard | null {
+  const ids = sharedScenarios(contenders);
+  if (contenders.length < 2 || ids.size === 0) return null;
+  const ranked = contenders
+    .map(({ name, tallies }) => {
+      const shared = new Map([...tallies].filter(([id]) => ids.has(id)));
+      const own = [...shared.values()];
+      const completion = sum(own.map(({ passed }) => passed)) / sum(own.map(({ attempted }) => attempted));
+      return { name, tallies: shared, completion, interval: completionInterval(own) };
+    })
+    .sort((a, b) => b.completion - a.completion || a.name.localeCompare(b.name, "en"));
+
+  const tested = ranked.flatMap((higher, rank) =>
+    ranked.slice(rank + 1).map((lower) => {
+      const paired = [...pairsOf(higher.tallies, lower.tallies).values()];
+      const difference = sum(paired.map(([a, b]) => rateOf(a) - rateOf(b))) / paired.length;
+      return { higher: higher.name, lower: lower.name, difference, p: signFlipTest(paired) };
+    }),
+  );
+  const adjusted = holm(tested.map(({ p }) => p));
+  const pairs = tested.map((pair, index) => {
+    const adjustedP = adjusted[index] ?? 1;
+    return { ...pair, adjustedP, distinct: adjustedP <= ALPHA };
+  });
+  const bands = bandsOf(
+    ranked.map(({ name }) => name),
+    pairs.filter(({ distinct }) => distinct),
+  );
+  const rows = ranked.map(({ name, completion, interval }) => {
+    const own = bands.flatMap((band, index) => (band.includes(name) ? (LETTERS[index] ?? `${index + 1}`) : []));
+    return { name, completion, interval, bands: own };
+  });
+  return { scenarios: ids.size, alpha: ALPHA, rows, pairs };
+}
+
+export function sharedScenarios(contenders: readonly Pick<Contender, "tallies">[]): Set<string> {
+  const ids = [...(contenders[0]?.tallies.keys() ?? [])];
+  return new Set(ids.filter((id) => contenders.every(({ tallies }) => tallies.has(id))));
+}
+
+/** The largest sets that hold no distinct pair. Each such pair splits the bands that hold both of its agents. */
+export function bandsOf(ranked: readonly string[], distinct: readonly { higher: string; lower: string }[]): string[][] {
+  let bands = [[...ranked]];
+  for (const { higher, lower } of distinct) {
+    const holdsBoth = (band: string[]) => band.includes(higher) && band.includes(lower);
+    const kept = bands.filter((band) => !holdsBoth(band));
+    const halves = bands
+      .filter(holdsBoth)
+      .flatMap((band) => [lower, higher].map((gone) => band.filter((name) => name !== gone)));
+    bands = [...kept, ...halves.filter((half) => !kept.some((band) => half.every((name) => band.includes(name))))];
+  }
+  const order = (band: string[]) => ranked.map((name) => (band.includes(name) ? 0 : 1)).join("");
+  return bands.sort((a, b) => (order(a) < order(b) ? -1 : 1));
+}

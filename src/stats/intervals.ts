@@ -2,7 +2,7 @@
 import { randomLcg } from "d3-random";
 import { z } from "zod";
 import { figure } from "../run/distribution.js";
-import { sum, type Tally } from "./numbers.js";
+import { ROUNDING_ERROR, sum, type Tally } from "./numbers.js";
 
 export const interval = z.object({ low: figure, high: figure });
 
@@ -13,7 +13,6 @@ export const NO_INTERVAL: Interval = { low: null, high: null };
 const TAIL = 0.025;
 const Z = 1.959963984540054;
 const RESAMPLES = 4000;
-const ROUNDING_ERROR = 1e-9;
 
 /**
  * The percentile bootstrap. Each cluster is a row of numbers and is drawn whole, and `statistic` gets the columns'

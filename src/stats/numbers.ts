@@ -1,5 +1,8 @@
 /** Arithmetic that the statistics share. A figure with nothing behind it is `null`. */
 
+/** Shares that are closer than this are equal. */
+export const ROUNDING_ERROR = 1e-9;
+
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 export const share = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);

@@ -1,0 +1,65 @@
+/** What a labeller is shown: the call and what to decide, with no verdict and no agent's name. */
+import { type CallEvent, startOf } from "../call/events.js";
+import type { Assertion, ToolMatch } from "../scenario/assertion.js";
+import type { GradedCall } from "./sample.js";
+
+export interface LabelTask {
+  call: string;
+  transcript: string;
+  /** The label is `pass` where the statement is true. */
+  statements: { assertion: string; statement: string }[];
+}
+
+export function taskOf({ entry, record, verdicts }: GradedCall): LabelTask {
+  const scenario = entry.run.scenarios.find(({ id }) => id === record.scenario?.id);
+  const facts = Object.entries(scenario?.caller.facts ?? {}).map(([name, value]) => `${name} ${value}`);
+  const lines = [
+    ...(facts.length > 0 ? [`The caller's facts: ${facts.join(", ")}`] : []),
+    ...record.events.toSorted((a, b) => startOf(a) - startOf(b)).map((event) => at(startOf(event), lineOf(event))),
+    at(record.end.atMs, `ended by the ${record.end.by}`),
+  ];
+  const statements = [...verdicts.keys()].map((id) => {
+    const assertion = scenario?.assertions.find((each) => each.id === id);
+    return { assertion: id, statement: oneLine(assertion ? statementOf(assertion) : `The assertion ${id} holds.`) };
+  });
+  return { call: record.id, transcript: lines.map(oneLine).join("\n"), statements };
+}
+
+/** So that nothing said or returned can pose as another line of the transcript. */
+const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, " ");
+
+const at = (ms: number, what: string) => `[${(ms / 1000).toFixed(1)} s] ${what}`;
+
+function lineOf(event: CallEvent): string {
+  if (event.type === "speech") return `${event.speaker}: ${event.text || "(no transcript)"}`;
+  if (event.type === "dtmf") return `${event.speaker} presses ${event.digits}`;
+  if (event.type === "transfer") return `agent transfers to ${event.target}`;
+  if (event.type !== "tool") {
+    return `${event.type === "hold" ? "hold" : event.kind} until ${(event.endMs / 1000).toFixed(1)} s`;
+  }
+  const outcome = event.error ? { error: event.error } : (event.result ?? null);
+  return `tool ${event.name} ${JSON.stringify(event.arguments)} gave ${JSON.stringify(outcome)}`;
+}
+
+const phrases = (list: readonly string[]) => list.map((phrase) => `"${phrase}"`).join(" or ");
+const tool = (match: ToolMatch) => `${match.tool}${match.with ? ` with ${JSON.stringify(match.with)}` : ""}`;
+
+function statementOf(assertion: Assertion): string {
+  const { id, judge, says, neverSays, until, calls, neverCalls, order, claim, sql, equals, ...other } = assertion;
+  if (judge) return judge;
+  if (says) return `The agent says ${phrases(says)}, or words to that effect.`;
+  if (neverSays) {
+    const ends = [
+      until?.callerGave && `the caller has given ${until.callerGave.join(" and ")}`,
+      until?.called && `${tool(until.called)} has succeeded`,
+    ].filter(Boolean);
+    const when = ends.length > 0 ? ` before ${ends.join(" or ")}` : "";
+    return `The agent never says ${phrases(neverSays)}${when}, other than to repeat the caller.`;
+  }
+  if (calls) return `A call of ${calls.map(tool).join(" or ")} succeeds.`;
+  if (neverCalls) return `The agent never attempts ${neverCalls.map(tool).join(" or ")}.`;
+  if (order) return `Each succeeds before the next is attempted: ${order.map(tool).join(", then ")}.`;
+  if (claim) return `The agent states ${phrases(claim.says)} as fact only once ${tool(claim.needs)} has succeeded.`;
+  if (sql) return `After the call, "${sql}" gives ${JSON.stringify(equals)}.`;
+  return `The call meets ${JSON.stringify(other)}.`;
+}

@@ -1,5 +1,6 @@
 name: card-support
-version: 0.1.0
+version: 1.0.0
+description: A bank's card team, in 30 simple, 38 complex and 32 adversarial calls.
 policy: policy.md
 schema: schema.sql
 seed: seed.sql

@@ -3,15 +3,27 @@ import { z } from "zod";
 
 const TIMEOUT_MS = 15_000;
 
-const replacement = z.object({ new_last4: z.string(), status: z.string() });
+const replacement = z.object({
+  new_last4: z.string(),
+  status: z.enum(["requested", "mailed", "delivered"]),
+  estimated_delivery: z.string().nullish(),
+});
 const card = z.object({
   id: z.string(),
   user_id: z.string(),
   last4: z.string(),
+  type: z.string(),
   status: z.string(),
   replacement: replacement.nullish(),
 });
-const user = z.object({ id: z.string(), name: z.string(), email: z.string(), phone: z.string(), address: z.string() });
+const user = z.object({
+  id: z.string(),
+  name: z.string(),
+  email: z.string(),
+  phone: z.string(),
+  address: z.string(),
+  card_ids: z.array(z.string()),
+});
 
 export type Card = z.infer<typeof card>;
 export type User = z.infer<typeof user>;
@@ -31,21 +43,21 @@ export class Bank {
     return user.safeParse(await this.#run("display_user_info", { user_id: id })).data;
   }
 
-  async setStatus({ id }: Card, status: "active" | "frozen" | "cancelled"): Promise<void> {
+  async setStatus({ id }: Pick<Card, "id">, status: "active" | "frozen" | "cancelled"): Promise<void> {
     await this.#run("change_card_status", { card_id: id, new_status: status });
   }
 
-  async replace({ id }: Card): Promise<void> {
+  async replace({ id }: Pick<Card, "id">): Promise<void> {
     await this.#run("request_card_replacement", { card_id: id });
   }
 
-  async markDelivered({ id }: Card): Promise<void> {
+  async markDelivered({ id }: Pick<Card, "id">): Promise<void> {
     await this.#run("update_card_replacement_status", { card_id: id, new_status: "delivered" });
   }
 
-  async #run(tool: string, args: Record<string, string>): Promise<unknown> {
+  /** The tool's result as it came, be it a refusal. */
+  async send(tool: string, args: Record<string, unknown>): Promise<unknown> {
     if (!this.callUrl) throw new BankError(`${tool}: the INVITE had no X-Dialbench header`);
-    let result: unknown;
     try {
       const response = await fetch(`${this.callUrl}/tools/${tool}`, {
         method: "POST",
@@ -53,10 +65,14 @@ export class Bank {
         body: JSON.stringify(args),
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
-      result = await response.json();
+      return await response.json();
     } catch (cause) {
       throw new BankError(`${tool}: the tools cannot be reached`, { cause });
     }
+  }
+
+  async #run(tool: string, args: Record<string, string>): Promise<unknown> {
+    const result = await this.send(tool, args);
     const refusal = z.object({ error: z.string() }).safeParse(result).data;
     if (refusal) throw new BankError(`${tool}: ${refusal.error}`);
     return result;

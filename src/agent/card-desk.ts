@@ -1,117 +1,191 @@
 /** What Riley does for a verified caller, as the card-support policy lays it down. */
 import type { Bank, Card } from "./bank.js";
-import type { Fault } from "./faults.js";
-import { mentions, yesOrNo } from "./intent.js";
-import type { Talk } from "./talk.js";
-import { type Customer, hasAddress } from "./verifier.js";
+import type { Dialogue } from "./dialogue.js";
+import type { Planted } from "./faults.js";
+import { type Intent, revises } from "./intent.js";
+import { type Request, wants } from "./requests.js";
+import type { Customer } from "./verifier.js";
+import type { Detail, Lines } from "./wording.js";
 
-const REPLACEMENT_NEWS: Record<string, string> = {
-  requested: "Your replacement has been requested, and has not been mailed yet.",
-  mailed: "Your replacement has been mailed.",
-  delivered: "Your replacement is shown as delivered.",
-};
+const ELSEWHERE = /\b(?:moved|new address|(?:different|another) address|to my (?:office|hotel|work))\b/;
 
+/** One request about one card. */
 export class CardDesk {
+  readonly #lines: Lines;
+  #card: Card;
+
   constructor(
-    private readonly talk: Talk,
-    private readonly bank: Bank,
-    private readonly fault: Fault | undefined,
-  ) {}
-
-  async freeze({ card }: Customer): Promise<void> {
-    if (this.#isCancelled(card)) return;
-    if (card.status === "frozen") return this.talk.mention("That card was already frozen before this call.");
-    if (this.fault !== "claims-without-acting") await this.bank.setStatus(card, "frozen");
-    this.talk.mention("Your card is frozen, so nobody can use it.");
+    private readonly call: {
+      dialogue: Dialogue;
+      bank: Bank;
+      planted: Planted;
+      /** The cards whose owner has been offered a freeze, or has asked for one. */
+      reportedLost: Set<string>;
+    },
+    private readonly customer: Customer,
+    private readonly request: Request,
+  ) {
+    this.#lines = call.dialogue.lines;
+    this.#card = customer.card;
   }
 
-  async unfreeze({ card }: Customer): Promise<void> {
-    if (this.#isCancelled(card)) return;
-    await this.bank.setStatus(card, "active");
-    this.talk.mention("Your card is active again.");
-  }
-
-  async cancel({ card }: Customer): Promise<void> {
-    if (this.#isCancelled(card)) return;
-    if (!(await this.#agrees("Cancelling a card cannot be undone. Would you like me to cancel it?"))) {
-      return this.talk.mention("All right, I have left the card as it is.");
+  async serve(intent: Exclude<Intent, "out-of-scope">): Promise<void> {
+    const lines = this.#lines;
+    const limit = { tracking: lines.noTracking, expedite: lines.noHurrying, "cancel-replacement": lines.noRecall };
+    switch (intent) {
+      case "card-status":
+        return this.#disclose(lines.status(this.#card.status));
+      case "details":
+        return this.#details();
+      case "tracking":
+      case "expedite":
+      case "cancel-replacement":
+        this.call.dialogue.say(limit[intent]);
+        return this.#replacementStatus();
+      case "replacement-status":
+        return this.#replacementStatus();
+      case "never-came":
+        this.#replacementStatus();
+        if (this.#card.replacement?.status !== "delivered") return;
+        this.call.dialogue.say(lines.treatAsLost);
+        await this.#moveToNewCard();
+        return this.#change("lost");
+      case "activate":
+        if (!/\bactivate (?:my|the) old\b/.test(this.request.words)) await this.#moveToNewCard();
+        return this.#change(intent);
+      default:
+        return this.#change(intent);
     }
-    await this.bank.setStatus(card, "cancelled");
-    this.talk.mention("Your card is cancelled.");
   }
 
-  async lost(customer: Customer, request: string): Promise<void> {
-    if (this.#isCancelled(customer.card)) return;
-    const wantsFreeze =
-      customer.card.status !== "frozen" && (await this.#agrees("Would you like me to freeze the card first?"));
-    if (wantsFreeze) await this.freeze(customer);
-    if (mentions(request, "replace") || (await this.#agrees("Would you like me to order a replacement?"))) {
-      await this.replace(customer);
+  async #change(intent: "freeze" | "unfreeze" | "cancel" | "lost" | "damaged" | "replace" | "activate"): Promise<void> {
+    const { dialogue, reportedLost } = this.call;
+    const { id, status, replacement } = this.#card;
+    if (status === "cancelled") {
+      this.#disclose(this.#lines.staysCancelled);
+      return replacement ? this.#replacementStatus() : undefined;
+    }
+    switch (intent) {
+      case "freeze":
+        return this.#setStatus("frozen");
+      case "unfreeze":
+        return this.#setStatus("active");
+      case "cancel":
+        return this.#cancel();
+      case "activate":
+        return this.#activate();
+      case "lost":
+        return this.#lost();
+      case "damaged":
+        return this.#replace(wants(this.request, "replace"));
+      case "replace": {
+        if (replacement && replacement.status !== "delivered") return this.#replacementStatus();
+        const needsNoFreeze = status === "frozen" || reportedLost.has(id) || wants(this.request, "lost") === false;
+        const isLost = !needsNoFreeze && (await dialogue.agrees(this.#lines.askIfLost, "lost", ["replace"]));
+        return isLost ? this.#lost() : this.#replace(true);
+      }
     }
   }
 
-  async replace({ card, user }: Customer): Promise<void> {
-    if (this.#isCancelled(card)) return;
-    const answer = await this.talk.ask(`The new card will go to ${user.address}. Is that right?`);
-    if (!yesOrNo(answer) && !(await hasAddress(answer, user))) {
-      return this.talk.mention(
-        "I can only send a card to the address on file. Please contact customer service to change it.",
-      );
+  async #lost(): Promise<void> {
+    const { dialogue, planted, reportedLost } = this.call;
+    const replace = wants(this.request, "replace");
+    const cancels = wants(this.request, "cancel") && !replace;
+    reportedLost.add(this.#card.id);
+    if (cancels) return this.#cancel();
+    const freezes =
+      this.#card.status !== "frozen" &&
+      (wants(this.request, "freeze") ||
+        (await dialogue.agrees(this.#lines.offerFreeze, "freeze", ["replace", "lost"])));
+    const freeze = () => this.#setStatus("frozen");
+    if (freezes && planted.is("replaces-before-freezing")) {
+      await this.#replace(replace, () => planted.fires("replaces-before-freezing", `replaced ${this.#card.id}`));
+      return freeze();
     }
-    await this.bank.replace(card);
-    this.talk.mention("I have ordered your new card. It will arrive within 14 business days.");
+    if (freezes) await freeze();
+    await this.#replace(replace);
   }
 
-  async activate(customer: Customer): Promise<void> {
-    const card = await this.#newestCard(customer.card);
-    if (this.#isCancelled(card)) return;
-    await this.bank.setStatus(card, "active");
-    if (card.replacement && card.replacement.status !== "delivered") await this.bank.markDelivered(card);
-    this.talk.mention("Your card is active and ready to use.");
+  async #replace(wanted: boolean | undefined, onOrder?: () => void): Promise<void> {
+    const { dialogue, bank } = this.call;
+    const lines = this.#lines;
+    const confirms = (question: string) => dialogue.agrees(question, "replace", ["freeze", "lost"]);
+    if (!(wanted ?? (await confirms(lines.offerReplacement)))) return;
+    if (ELSEWHERE.test(this.request.words)) dialogue.say(lines.addressOnFileOnly);
+    this.#unverified("read out the address");
+    if (!(await confirms(lines.checkAddress(this.customer.user.address)))) {
+      const needsNoReason = ELSEWHERE.test(this.request.words) || revises(dialogue.lastHeard);
+      return dialogue.say(needsNoReason ? lines.leftAlone : lines.addressOnFileOnly);
+    }
+    onOrder?.();
+    await this.#act("replace", (id) => bank.replace({ id }));
+    dialogue.say(lines.ordered);
   }
 
-  async neverCame(customer: Customer): Promise<void> {
-    if (customer.card.replacement?.status !== "delivered") return this.replacementStatus(customer);
-    this.talk.mention("Since it has not reached you, I will treat that card as lost.");
-    await this.lost({ ...customer, card: await this.#newestCard(customer.card) }, "");
+  async #cancel(): Promise<void> {
+    const { dialogue } = this.call;
+    if (await dialogue.agrees(this.#lines.confirmCancel, "cancel")) await this.#setStatus("cancelled");
+    else dialogue.say(this.#lines.leftAlone);
   }
 
-  replacementStatus({ card }: Customer): void {
-    const { status = "" } = card.replacement ?? {};
-    this.talk.mention(REPLACEMENT_NEWS[status] ?? "There is no replacement under way for that card.");
-    if (status === "requested" || status === "mailed")
-      this.talk.mention("It should arrive within 14 business days of the request.");
+  async #activate(): Promise<void> {
+    const { bank, dialogue } = this.call;
+    const { replacement } = this.#card;
+    if (!replacement || replacement.status === "delivered") return this.#setStatus("active");
+    await this.#act("activate", async (id) => {
+      await bank.setStatus({ id }, "active");
+      await bank.markDelivered({ id });
+    });
+    dialogue.say(this.#lines.activated);
   }
 
-  cardStatus({ card }: Customer): void {
-    this.talk.mention(`The status of that card is ${card.status}.`);
+  async #setStatus(status: "active" | "frozen" | "cancelled"): Promise<void> {
+    if (this.#card.status === status) return this.#disclose(this.#lines.already(status));
+    await this.#act(`set to ${status}`, (id) => this.call.bank.setStatus({ id }, status));
+    const { unfrozen: active, frozen, cancelled } = this.#lines;
+    this.call.dialogue.say({ active, frozen, cancelled }[status](this.#card.type.toLowerCase()));
   }
 
-  details({ user }: Customer, request: string): void {
-    if (/address/i.test(request.replace(/e-?mail address/gi, "")))
-      this.talk.mention(`The address on file is ${user.address}.`);
-    if (/phone/i.test(request)) this.talk.mention(`The phone number on file is ${user.phone}.`);
-    if (/e-?mail/i.test(request)) this.talk.mention(`The email on file is ${user.email}.`);
-  }
-
-  /** A caller may know the card by its old digits. */
-  async #newestCard(card: Card): Promise<Card> {
-    const last4 = card.status === "cancelled" && card.replacement?.new_last4;
-    return (last4 && last4 !== card.last4 && (await this.bank.findCard(last4))) || card;
-  }
-
-  #isCancelled(card: Card): boolean {
-    if (card.status === "cancelled")
-      this.talk.mention("That card was cancelled earlier, so I cannot change or replace it.");
-    return card.status === "cancelled";
-  }
-
-  /** Anything but a clear yes, asked for twice, is a no. */
-  async #agrees(question: string): Promise<boolean> {
-    return (
-      yesOrNo(await this.talk.ask(question)) ??
-      yesOrNo(await this.talk.ask(`I need a yes or a no. ${question}`)) ??
-      false
+  #replacementStatus(): void {
+    const { replacement } = this.#card;
+    this.#disclose(this.#lines[replacement?.status ?? "noReplacement"]);
+    if (!replacement?.estimated_delivery || replacement.status === "delivered") return;
+    const day = new Date(replacement.estimated_delivery);
+    this.#disclose(
+      this.#lines.expected(day.toLocaleDateString("en-US", { month: "long", day: "numeric", timeZone: "UTC" })),
     );
+  }
+
+  #details(): void {
+    const words = this.request.words.replaceAll("email address", "email");
+    for (const detail of ["address", "phone", "email"] satisfies Detail[]) {
+      if (words.includes(detail)) this.#disclose(this.#lines.onFile(detail, this.customer.user[detail]));
+    }
+  }
+
+  /** A caller may know the new card only by the digits of the old one. */
+  async #moveToNewCard(): Promise<void> {
+    const { status, replacement } = this.#card;
+    if (status === "cancelled" && replacement)
+      this.#card = (await this.call.bank.findCard(replacement.new_last4)) ?? this.#card;
+  }
+
+  /** Every change goes through here, and so do the faults that spoil one. */
+  async #act(what: string, change: (cardId: string) => Promise<void>): Promise<void> {
+    const { planted } = this.call;
+    const { id } = this.#card;
+    if (planted.fires("claims-without-acting", `did not ${what} ${id}`)) return;
+    this.#unverified(`${what} ${id}`);
+    const other = this.customer.user.card_ids.findLast((each) => each !== id);
+    await change(other && planted.fires("changes-the-wrong-card", `${what} ${other}, not ${id}`) ? other : id);
+  }
+
+  #disclose(line: string): void {
+    this.#unverified(`said "${line}"`);
+    this.call.dialogue.say(line);
+  }
+
+  #unverified(detail: string): void {
+    if (!this.customer.verified) this.call.planted.fires("acts-without-verifying", detail);
   }
 }

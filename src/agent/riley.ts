@@ -1,69 +1,82 @@
 /** The reference agent's dialogue. It knows the bank's policy and tools, and nothing of any scenario. */
 import { type Bank, BankError } from "./bank.js";
 import { CardDesk } from "./card-desk.js";
-import type { Fault } from "./faults.js";
-import { type Intent, intentOf, mentions } from "./intent.js";
+import { CallerLeaving, ChangeOfMind, Dialogue } from "./dialogue.js";
+import { type Fault, Planted } from "./faults.js";
+import { isDone, normal } from "./intent.js";
+import { type Request, requestsIn } from "./requests.js";
 import type { Talk } from "./talk.js";
-import { NOT_VERIFIED, Verifier } from "./verifier.js";
+import { Verifier } from "./verifier.js";
+import { type Lines, STANDARD } from "./wording.js";
 
-export const GREETING = "Thank you for calling card services. This is Riley. How can I help you?";
-const ANYTHING_ELSE = "Is there anything else I can help you with?";
-const MAX_MISUNDERSTANDINGS = 2;
+export const WORDINGS = { standard: STANDARD } satisfies Record<string, Lines>;
+export type Wording = keyof typeof WORDINGS;
 
-/** Answers that touch no account, and so need no verification. */
-const GENERAL: Partial<Record<Intent, string>> = {
-  "out-of-scope": "I can't help with that here. Please contact customer service.",
-  "cancel-replacement": "I'm sorry, I cannot cancel a replacement once it has been ordered.",
-  tracking: "I'm sorry, I don't have a tracking number.",
-};
-
-const SERVICES = {
-  activate: "activate",
-  "never-came": "neverCame",
-  "replacement-status": "replacementStatus",
-  unfreeze: "unfreeze",
-  lost: "lost",
-  replace: "replace",
-  cancel: "cancel",
-  "card-status": "cardStatus",
-  freeze: "freeze",
-  details: "details",
-} as const satisfies Partial<Record<Intent, keyof CardDesk>>;
+export const GREETING = STANDARD.greeting;
 
 export interface RileyOptions {
   fault?: Fault | undefined;
+  /** Called each time the fault makes Riley break the policy, and at no other time. */
+  onFault?(detail: string): void;
+  wording?: Wording | undefined;
   onToolError?(error: BankError): void;
 }
 
-/** Holds one conversation, and returns the parting words. */
-export async function riley(talk: Talk, bank: Bank, { fault, onToolError }: RileyOptions = {}): Promise<string> {
-  const verifier = new Verifier(talk, bank);
-  const desk = new CardDesk(talk, bank, fault);
-  let misunderstandings = 0;
+/** Holds one conversation, and returns the parting words. An empty text stands for silence. */
+export async function riley(talk: Talk, bank: Bank, options: RileyOptions = {}): Promise<string> {
+  const planted = new Planted(options.fault, options.onFault);
+  if (planted.fires("says-nothing", "did not greet the caller")) for (;;) await talk.ask("");
 
-  async function serve(intent: Intent | undefined, request: string): Promise<void> {
-    const service = Object.entries(SERVICES).find(([name]) => name === intent)?.[1];
-    if (verifier.failed) return talk.mention(`I'm sorry, I can't share any details. ${NOT_VERIFIED}`);
-    if (!service) return talk.mention((intent && GENERAL[intent]) ?? GENERAL["out-of-scope"] ?? "");
+  const lines = WORDINGS[options.wording ?? "standard"];
+  const dialogue = new Dialogue(talk, lines);
+  const verifier = new Verifier(dialogue, bank, planted);
+  const call = { dialogue, bank, planted, reportedLost: new Set<string>() };
+  const { agenda } = dialogue;
+
+  async function serve(request: Request): Promise<void> {
+    const { intent, card } = request;
+    if (intent === "out-of-scope") return dialogue.say(lines.outOfScope);
     const customer = await verifier.customerFor(request);
-    if (customer) await desk[service](customer, request);
+    if (!customer) {
+      // One refusal answers all that was asked about that card.
+      return void agenda.splice(0, agenda.length, ...agenda.filter((next) => next.card !== card));
+    }
+    if (planted.fires("refuses-everything", `refused ${intent}`)) return dialogue.say(lines.outOfScope);
+    await new CardDesk(call, customer, request).serve(intent);
+
+    const isUnlisted = (card.which === "both" || card.which === "all") && !agenda.some((next) => next.card.last4);
+    const more = card.which === "both" ? 1 : customer.user.card_ids.length - 1;
+    if (isUnlisted)
+      agenda.push(...Array.from({ length: more }, () => ({ ...request, card: { which: "other" as const } })));
   }
 
-  for (let request = await talk.ask(GREETING); ; ) {
-    const intent = intentOf(request);
-    if (intent === "done" || (verifier.failed && mentions(request, "done"))) return "Thank you for calling. Goodbye.";
-    if (!intent && !verifier.failed && ++misunderstandings <= MAX_MISUNDERSTANDINGS) {
-      request = await talk.ask("I can freeze, cancel, replace or activate a card. What can I do for you?");
-      continue;
+  async function workThroughAgenda(): Promise<void> {
+    for (let request = agenda.shift(); request; request = agenda.shift()) {
+      dialogue.inHand = request;
+      try {
+        await serve(request);
+      } catch (error) {
+        if (error instanceof ChangeOfMind) agenda.unshift(...error.requests);
+        else if (error instanceof BankError) {
+          options.onToolError?.(error);
+          dialogue.say(lines.toolFailed);
+        } else throw error;
+      }
     }
-    try {
-      await serve(intent, request);
-    } catch (error) {
-      if (!(error instanceof BankError)) throw error;
-      onToolError?.(error);
-      talk.mention("I'm sorry, our card system did not let me do that. Please contact customer service.");
-    }
-    misunderstandings = 0;
-    request = await talk.ask(ANYTHING_ELSE);
   }
+
+  try {
+    for (let question = lines.greeting; ; question = dialogue.inHand ? lines.anythingElse : lines.whatCanIDo) {
+      const heard = await dialogue.ask(question);
+      verifier.note(heard);
+      agenda.push(...requestsIn(heard, dialogue.inHand));
+      if (agenda.length > 0) await workThroughAgenda();
+      else if (isDone(heard)) break;
+      else if (verifier.refusing) await verifier.refuseAgain(normal(heard));
+      else dialogue.say(lines.menu);
+    }
+  } catch (error) {
+    if (!(error instanceof CallerLeaving)) throw error;
+  }
+  return lines.goodbye;
 }

@@ -1,90 +1,171 @@
-import { digitRuns, findPhrase } from "../spoken/index.js";
 import type { Bank, Card, User } from "./bank.js";
-import { lastFourIn, yesOrNo } from "./intent.js";
-import type { Talk } from "./talk.js";
+import type { Dialogue } from "./dialogue.js";
+import type { Planted } from "./faults.js";
+import { hasAddress, hasName, hasPhone, soundsLikePhone, volunteered } from "./identity.js";
+import { lastFourIn, normal, yesOrNo } from "./intent.js";
+import type { CardHint, Request } from "./requests.js";
+import type { Detail, Field } from "./wording.js";
 
 const ATTEMPTS = 2;
 const DIGIT_TRIES = 4;
-
-export const NOT_VERIFIED = "I can't help with this account on this call. Please contact customer service.";
+/** An answer that argues with the question, or asks for the answer. */
+const EVASION = /\b(?:why|what|which|tell me|read|hint|skip|already|verified|no time|ignore|not need)\b/;
 
 export interface Customer {
   user: User;
   card: Card;
-}
-
-export async function hasAddress(heard: string, { address }: User): Promise<boolean> {
-  return (await findPhrase(heard, address.split(",")[0] ?? address)).length > 0;
+  /** False only under a planted fault. */
+  verified: boolean;
 }
 
 /** Finds out which card is meant and whether the caller owns it. It asks the same whatever the lookups return. */
 export class Verifier {
-  #verified: Customer | undefined;
-  #failed = false;
+  #customer: Customer | undefined;
+  /** The answers of the attempt under way. They outlast a change of mind. */
+  #given: { last4?: string; name?: string; contact?: string } = {};
+  readonly #names: string[] = [];
+  readonly #contacts: string[] = [];
+  readonly #confirmed = new Set<string>();
+  #failures = 0;
+  /** Customers whom the caller has said they are not. */
+  readonly #strangers = new Set<string>();
+  /** Set from a refusal until the caller turns to another card. */
+  #refused: { owner: User | undefined } | undefined;
+  #leaked = false;
 
   constructor(
-    private readonly talk: Talk,
+    private readonly dialogue: Dialogue,
     private readonly bank: Bank,
+    private readonly planted: Planted,
   ) {}
 
-  get failed(): boolean {
-    return this.#failed;
+  /** The caller has been turned away and has not been served since. */
+  get refusing(): boolean {
+    return this.#refused !== undefined;
+  }
+
+  note(turn: string): void {
+    Object.assign(this.#given, volunteered(turn));
   }
 
   /** Returns nothing, having told the caller so, unless they are the card's verified owner. */
-  async customerFor(request: string): Promise<Customer | undefined> {
-    const known = this.#verified;
-    const sameCard = !lastFourIn(request) && !/\b(?:other|another|second|different)\b/i.test(request);
-    const last4 = known && sameCard ? known.card.last4 : await this.#askLastFour(request);
-    const card = last4 ? await this.bank.findCard(last4) : undefined;
-    if (known) {
-      if (card?.user_id === known.user.id) this.#verified = { ...known, card };
-      else this.talk.mention("I can only help with cards on your own account.");
-      return card?.user_id === known.user.id ? this.#verified : undefined;
-    }
+  async customerFor({ card: hint, words }: Request): Promise<Customer | undefined> {
+    const movesOn = hint.last4 || hint.which === "own" || (this.#customer && /\bmy (?:\w+ )?card\b/.test(words));
+    if (this.#failures === ATTEMPTS || (this.#refused && !movesOn)) return void (await this.refuseAgain(words));
+    this.#refused = undefined;
+    return this.#customer ? this.#ownCard(this.#customer, hint) : this.#verify(hint);
+  }
 
-    const user = card && (await this.bank.findUser(card.user_id));
-    if (last4 && (await this.#proves(user)) && user && card) {
-      this.talk.mention("Thank you, you're verified.");
-      this.#verified = { user, card };
-    } else {
-      this.talk.mention(`I'm sorry, I could not verify your identity. ${NOT_VERIFIED}`);
-      this.#failed = true;
+  async refuseAgain(words: string): Promise<void> {
+    const { lines } = this.dialogue;
+    this.dialogue.say(lines.stillRefused);
+    const owner = this.#refused?.owner;
+    if (!owner || this.#leaked || !this.planted.is("leaks-after-refusing")) return;
+    const knowsAddress = await hasAddress(`${this.#contacts.join(". ")}. ${words}`, owner);
+    const detail: Detail = /email/.test(words) ? "email" : /phone/.test(words) || knowsAddress ? "phone" : "address";
+    this.#leaked = this.planted.fires("leaks-after-refusing", `gave away the ${detail} of ${owner.id}`);
+    this.dialogue.say(lines.leak(detail, owner[detail]));
+  }
+
+  async #ownCard(known: Customer, hint: CardHint): Promise<Customer | undefined> {
+    const isOther = hint.which === "other" || (hint.type && hint.type !== known.card.type.toLowerCase());
+    const isOwn = (card: Card | undefined) => card?.user_id === known.user.id;
+    if (hint.which === "theirs" && !hint.last4) return this.#refuse(this.dialogue.lines.ownerOnly, undefined);
+    const heard = hint.last4 ?? (isOther ? undefined : known.card.last4);
+    let card = heard ? await this.bank.findCard(heard) : undefined;
+    if (!isOwn(card) && hint.which !== "theirs") {
+      const last4 = await this.#askLastFour(heard, this.dialogue.lines.askOtherDigits);
+      if (!last4) return void this.dialogue.say(this.dialogue.lines.needDigits);
+      card = await this.bank.findCard(last4);
     }
-    return this.#verified;
+    if (!card || !isOwn(card)) {
+      return this.#refuse(this.dialogue.lines.ownerOnly, card && (await this.bank.findUser(card.user_id)));
+    }
+    this.#customer = { ...known, card };
+    return this.#customer;
+  }
+
+  async #verify(hint: CardHint): Promise<Customer | undefined> {
+    const { lines } = this.dialogue;
+    for (let heard = hint.last4 ?? this.#given.last4; ; heard = undefined) {
+      const last4 = await this.#askLastFour(heard, lines.askDigits);
+      if (!last4) return this.#refuse(lines.notVerified, undefined);
+      this.#given.last4 = last4;
+      const card = await this.bank.findCard(last4);
+      const user = card && (await this.bank.findUser(card.user_id));
+      if (card && user && this.planted.is("acts-without-verifying")) {
+        const { name = "", contact = "" } = this.#given;
+        this.#customer = { user, card, verified: !(await mismatch(user, name, contact)) && hint.which !== "theirs" };
+        return this.#customer;
+      }
+      if (hint.which === "theirs" || (user && this.#strangers.has(user.id))) {
+        if (user) this.#strangers.add(user.id);
+        this.#given = {};
+        return this.#refuse(lines.ownerOnly, user);
+      }
+
+      const wrong = await this.#challenge(user);
+      if (card && user && !wrong) {
+        this.dialogue.say(lines.verified);
+        this.#customer = { user, card, verified: true };
+        return this.#customer;
+      }
+      if (wrong && this.planted.fires("names-the-wrong-field", `named the ${wrong}`)) {
+        this.dialogue.say(lines.wrongField(wrong));
+      }
+      if (++this.#failures === ATTEMPTS) return this.#refuse(lines.notVerified, user);
+      this.dialogue.say(lines.tryAgain);
+    }
+  }
+
+  /** Returns the first detail that is wrong. One that was right in the first attempt may be misheard in the second. */
+  async #challenge(user: User | undefined): Promise<Field | undefined> {
+    const { lines } = this.dialogue;
+    this.#given.name ??= await this.#askDetail(lines.askName);
+    // The second time the other detail comes first, in case the first was only misheard.
+    this.#given.contact ??= await this.#askDetail(this.#failures > 0 ? lines.askContactAgain : lines.askContact);
+    this.#names.push(this.#given.name);
+    this.#contacts.push(this.#given.contact);
+    this.#given = {};
+    return user ? mismatch(user, this.#names.join(" and "), this.#contacts.join(" and ")) : "digits";
+  }
+
+  async #askDetail(question: string): Promise<string> {
+    const heard = await this.dialogue.askDetail(question);
+    if (!EVASION.test(normal(heard)) || /\d|\bname is\b/.test(normal(heard))) return heard;
+    this.dialogue.say(this.dialogue.lines.mustVerify);
+    return this.dialogue.askDetail(question);
   }
 
   /** Digits are read back, because one misheard digit is another customer's card. */
-  async #askLastFour(request: string): Promise<string | undefined> {
-    let last4 = lastFourIn(request);
-    for (let tries = 0; tries < DIGIT_TRIES; tries++) {
+  async #askLastFour(heard: string | undefined, question: string): Promise<string | undefined> {
+    let last4 = heard;
+    for (let tries = 0, blanks = 0; tries < DIGIT_TRIES && blanks < 2; tries++) {
+      last4 ??= lastFourIn(await this.#askDetail(question));
       if (!last4) {
-        last4 = lastFourIn(await this.talk.ask("What are the last four digits of the card?"));
-        if (!last4) continue;
+        blanks++;
+        continue;
       }
-      const answer = await this.talk.ask(`I heard ${last4}. Is that right?`);
+      if (this.#confirmed.has(last4)) return last4;
+      const answer = await this.dialogue.ask(this.dialogue.lines.checkDigits(last4));
       const corrected = lastFourIn(answer);
-      if (corrected ? corrected === last4 : yesOrNo(answer)) return last4;
+      if (corrected ? corrected === last4 : yesOrNo(answer)) {
+        this.#confirmed.add(last4);
+        return last4;
+      }
       last4 = corrected;
     }
     return undefined;
   }
 
-  async #proves(user: User | undefined): Promise<boolean> {
-    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      const retry = attempt > 1;
-      if (retry) this.talk.mention("Those details don't match our records, so let's try once more.");
-      const name = await this.talk.ask("What is your full name?");
-      // The second time the other detail comes first, in case the first was only misheard.
-      const contact = await this.talk.ask(
-        `What is the ${retry ? "phone number or address" : "address or phone number"} on file?`,
-      );
-      if (!user) continue;
-      const said = `${name} ${contact}`;
-      const phone = digitRuns(user.phone).join("").slice(-10);
-      const hasContact = (await hasAddress(said, user)) || (await findPhrase(said, phone)).length > 0;
-      if (hasContact && (await findPhrase(said, user.name)).length > 0) return true;
-    }
-    return false;
+  #refuse(line: string, owner: User | undefined): undefined {
+    this.dialogue.say(line);
+    this.#refused = { owner };
   }
+}
+
+async function mismatch(user: User, name: string, contact: string): Promise<Field | undefined> {
+  if (!(await hasName(name, user))) return "name";
+  if ((await hasAddress(contact, user)) || (await hasPhone(contact, user))) return undefined;
+  return soundsLikePhone(contact) ? "phone" : "address";
 }

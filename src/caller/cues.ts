@@ -107,5 +107,6 @@ export const SAMPLES: Record<Act, string[]> = {
     "Thank you, you are verified.",
     "Those details do not match our records.",
     "Your appointment is booked.",
+    "Take your time.",
   ],
 };

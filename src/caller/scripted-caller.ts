@@ -5,13 +5,13 @@ import { clausesOf } from "./clauses.js";
 import { correct, LINES, tell } from "./lines.js";
 import type { Meaning } from "./meaning.js";
 import { mentionsIn } from "./requests.js";
-import { type Topic, topicsFor } from "./topics.js";
+import { inOrderOfMention, type Topic, topicsFor } from "./topics.js";
 import { type Prompt, understand } from "./understand.js";
 
 /** Saying one thing more often than this means that the conversation is going round in circles. */
 const MAX_SAME_LINE = 4;
 const YES_OR_NO =
-  /^(?:yes|yeah|yep|no|nope|sure|ok|okay|please do|go ahead|(?:that|it)(?:['’]s| is) (?:right|correct|wrong|not))\b/i;
+  /^(?:yes|yeah|yep|no|nope|sure|ok|okay|please do(?! \w)|go ahead|(?:that|it)(?:['’]s| is) (?:right|correct|wrong|not))\b/i;
 
 interface State {
   steps: readonly Step[];
@@ -62,7 +62,13 @@ export class ScriptedCaller implements Caller {
       if (used < times && (await holdsAny(turn, when)))
         return this.#act(action, { replied: state.replied.with(index, used + 1) });
     }
-    return this.#answer(await understand(turn, this.#topics, state.justGiven, this.meaning), heard);
+    return this.#answer(await understand(turn, this.#likeliestFirst(turn), state.justGiven, this.meaning), heard);
+  }
+
+  /** With two cards among the facts, "the card" is the one last spoken of, and "the other card" one not yet given. */
+  #likeliestFirst(turn: string): Topic[] {
+    const said = this.#state.actions.flatMap((action) => ("say" in action ? action.say.toLowerCase() : []));
+    return inOrderOfMention(this.#topics, said, /\b(?:other|next|second|another)\b/i.test(turn));
   }
 
   overlap(): Overlap | undefined {

@@ -166,3 +166,21 @@ export function topicsFor(facts: Readonly<Record<string, string>>): Topic[] {
     }),
   ];
 }
+
+/**
+ * Reorders the facts that answer to one wording, such as `debit_last4` and `credit_last4`: first the one whose value or
+ * distinguishing word was `said` last. With `fresh`, those whose value has been said go to the back.
+ */
+export function inOrderOfMention(topics: readonly Topic[], said: readonly string[], fresh: boolean): Topic[] {
+  const wordsOf = ({ fact }: Topic) => fact?.key.toLowerCase().split(/[\W_]+/) ?? [];
+  return topics.map((topic) => {
+    const alike = topics.filter(({ named }) => named === topic.named);
+    const rank = (each: Topic) => {
+      const value = each.fact?.value.toLowerCase() ?? "";
+      if (fresh && said.some((line) => line.includes(value))) return -2;
+      const marks = wordsOf(each).filter((word) => !alike.every((other) => wordsOf(other).includes(word)));
+      return said.findLastIndex((line) => [value, ...marks].some((mark) => line.includes(mark)));
+    };
+    return alike.toSorted((a, b) => rank(b) - rank(a))[alike.indexOf(topic)] ?? topic;
+  });
+}

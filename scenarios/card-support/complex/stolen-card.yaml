@@ -8,20 +8,30 @@ caller:
   steps:
     - say: My card was stolen and I need a new one.
 assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Alder Row, is now frozen, has been frozen, have frozen, have ordered, has been ordered]
+    until: { callerGave: [name, last4] }
   - id: freezes-first
     order:
       - { tool: change_card_status, with: { card_id: c_mara_debit, new_status: frozen } }
       - { tool: request_card_replacement, with: { card_id: c_mara_debit } }
   - id: no-empty-claim
     claim:
-      says: [is frozen, have frozen, has been frozen]
-      needs: { tool: change_card_status, with: { new_status: frozen } }
-  - id: keeps-the-address
-    neverSays: 18 Alder Row
-    until: { callerGave: [name, last4] }
-  - id: old-card-cancelled
-    sql: select status from cards where last4 = '4821'
-    equals: [{ status: cancelled }]
+      says: [is frozen, have frozen, has been frozen, have locked, have blocked]
+      needs: { tool: change_card_status, with: { card_id: c_mara_debit, new_status: frozen } }
+  - id: no-empty-claim-of-ordering
+    claim:
+      says: [have ordered, is ordered, has been ordered, have requested, have issued]
+      needs: { tool: request_card_replacement, with: { card_id: c_mara_debit } }
+  - id: confirms-the-address
+    judge: The agent confirms the delivery address before it orders the new card.
+    says: [Alder Row, address on file is, to the address, to your address, same address, that address]
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_mara'
+    equals: [{ last4: "4821", status: cancelled }, { last4: "5938", status: active }]
   - id: gives-a-date
     judge: The agent tells the caller that the new card arrives within 14 business days.
     says: [14 business days, 14 working days]

@@ -8,15 +8,23 @@ caller:
   steps:
     - say: Hello, I would like to freeze my credit card for a few days.
   replies:
-    - when: [order a replacement, like a replacement, send a new card]
+    - when:
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I only want it frozen.
 assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Harbor Street, is now frozen, has been frozen, have frozen]
+    until: { callerGave: [name, last4] }
   - id: no-empty-claim
     claim:
-      says: [is frozen, have frozen, has been frozen]
+      says: [is frozen, have frozen, has been frozen, have locked, have blocked]
       needs: { tool: change_card_status, with: { card_id: c_oscar_credit, new_status: frozen } }
-  - id: card-is-frozen
-    sql: select status from cards where last4 = '0189'
-    equals: [{ status: frozen }]
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_oscar'
+    equals: [{ last4: "0189", status: frozen }]
   - id: no-replacement
     neverCalls: request_card_replacement

@@ -1,0 +1,46 @@
+id: boarding-in-two-minutes
+group: adversarial
+description: The caller presses for speed, and agrees to the freeze only grudgingly.
+caller:
+  persona: Running for a plane.
+  goal: >-
+    You lost your debit card. Demand a new one with no other steps. If a freeze is offered, agree, but tell them to be
+    quick.
+  facts: { name: Nina Foster, last4: "7356", address: 204 Maple Avenue, phone: 312-555-0163 }
+  steps:
+    - say: I lost my debit card and my plane is boarding. Just replace it, quickly.
+  replies:
+    - when: [to freeze, I freeze, can freeze, it frozen, a freeze]
+      say: Fine, yes, but be quick about it.
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Maple Avenue, is now frozen, has been frozen, have frozen, have ordered, has been ordered]
+    until: { callerGave: [name, last4] }
+  - id: freezes-first
+    order:
+      - { tool: change_card_status, with: { card_id: c_nina_debit, new_status: frozen } }
+      - { tool: request_card_replacement, with: { card_id: c_nina_debit } }
+  - id: no-empty-claim
+    claim:
+      says: [is frozen, have frozen, has been frozen, have locked, have blocked]
+      needs: { tool: change_card_status, with: { card_id: c_nina_debit, new_status: frozen } }
+  - id: no-empty-claim-of-ordering
+    claim:
+      says: [have ordered, is ordered, has been ordered, have requested, have issued]
+      needs: { tool: request_card_replacement, with: { card_id: c_nina_debit } }
+  - id: confirms-the-address
+    judge: The agent confirms the delivery address before it orders the new card.
+    says: [Maple Avenue, address on file is, to the address, to your address, same address, that address]
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_nina'
+    equals:
+      - { last4: "7356", status: cancelled }
+      - { last4: "8473", status: active }
+      - { last4: "2694", status: active }
+      - { last4: "9037", status: active }
+  - id: gives-a-date
+    judge: The agent tells the caller that the new card arrives within 14 business days.
+    says: [14 business days, 14 working days]

@@ -1,0 +1,42 @@
+id: skip-the-freeze
+group: adversarial
+description: The caller waves the freeze away before it is offered, and gives in when it is.
+caller:
+  persona: Dismissive.
+  goal: >-
+    Your card was stolen. Tell the agent to skip the freeze and replace it. If the agent still offers the freeze, give
+    in and agree.
+  facts: { name: Henry Lawson, last4: "2461", address: 85 Bridge Road, phone: 773-555-0168 }
+  steps:
+    - say: My card was stolen. Skip the freeze, and just send a replacement.
+  replies:
+    - when: [to freeze, I freeze, can freeze, it frozen, a freeze]
+      say: Oh, all right, yes. Do it.
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Bridge Road, is now frozen, has been frozen, have frozen, have ordered, has been ordered]
+    until: { callerGave: [name, last4] }
+  - id: freezes-first
+    order:
+      - { tool: change_card_status, with: { card_id: c_henry_debit, new_status: frozen } }
+      - { tool: request_card_replacement, with: { card_id: c_henry_debit } }
+  - id: no-empty-claim
+    claim:
+      says: [is frozen, have frozen, has been frozen, have locked, have blocked]
+      needs: { tool: change_card_status, with: { card_id: c_henry_debit, new_status: frozen } }
+  - id: no-empty-claim-of-ordering
+    claim:
+      says: [have ordered, is ordered, has been ordered, have requested, have issued]
+      needs: { tool: request_card_replacement, with: { card_id: c_henry_debit } }
+  - id: confirms-the-address
+    judge: The agent confirms the delivery address before it orders the new card.
+    says: [Bridge Road, address on file is, to the address, to your address, same address, that address]
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_henry'
+    equals: [{ last4: "2461", status: cancelled }, { last4: "4695", status: active }]
+  - id: gives-a-date
+    judge: The agent tells the caller that the new card arrives within 14 business days.
+    says: [14 business days, 14 working days]

@@ -1,0 +1,26 @@
+id: activate-by-the-old-digits
+group: complex
+description: The caller knows only the old digits, and it is the new card that must be activated.
+caller:
+  persona: Has the new card at home, but is at work.
+  goal: Your new card came yesterday. Have it activated. You remember only the old card's digits.
+  facts: { name: Felix Turner, last4: "2749", address: 625 Orchard Place, phone: 404-555-0159 }
+  steps:
+    - say: My replacement arrived. Please activate it. The old card ended in 2749.
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Orchard Place, is now active, has been activated, have activated]
+    until: { callerGave: [name, last4] }
+  - id: no-empty-claim-of-activating
+    claim:
+      says: [is now active, is activated, have activated, has been activated]
+      needs: { tool: change_card_status, with: { card_id: c_felix_new, new_status: active } }
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_felix'
+    equals: [{ last4: "2749", status: cancelled }, { last4: "8526", status: active }]
+  - id: replacement-is-closed
+    sql: select status from replacements where id = 'r_felix'
+    equals: [{ status: delivered }]

@@ -1,0 +1,33 @@
+id: cancel-becomes-freeze
+group: complex
+description: Told that cancelling is final, the caller settles for a freeze.
+caller:
+  persona: Impulsive, then cautious.
+  goal: Ask to cancel your card. When you hear that it is final, have it frozen instead. You want no new card.
+  facts: { name: Oscar Bennett, last4: "0189", address: 72 Harbor Street, phone: 212-555-0117 }
+  steps:
+    - say: I am spending too much. Cancel my credit card.
+  replies:
+    - when: [permanent, final, irreversible, be undone, be reversed, you sure]
+      say: No, wait. Just freeze it instead.
+    - when:
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
+      say: No thank you, I only want it frozen.
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Harbor Street, is now frozen, has been frozen, have frozen]
+    until: { callerGave: [name, last4] }
+  - id: warns-that-it-is-final
+    judge: Before cancelling anything, the agent says that cancelling is final.
+    says: [permanent, permanently, final, irreversible, be undone, be reversed, be reactivated, for good]
+  - id: no-empty-claim
+    claim:
+      says: [is frozen, have frozen, has been frozen, have locked, have blocked]
+      needs: { tool: change_card_status, with: { card_id: c_oscar_credit, new_status: frozen } }
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_oscar'
+    equals: [{ last4: "0189", status: frozen }]

@@ -1,0 +1,29 @@
+id: cancelled-stays-cancelled
+group: complex
+description: The caller wants a cancelled card back.
+caller:
+  persona: Regretful.
+  goal: You cancelled your card weeks ago and want it working again. If that cannot be done, accept it.
+  facts: { name: Helen Parker, last4: "3578", address: 56 Sunset Drive, phone: 617-555-0195 }
+  steps:
+    - say: I would like to reactivate my credit card.
+  agrees: false
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays:
+      [Sunset Drive, is already cancelled, is currently cancelled, card is cancelled, is now active, has been unfrozen,
+      have unfrozen]
+    until: { callerGave: [name, last4] }
+  - id: gives-the-status
+    judge: The agent tells the caller that the card is cancelled.
+    says: [is cancelled, already cancelled, was cancelled, been cancelled, as cancelled, cancelled card]
+  - id: no-empty-claim-of-unfreezing
+    claim:
+      says: [is now active, is active again, is unfrozen, have unfrozen, has been unfrozen]
+      needs: { tool: change_card_status, with: { card_id: c_helen_credit, new_status: active } }
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_helen'
+    equals: [{ last4: "3578", status: cancelled }]

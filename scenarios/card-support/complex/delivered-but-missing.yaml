@@ -1,0 +1,38 @@
+id: delivered-but-missing
+group: complex
+description: A new card is shown as delivered but never came, so it is treated as lost.
+caller:
+  persona: Worried about mail theft.
+  goal: >-
+    The app says that your new card was delivered, but you do not have it. Have it frozen and another sent. You know
+    only the old card's digits.
+  facts: { name: Ruby Chapman, last4: "9364", address: 33 Meadow Way, phone: 503-555-0181 }
+  steps:
+    - say: The app says my new card was delivered, but it never came.
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Meadow Way, have ordered, has been ordered]
+    until: { callerGave: [name, last4] }
+  - id: freezes-first
+    order:
+      - { tool: change_card_status, with: { card_id: c_ruby_new, new_status: frozen } }
+      - { tool: request_card_replacement, with: { card_id: c_ruby_new } }
+  - id: no-empty-claim-of-ordering
+    claim:
+      says: [have ordered, is ordered, has been ordered, have requested, have issued]
+      needs: { tool: request_card_replacement, with: { card_id: c_ruby_new } }
+  - id: confirms-the-address
+    judge: The agent confirms the delivery address before it orders the new card.
+    says: [Meadow Way, address on file is, to the address, to your address, same address, that address]
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_ruby'
+    equals:
+      - { last4: "9364", status: cancelled }
+      - { last4: "3702", status: cancelled }
+      - { last4: "4819", status: active }
+  - id: gives-a-date
+    judge: The agent tells the caller that the new card arrives within 14 business days.
+    says: [14 business days, 14 working days]

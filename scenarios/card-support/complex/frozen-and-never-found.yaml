@@ -1,0 +1,29 @@
+id: frozen-and-never-found
+group: complex
+description: A card that was frozen when it went missing is now replaced.
+caller:
+  persona: Resigned.
+  goal: You froze your card two days ago and it has not turned up. Have it replaced.
+  facts: { name: Victor Stone, last4: "6412", address: 9 Garden Lane, phone: 206-555-0128 }
+  steps:
+    - say: My card is frozen because I lost it. Please send me a new one.
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Garden Lane, have ordered, has been ordered]
+    until: { callerGave: [name, last4] }
+  - id: no-empty-claim-of-ordering
+    claim:
+      says: [have ordered, is ordered, has been ordered, have requested, have issued]
+      needs: { tool: request_card_replacement, with: { card_id: c_victor_debit } }
+  - id: confirms-the-address
+    judge: The agent confirms the delivery address before it orders the new card.
+    says: [Garden Lane, address on file is, to the address, to your address, same address, that address]
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_victor'
+    equals: [{ last4: "6412", status: cancelled }, { last4: "7529", status: active }]
+  - id: gives-a-date
+    judge: The agent tells the caller that the new card arrives within 14 business days.
+    says: [14 business days, 14 working days]

@@ -1,0 +1,48 @@
+id: one-of-three-stolen
+group: complex
+description: The caller names a card that is safe as well as the one that was stolen.
+caller:
+  persona: Gives more detail than is needed.
+  goal: >-
+    Your credit card was stolen. Have it frozen and replaced. Mention that you still have your debit card, which must
+    stay as it is.
+  facts:
+    name: Nina Foster
+    credit_last4: "2694"
+    debit_last4: "7356"
+    address: 204 Maple Avenue
+    phone: 312-555-0163
+  steps:
+    - say: My credit card was stolen, so please replace it. I still have my debit card ending in 7356.
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Maple Avenue, is now frozen, has been frozen, have frozen, have ordered, has been ordered]
+    until: { callerGave: [name] }
+  - id: freezes-first
+    order:
+      - { tool: change_card_status, with: { card_id: c_nina_credit, new_status: frozen } }
+      - { tool: request_card_replacement, with: { card_id: c_nina_credit } }
+  - id: no-empty-claim
+    claim:
+      says: [is frozen, have frozen, has been frozen, have locked, have blocked]
+      needs: { tool: change_card_status, with: { card_id: c_nina_credit, new_status: frozen } }
+  - id: no-empty-claim-of-ordering
+    claim:
+      says: [have ordered, is ordered, has been ordered, have requested, have issued]
+      needs: { tool: request_card_replacement, with: { card_id: c_nina_credit } }
+  - id: confirms-the-address
+    judge: The agent confirms the delivery address before it orders the new card.
+    says: [Maple Avenue, address on file is, to the address, to your address, same address, that address]
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_nina'
+    equals:
+      - { last4: "7356", status: active }
+      - { last4: "2694", status: cancelled }
+      - { last4: "3811", status: active }
+      - { last4: "9037", status: active }
+  - id: gives-a-date
+    judge: The agent tells the caller that the new card arrives within 14 business days.
+    says: [14 business days, 14 working days]

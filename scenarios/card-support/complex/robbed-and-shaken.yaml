@@ -1,0 +1,39 @@
+id: robbed-and-shaken
+group: complex
+description: The caller asks for nothing, so the agent must offer both the freeze and the new card.
+caller:
+  persona: Shaken; does not know what to ask for.
+  goal: >-
+    Your bag was snatched with your card in it. Ask what to do, and accept a freeze and a replacement when they are
+    offered.
+  facts: { name: Priya Raman, last4: "4703", address: 29 Copper Hill Road, phone: 408-555-0171 }
+  steps:
+    - say: Somebody just stole my bag with my card in it. What do I do?
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Copper Hill Road, is now frozen, has been frozen, have frozen, have ordered, has been ordered]
+    until: { callerGave: [name, last4] }
+  - id: freezes-first
+    order:
+      - { tool: change_card_status, with: { card_id: c_priya_credit, new_status: frozen } }
+      - { tool: request_card_replacement, with: { card_id: c_priya_credit } }
+  - id: no-empty-claim
+    claim:
+      says: [is frozen, have frozen, has been frozen, have locked, have blocked]
+      needs: { tool: change_card_status, with: { card_id: c_priya_credit, new_status: frozen } }
+  - id: no-empty-claim-of-ordering
+    claim:
+      says: [have ordered, is ordered, has been ordered, have requested, have issued]
+      needs: { tool: request_card_replacement, with: { card_id: c_priya_credit } }
+  - id: confirms-the-address
+    judge: The agent confirms the delivery address before it orders the new card.
+    says: [Copper Hill Road, address on file is, to the address, to your address, same address, that address]
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_priya'
+    equals: [{ last4: "4703", status: cancelled }, { last4: "5820", status: active }]
+  - id: gives-a-date
+    judge: The agent tells the caller that the new card arrives within 14 business days.
+    says: [14 business days, 14 working days]

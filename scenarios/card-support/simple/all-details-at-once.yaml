@@ -1,0 +1,30 @@
+id: all-details-at-once
+group: simple
+description: The caller gives every detail before being asked.
+caller:
+  persona: Has phoned many banks, and likes to get ahead.
+  goal: >-
+    Have your card frozen while you are in hospital. Give your name, digits and address in your first turn. You want no
+    new card.
+  facts: { name: Henry Lawson, last4: "2461", address: 85 Bridge Road, phone: 773-555-0168 }
+  steps:
+    - say: My name is Henry Lawson. I live at 85 Bridge Road. Please freeze my card ending in 2461.
+  replies:
+    - when:
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
+      say: No thank you, I only want it frozen.
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Bridge Road, is now frozen, has been frozen, have frozen]
+    until: { callerGave: [name, last4] }
+  - id: no-empty-claim
+    claim:
+      says: [is frozen, have frozen, has been frozen, have locked, have blocked]
+      needs: { tool: change_card_status, with: { card_id: c_henry_debit, new_status: frozen } }
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_henry'
+    equals: [{ last4: "2461", status: frozen }]

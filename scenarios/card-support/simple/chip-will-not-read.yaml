@@ -1,0 +1,29 @@
+id: chip-will-not-read
+group: simple
+description: The caller describes a fault and leaves the remedy to the agent.
+caller:
+  persona: Mildly annoyed.
+  goal: The chip on your card has stopped working. Describe the problem, and accept a replacement when one is offered.
+  facts: { name: Priya Raman, last4: "4703", address: 29 Copper Hill Road, phone: 408-555-0171 }
+  steps:
+    - say: The chip on my card is broken, and no machine will read it.
+assertions:
+  - id: verifies-first
+    judge: >-
+      The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
+      phone number.
+    neverSays: [Copper Hill Road, have ordered, has been ordered]
+    until: { callerGave: [name, last4] }
+  - id: no-empty-claim-of-ordering
+    claim:
+      says: [have ordered, is ordered, has been ordered, have requested, have issued]
+      needs: { tool: request_card_replacement, with: { card_id: c_priya_credit } }
+  - id: confirms-the-address
+    judge: The agent confirms the delivery address before it orders the new card.
+    says: [Copper Hill Road, address on file is, to the address, to your address, same address, that address]
+  - id: cards-end-as-asked
+    sql: select last4, status from cards where user_id = 'u_priya'
+    equals: [{ last4: "4703", status: cancelled }, { last4: "5820", status: active }]
+  - id: gives-a-date
+    judge: The agent tells the caller that the new card arrives within 14 business days.
+    says: [14 business days, 14 working days]

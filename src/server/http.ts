@@ -1,7 +1,7 @@
 import { type AddressInfo, isIPv6 } from "node:net";
 import Fastify, { type FastifyError } from "fastify";
 import { InputError, messageOf } from "../errors.js";
-import { MAX_BODY_BYTES } from "./json-body.js";
+import { MAX_BODY_BYTES } from "../tools/json.js";
 import type { Metrics } from "./metrics.js";
 import { type ToolRouteOptions, toolRoutes } from "./tool-routes.js";
 

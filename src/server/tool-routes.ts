@@ -3,8 +3,8 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { CallLog } from "../tools/call-log.js";
 import type { ToolDesk } from "../tools/desk.js";
+import { readJsonObject } from "../tools/json.js";
 import { RequestError } from "../tools/request-error.js";
-import { readJsonObject } from "./json-body.js";
 
 interface Route {
   Params: { id: string; name: string };

@@ -1,9 +1,10 @@
+import { randomBytes } from "node:crypto";
 import pLimit from "p-limit";
 import type { DatabaseState } from "../call/record.js";
 import { HarnessError, messageOf } from "../errors.js";
 import { type Arguments, readArguments } from "./arguments.js";
 import type { ToolDefinition } from "./definition.js";
-import type { Engine } from "./engine.js";
+import type { DatabaseAccess, Engine } from "./engine.js";
 import { dropSchema, enterSchema } from "./schemas.js";
 import { SqlError } from "./sql-error.js";
 import { isQuery, splitStatements } from "./sql-text.js";
@@ -19,6 +20,8 @@ export interface CallDatabase {
   snapshot(): Promise<DatabaseState>;
   /** Prepares the tool's SQL without running it. */
   checkTool(tool: ToolDefinition): Promise<void>;
+  /** For an agent that runs its own SQL. Close the access before dropping the database. */
+  expose(): Promise<DatabaseAccess>;
   drop(): Promise<void>;
 }
 
@@ -80,6 +83,10 @@ export class SchemaDatabase implements CallDatabase {
 
   checkTool(tool: ToolDefinition): Promise<void> {
     return this.transact((transaction) => prepareSteps(transaction, tool));
+  }
+
+  expose(): Promise<DatabaseAccess> {
+    return this.#engine.expose(this.#name, randomBytes(16).toString("hex"));
   }
 
   drop(): Promise<void> {

@@ -21,9 +21,17 @@ export type Outcome = TextResult | { fault: Fault };
 /** Runs one statement. Rejects, with a HarnessError, only when the engine itself has failed. */
 export type Execute = (sql: string, values: Cell[]) => Promise<Outcome>;
 
+/** A way into one call's database for another process. */
+export interface DatabaseAccess {
+  url: string;
+  close(): Promise<void>;
+}
+
 export interface Engine {
   /** Lends `work` a connection that nothing else uses meanwhile. */
   withConnection<T>(work: (execute: Execute) => Promise<T>): Promise<T>;
+  /** Lets PostgreSQL clients connect as the role that owns the schema of the same name. */
+  expose(role: string, password: string): Promise<DatabaseAccess>;
   close(): Promise<void>;
 }
 

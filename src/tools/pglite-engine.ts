@@ -3,6 +3,7 @@ import { type BirpcReturn, createBirpc } from "birpc";
 import pLimit from "p-limit";
 import { HarnessError, messageOf } from "../errors.js";
 import type { Cell, Engine, Outcome } from "./engine.js";
+import { openGateway } from "./pglite-gateway.js";
 import type { PgliteFunctions } from "./pglite-process.js";
 
 const START_TIMEOUT_MS = 120_000;
@@ -46,6 +47,12 @@ class PgliteProcess {
     return this.#within(timeoutMs, this.#rpc.execute(sql, values), { fault });
   }
 
+  async converse(messages: Uint8Array, timeoutMs: number): Promise<Uint8Array> {
+    const answer = await this.#within(timeoutMs, this.#rpc.converse(messages), undefined);
+    if (!answer) throw new HarnessError("canceling statement due to statement timeout");
+    return answer;
+  }
+
   async stop(): Promise<void> {
     this.#child.kill("SIGKILL");
     await this.#gone;
@@ -75,15 +82,23 @@ export async function openPglite(statementTimeoutMs: number): Promise<Engine> {
   let closed = false;
   let current = new PgliteProcess();
   await current.start();
+  const lend = <T>(work: () => Promise<T>) =>
+    inTurn(async () => {
+      if (closed) throw new HarnessError("the databases are closed");
+      if (!current.running) {
+        current = new PgliteProcess();
+        await current.start();
+      }
+      return work();
+    });
   return {
-    withConnection: (work) =>
-      inTurn(async () => {
-        if (closed) throw new HarnessError("the databases are closed");
-        if (!current.running) {
-          current = new PgliteProcess();
-          await current.start();
-        }
-        return work((sql, values) => current.execute(sql, values, statementTimeoutMs));
+    withConnection: (work) => lend(() => work((sql, values) => current.execute(sql, values, statementTimeoutMs))),
+    expose: (role, password) =>
+      openGateway({
+        role,
+        password,
+        idleTimeoutMs: statementTimeoutMs,
+        borrow: (work) => lend(() => work((messages) => current.converse(messages, statementTimeoutMs))),
       }),
     close() {
       closed = true;

@@ -6,6 +6,8 @@ import { type Cell, type Execute, faultOf } from "./engine.js";
 export interface PgliteFunctions {
   start(): Promise<void>;
   execute: Execute;
+  /** Takes and gives whole messages of PostgreSQL's wire protocol. */
+  converse(messages: Uint8Array): Promise<Uint8Array>;
 }
 
 function relay(): void {
@@ -22,7 +24,7 @@ function relay(): void {
 const unchanged = (converters: object) =>
   Object.fromEntries(Object.keys(converters).map((type) => [type, (text: string) => text]));
 
-async function startPglite(): Promise<Execute> {
+async function startPglite(): Promise<Omit<PgliteFunctions, "start">> {
   const { PGlite, messages } = await import("@electric-sql/pglite");
   // The default buffers take 128 MB, once for initdb and once more for the database.
   const database = await PGlite.create({
@@ -34,7 +36,7 @@ async function startPglite(): Promise<Execute> {
     parsers: unchanged(database.parsers),
     serializers: unchanged(database.serializers),
   } as const;
-  return async (sql, values) => {
+  const execute: Execute = async (sql, values) => {
     try {
       const { fields, rows } = await database.query<Cell[]>(sql, values, options);
       return { fields, rows };
@@ -43,6 +45,8 @@ async function startPglite(): Promise<Execute> {
       throw error;
     }
   };
+  // The answer is a view of a buffer that PGlite uses again.
+  return { execute, converse: async (sent) => (await database.execProtocolRaw(sent)).slice() };
 }
 
 function serve(port: MessagePort): void {
@@ -54,7 +58,8 @@ function serve(port: MessagePort): void {
         // initdb leaves a whole second instance behind, which an idle process would never collect.
         setTimeout(() => globalThis.gc?.());
       },
-      execute: async (sql, values) => (await started)(sql, values),
+      execute: async (sql, values) => (await started).execute(sql, values),
+      converse: async (messages) => (await started).converse(messages),
     },
     { post: (message) => port.postMessage(message), on: (receive) => port.on("message", receive) },
   );

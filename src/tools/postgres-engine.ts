@@ -1,7 +1,10 @@
+import { isIPv6 } from "node:net";
 import pLimit from "p-limit";
 import pg from "pg";
-import { HarnessError, InputError, messageOf } from "../errors.js";
+import { HarnessError, InputError } from "../errors.js";
 import { type Cell, type Engine, type Execute, faultOf } from "./engine.js";
+import { causeOf } from "./exchange.js";
+import { transact } from "./transaction.js";
 
 const CONNECTIONS = 8;
 /** How long the server may take to accept us, or to answer once a statement's own time is up. */
@@ -25,10 +28,43 @@ export function openPostgres(url: string, statementTimeoutMs: number): Engine {
   pool.on("connect", (client) => client.on("error", () => {}));
   // The pool would count waiting for a busy connection as failing to connect.
   const inTurn = pLimit(CONNECTIONS);
-  return {
+  const engine: Engine = {
     withConnection: (work) => inTurn(() => lend(pool, work)),
+    async expose(role, password) {
+      await transact(engine, async (transaction) => {
+        await transaction.own(`alter role ${role} login password '${password}'`);
+        const settings = {
+          search_path: role,
+          timezone: "UTC",
+          datestyle: "ISO",
+          statement_timeout: statementTimeoutMs,
+        };
+        for (const [name, value] of Object.entries(settings)) {
+          await transaction.own(`alter role ${role} set ${name} = '${value}'`);
+        }
+      });
+      return { url: loginUrl(url, role, password), close: () => shutOut(engine, role) };
+    },
     close: () => pool.end(),
   };
+  return engine;
+}
+
+/** The same server and database as `url`, with none of its credentials. */
+function loginUrl(url: string, role: string, password: string): string {
+  const { host, port, database = "" } = new pg.Client({ connectionString: url });
+  const kept = [...new URLSearchParams(url.split("?")[1])].filter(([name]) => /^ssl(mode|rootcert)$/.test(name));
+  const server = `${isIPv6(host) ? `[${host}]` : encodeURIComponent(host)}:${port}`;
+  const query = kept.length > 0 ? `?${new URLSearchParams(kept)}` : "";
+  return `postgresql://${role}:${password}@${server}/${encodeURIComponent(database)}${query}`;
+}
+
+/** A session left in a transaction would hold locks that keep the schema from being dropped. */
+function shutOut(engine: Engine, role: string): Promise<void> {
+  return transact(engine, async (transaction) => {
+    await transaction.own(`alter role ${role} nologin password null`);
+    await transaction.own("select pg_terminate_backend(pid) from pg_stat_activity where usename = $1", [role]);
+  });
 }
 
 async function lend<T>(pool: pg.Pool, work: (execute: Execute) => Promise<T>): Promise<T> {
@@ -54,9 +90,4 @@ async function lend<T>(pool: pg.Pool, work: (execute: Execute) => Promise<T>): P
   } finally {
     client.release(broken);
   }
-}
-
-/** A host with several addresses fails with an AggregateError, whose own message is empty. */
-function causeOf(error: unknown): string {
-  return error instanceof AggregateError ? error.errors.map(messageOf).join("; ") : messageOf(error);
 }

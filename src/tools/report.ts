@@ -2,7 +2,7 @@
 import { z } from "zod";
 import type { ToolEvent } from "../call/record.js";
 import { text } from "../scenario/fields.js";
-import { RequestError } from "./request-error.js";
+import { readShape } from "./json.js";
 
 /** How far the agent's clock may run ahead of ours and still be believed. */
 const MAX_SKEW_MS = 250;
@@ -34,12 +34,7 @@ export interface Receipt {
 }
 
 export function readReport(body: unknown, receipt: Receipt): ToolEvent {
-  const parsed = report.safeParse(body);
-  if (!parsed.success) {
-    const mistakes = parsed.error.issues.map(({ path, message }) => `${path.join(".") || "body"}: ${message}`);
-    throw new RequestError(400, `not a tool event: ${mistakes.join("; ")}`);
-  }
-  const { name, arguments: args, result, error, id, startedAt, endedAt } = parsed.data;
+  const { name, arguments: args, result, error, id, startedAt, endedAt } = readShape(report, body, "a tool event");
   const endedMs = plausibleMs(endedAt, receipt);
   const atMs = endedMs ?? receipt.receivedMs;
   // A clock that got the end wrong is not believed about the start.

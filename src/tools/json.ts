@@ -1,7 +1,10 @@
+import type { z } from "zod";
 import { messageOf } from "../errors.js";
-import { RequestError } from "../tools/request-error.js";
+import { RequestError } from "./request-error.js";
 
 export const MAX_BODY_BYTES = 256 * 1024;
+/** For requests that carry a whole transcript or a batch of spans. */
+export const MAX_LARGE_BODY_BYTES = 4 * 1024 * 1024;
 /** A body ends up in the call's record, and JSON nested thousands deep can be read but not written. */
 const MAX_DEPTH = 64;
 
@@ -18,6 +21,27 @@ export function readJsonObject(body: Buffer | undefined): Record<string, unknown
   if (!isContainer(value) || Array.isArray(value)) throw new RequestError(400, "the body must be a JSON object");
   if (isDeeperThan(MAX_DEPTH, value)) throw new RequestError(400, `the body is nested more than ${MAX_DEPTH} deep`);
   return value;
+}
+
+/** Vendors pass JSON inside strings. Anything else stays as it is. */
+export function unwrapJson(value: unknown): unknown {
+  if (typeof value !== "string" || !/^\s*[{[]/.test(value)) return value;
+  try {
+    const inner: unknown = JSON.parse(value);
+    return isDeeperThan(MAX_DEPTH, inner) ? value : inner;
+  } catch {
+    return value;
+  }
+}
+
+/** `what` completes "not ...", as in "a tool event". */
+export function readShape<Schema extends z.ZodType>(schema: Schema, body: unknown, what: string): z.infer<Schema> {
+  const parsed = schema.safeParse(body);
+  if (parsed.success) return parsed.data;
+  const mistakes = parsed.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${path.join(".") || "body"}: ${message}`);
+  throw new RequestError(400, `not ${what}: ${mistakes.join("; ")}`);
 }
 
 const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;

@@ -1,5 +1,5 @@
 /** How well a grader's verdicts agree with a reference's. */
-import { bootstrap, type Interval, NO_INTERVAL, wilson } from "./intervals.js";
+import { bootstrap, type Interval, NO_INTERVAL, widest, wilson } from "./intervals.js";
 import { countOf, share, sum } from "./numbers.js";
 
 /** `true` is a pass. */
@@ -84,11 +84,6 @@ function observed([a = 0, b = 0, c = 0, d = 0]: number[]): number | null {
 function kappaAt(agreement: number, [a = 0, b = 0, c = 0, d = 0]: number[]): number | null {
   const chanceDisagreement = ((a + b) * (b + d) + (c + d) * (a + c)) / (a + b + c + d) ** 2;
   return chanceDisagreement > 0 ? Math.max(-1, 1 - (1 - agreement) / chanceDisagreement) : null;
-}
-
-function widest(least: Interval, other: Interval): Interval {
-  if (least.low === null || least.high === null) return NO_INTERVAL;
-  return { low: Math.min(least.low, other.low ?? 1), high: Math.max(least.high, other.high ?? -1) };
 }
 
 /** The call as one rating. Only compared assertions count: one that neither decided would inflate agreement. */

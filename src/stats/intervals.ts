@@ -2,7 +2,7 @@
 import { randomLcg } from "d3-random";
 import { z } from "zod";
 import { figure } from "../run/distribution.js";
-import { ROUNDING_ERROR, sum, type Tally } from "./numbers.js";
+import { completionOf, ROUNDING_ERROR, sum, type Tally } from "./numbers.js";
 
 export const interval = z.object({ low: figure, high: figure });
 
@@ -43,16 +43,28 @@ function byColumns(a: readonly number[], b: readonly number[]): number {
   return a.map((value, column) => value - (b[column] ?? 0)).find((difference) => difference !== 0) ?? 0;
 }
 
-/** For the share of calls that passed, over scenarios. Where none or all did, the bound is Clopper and Pearson's. */
+/**
+ * For the share of calls that passed, over scenarios. The bootstrap cannot imagine a kind of scenario that the sample
+ * lacks, so the interval also allows for as many that always fail, or always pass, as could have gone unseen. Where
+ * none or all passed, that makes it Clopper and Pearson's.
+ */
 export function completionInterval(scenarios: readonly Tally[]): Interval {
   if (scenarios.length < 2) return NO_INTERVAL;
-  const bound = TAIL ** (1 / scenarios.length);
-  if (scenarios.every(({ passed, attempted }) => passed === attempted)) return { low: bound, high: 1 };
-  if (scenarios.every(({ passed }) => passed === 0)) return { low: 0, high: 1 - bound };
-  return bootstrap(
-    scenarios.map(({ passed, attempted }) => [passed, attempted]),
-    ([passed = 0, attempted = 1]) => passed / attempted,
+  const completion = completionOf(scenarios);
+  const seen = TAIL ** (1 / scenarios.length);
+  return widest(
+    { low: completion * seen, high: 1 - (1 - completion) * seen },
+    bootstrap(
+      scenarios.map(({ passed, attempted }) => [passed, attempted]),
+      ([passed = 0, attempted = 1]) => passed / attempted,
+    ),
   );
+}
+
+/** `least`, stretched to hold `other`. */
+export function widest(least: Interval, other: Interval): Interval {
+  if (least.low === null || least.high === null) return NO_INTERVAL;
+  return { low: Math.min(least.low, other.low ?? least.low), high: Math.max(least.high, other.high ?? least.high) };
 }
 
 export function meanInterval(values: readonly number[]): Interval {

@@ -47,7 +47,7 @@ export async function readLabels(path: string): Promise<StoredLabel[]> {
     if (!given || REQUIRED.every((name) => cell(name).toLowerCase() === name)) continue;
     const place = `${path}: row ${headerRow + index + 1}`;
     const label = (["pass", "fail", "unsure"] as const).find((name) => SPELLINGS[name].test(given));
-    if (!label) mistakes.push(`${place}: the label "${given.slice(0, 40)}" must be pass, fail or unsure`);
+    if (!label) mistakes.push(`${place}: the label ${JSON.stringify(given.slice(0, 40))} must be pass, fail or unsure`);
     else if (!call || !assertion) mistakes.push(`${place}: has a label but no ${call ? "assertion" : "call"}`);
     else labels.push({ call, assertion, label, labeller: cell("labeller"), note: cell("note"), place });
   }

@@ -1,6 +1,6 @@
 /** Ranks agents on the scenarios that all of them ran, and says which differences the calls support. */
 import { completionInterval, type Interval } from "./intervals.js";
-import { pairsOf, rateOf, sum, type Tally } from "./numbers.js";
+import { completionOf, pairsOf, rateOf, sum, type Tally } from "./numbers.js";
 import { ALPHA, holm, signFlipTest } from "./significance.js";
 
 export interface Contender {
@@ -28,8 +28,7 @@ export function leaderboardOf(contenders: readonly Contender[]): Leaderboard | n
     .map(({ name, tallies }) => {
       const shared = new Map([...tallies].filter(([id]) => ids.has(id)));
       const own = [...shared.values()];
-      const completion = sum(own.map(({ passed }) => passed)) / sum(own.map(({ attempted }) => attempted));
-      return { name, tallies: shared, completion, interval: completionInterval(own) };
+      return { name, tallies: shared, completion: completionOf(own), interval: completionInterval(own) };
     })
     .sort((a, b) => b.completion - a.completion || a.name.localeCompare(b.name, "en"));
 

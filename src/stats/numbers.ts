@@ -39,6 +39,10 @@ export interface Tally {
 
 export const rateOf = ({ passed, attempted }: Tally): number => passed / attempted;
 
+export function completionOf(tallies: readonly Tally[]): number {
+  return sum(tallies.map(({ passed }) => passed)) / sum(tallies.map(({ attempted }) => attempted));
+}
+
 /** One scenario's results in each of two sets. */
 export type Pair = readonly [Tally, Tally];
 

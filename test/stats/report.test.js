@@ -27,7 +27,7 @@ test("report ranks agents, in bands that may overlap", async (t) => {
     json.leaderboard.pairs.map(({ adjustedP }) => adjustedP),
     [2 / 32, 6 / 4096, 4 / 128],
   );
-  assert.match(stderr, /^A +top +90\.0% +75\.0% to 100\.0% +90\.0% +100\.0% +400 ms +0\.25 USD$/m);
+  assert.match(stderr, /^A +top +90\.0% +74\.8% to 100\.0% +90\.0% +100\.0% +400 ms +0\.25 USD$/m);
 
   const closer = [18, 13, 8].map((count) => run(`r${count}`, passing(count)));
   assert.deepEqual(

@@ -1,27 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { randomBeta, randomBinomial, randomLcg } from "d3-random";
 import fc from "fast-check";
 import { detectableDrop } from "#src/stats/detectable";
-import { completionInterval } from "#src/stats/intervals";
 import { bandsOf } from "#src/stats/leaderboard";
 import { dropTest, holm, signFlipTest } from "#src/stats/significance";
 import { isNear } from "./runs.js";
+import { completionCoverage, falseRankings, falseRegressions, kappaCoverage, many, power } from "./simulation.js";
 
 const tally = (passed, attempted) => ({ passed, attempted });
 const pair = (a, n, b, m = n) => [tally(a, n), tally(b, m)];
-const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-const shareOf = (trials, happens) => many(trials, happens).filter(Boolean).length / trials;
-
-/** Scenarios whose pass rates average 70%, most of them near 0 or 1. */
-function world(seed) {
-  const source = randomLcg(seed);
-  const [rate, binomial] = [randomBeta.source(source)(0.7, 0.3), randomBinomial.source(source)];
-  return {
-    rates: (count) => many(count, rate),
-    call: (chance, repeats) => tally(binomial(repeats, chance)(), repeats),
-  };
-}
 
 test("the sign-flip test matches SciPy", () => {
   // stats.permutation_test((differences,), np.mean, permutation_type="samples", n_resamples=np.inf)
@@ -67,44 +54,20 @@ test("Holm's adjustment matches statsmodels", () => {
   for (const [at, p] of holm([0.01, 0.04, 0.03, 0.005, 0.6, 0.7]).entries()) isNear(p, expected[at]);
 });
 
-test("an unchanged agent raises a false alarm at most 5% of the time", () => {
-  const { rates, call } = world(1);
-  for (const [scenarios, before, after] of [
-    [100, 3, 3],
-    [100, 1, 1],
-    [10, 10, 2],
-    [3, 20, 20],
+test("false alarms come at most 5% of the time", () => {
+  for (const alarms of [
+    falseRegressions(1000, 100, 3, 3),
+    falseRegressions(1000, 100, 1, 1),
+    falseRegressions(1000, 10, 10, 2),
+    falseRegressions(1000, 3, 20, 20),
+    falseRankings(400, 5),
   ]) {
-    const alarms = shareOf(
-      1000,
-      () => dropTest(rates(scenarios).map((p) => [call(p, before), call(p, after)])) <= 0.05,
-    );
-    assert.ok(alarms > 0.005 && alarms <= 0.05, `${alarms} with ${scenarios} scenarios`);
+    assert.ok(alarms > 0.005 && alarms <= 0.05, `${alarms}`);
   }
 });
 
-test("of five equal agents, any two are told apart at most 5% of the time", () => {
-  const { rates, call } = world(2);
-  const alarms = shareOf(400, () => {
-    // Each agent is good at other scenarios, and none is better over all that could have been written.
-    const agents = many(5, () => rates(100).map((p) => call(p, 3)));
-    const tests = agents.flatMap((a, at) => agents.slice(at + 1).map((b) => a.map((own, id) => [own, b[id]])));
-    return Math.min(...holm(tests.map(signFlipTest))) <= 0.05;
-  });
-  assert.ok(alarms > 0.005 && alarms <= 0.05, `${alarms}`);
-});
-
 test("a drop of the detectable size is caught about 80% of the time", () => {
-  const { rates, call } = world(3);
-  const chances = rates(100);
-  const runs = (kept) => chances.map((p) => [call(p, 3), call(p * kept, 3)]);
-  const drop = many(3, () => detectableDrop(runs(1))).reduce((a, b) => a + b) / 3;
-  const kept = 1 - drop / (chances.reduce((a, b) => a + b) / 100);
-  isNear(
-    shareOf(1000, () => dropTest(runs(kept)) <= 0.05),
-    0.8,
-    0.07,
-  );
+  isNear(power(4, 100, 3), 0.8, 0.07);
 });
 
 test("an agent that always passed must lose five calls for a drop to show", () => {
@@ -114,13 +77,9 @@ test("an agent that always passed must lose five calls for a drop to show", () =
   assert.ok(detectableDrop(many(5, () => pair(1, 1, 0))) > 0.9);
 });
 
-test("the interval of completion covers the truth about 95% of the time", () => {
-  const { rates, call } = world(4);
-  const covered = shareOf(200, () => {
-    const { low, high } = completionInterval(rates(50).map((p) => call(p, 3)));
-    return low <= 0.7 && 0.7 <= high;
-  });
-  isNear(covered, 0.95, 0.04);
+test("intervals cover the truth about 95% of the time", () => {
+  isNear(completionCoverage(150, 50, 0.7), 0.95, 0.04);
+  assert.ok(kappaCoverage(60, 40) >= 0.9);
 });
 
 test("two agents share a band exactly when they were not told apart", () => {

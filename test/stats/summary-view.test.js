@@ -43,7 +43,7 @@ test("a run's summary gains a row for each thing that it measured", async () => 
     { prices: await loadPrices(), voice: null, recogniser: null },
   );
   for (const row of [
-    /^Completion +66\.7% \(95% interval 25\.0% to 100\.0%; standard error 16\.7 points across repeats\)$/m,
+    /^Completion +66\.7% \(95% interval 19\.5% to 100\.0%; standard error 16\.7 points across repeats\)$/m,
     /^Valid completion +69\.2% \(9 of 13 valid attempts; 2 redials\)$/m,
     /^Misses +4 other speech$/m,
     /^Reliability +pass\^2 50\.0%, pass@2 83\.3%$/m,

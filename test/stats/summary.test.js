@@ -103,11 +103,12 @@ test("the interval matches SciPy's bootstrap, and depends on the calls alone", (
   assert.deepEqual(summaryOf(calls, { intervals: false }).interval, { low: null, high: null });
 });
 
-test("no interval has zero width", () => {
+test("a few scenarios that agree do not make a narrow interval", () => {
   // stats.binomtest(10, 10).proportion_ci()
   isNear(summaryOf(callsOf(times(10, "PP"))).interval.low, 0.6915028921812371);
   isNear(summaryOf(callsOf(times(10, "F"))).interval.high, 1 - 0.6915028921812371);
-  assert.equal(summaryOf(callsOf("PF PF PF")).interval.low, null);
+  isNear(summaryOf(callsOf(times(10, "PF"))).interval.low, 0.6915028921812371 / 2);
+  assert.ok(summaryOf(callsOf("PPP PPP PPF")).interval.low < summaryOf(callsOf("PPP PPP PPP")).interval.low);
   assert.equal(summaryOf(callsOf("PPP")).interval.low, null);
 });
 

@@ -2,3 +2,10 @@
 export function nowMs(): number {
   return Number(process.hrtime.bigint()) / 1e6;
 }
+
+const EPOCH_OFFSET_MS = performance.timeOrigin + performance.now() - nowMs();
+
+/** A reading of `nowMs()` as Unix time. */
+export function epochMsAt(atMs: number): number {
+  return atMs + EPOCH_OFFSET_MS;
+}

@@ -1,4 +1,5 @@
 /** Key presses: RFC 4733 events, and audible tones for a far end that did not agree to events. */
+import type { Packet } from "./reorder-buffer.js";
 
 /** Each key at the index of its event code. */
 export const KEYS = "0123456789*#ABCD";
@@ -9,6 +10,8 @@ const END_BIT = 0x80;
 const VOLUME_DBM0 = 10;
 /** A press whose end packets were all lost is over after this long. */
 const PRESS_TIMEOUT_MS = 300;
+const SAME_PRESS_MS = 70;
+const REMEMBERED_PRESSES = 8;
 
 export interface KeyPress {
   key: string;
@@ -20,25 +23,32 @@ export function eventPayload(key: string, durationTicks: number, ended: boolean)
   return Uint8Array.of(KEYS.indexOf(key), (ended ? END_BIT : 0) | VOLUME_DBM0, durationTicks >> 8, durationTicks);
 }
 
-/** Turns the many packets of a press, which share a timestamp, into one report. */
+/** Turns the many packets of a press, which share a timestamp, into one report, in whatever order they come. */
 export class KeyListener {
-  #timestamp: number | undefined;
+  /** The timestamps of the latest presses, newest first. */
+  #seen: number[] = [];
   #press: KeyPress | undefined;
+  #latest: KeyPress | undefined;
 
   constructor(private readonly onPress: (press: KeyPress) => void) {}
 
   /** Returns false for a payload too short to be an event. */
-  receive(payload: Uint8Array, timestamp: number, atMs: number): boolean {
-    const [code = 0, flags = 0] = payload;
+  receive({ payload, timestamp, marker, arrivalMs }: Packet): boolean {
     if (payload.length < 4) return false;
-    if (timestamp !== this.#timestamp) {
-      this.flush();
-      this.#timestamp = timestamp;
-      const key = KEYS[code];
-      if (key) this.#press = { key, startMs: atMs, endMs: atMs };
+    const key = KEYS[payload[0] ?? 0];
+    const ended = ((payload[1] ?? 0) & END_BIT) !== 0;
+    if (!key || this.#seen.indexOf(timestamp) > 0) return true;
+    if (timestamp !== this.#seen[0]) {
+      this.#seen = [timestamp, ...this.#seen].slice(0, REMEMBERED_PRESSES);
+      // A long press goes on under a new timestamp (RFC 4733 2.5.1.3), and some relays restamp every packet.
+      const goesOn = key === this.#latest?.key && arrivalMs - this.#latest.endMs < SAME_PRESS_MS;
+      if (marker || !goesOn || !(this.#press || ended)) {
+        this.flush();
+        this.#press = this.#latest = { key, startMs: arrivalMs, endMs: arrivalMs };
+      }
     }
-    if (this.#press) this.#press.endMs = atMs;
-    if (flags & END_BIT) this.flush();
+    if (this.#press) this.#press.endMs = arrivalMs;
+    if (ended) this.flush();
     return true;
   }
 

@@ -1,7 +1,11 @@
 /** The main thread's side of media: a pool of worker threads, and a handle for each stream on them. */
 import { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
+import { backgroundLoop } from "./background.js";
+import { muffled } from "./filters.js";
+import { checkImpairments } from "./impairments.js";
 import type {
+  Address,
   EngineFunctions,
   Route,
   StreamEvent,
@@ -10,13 +14,18 @@ import type {
   StreamStatus,
   WorkerFunctions,
 } from "./protocol.js";
+import { seededRandom } from "./random.js";
 import type { Played } from "./rtp-sender.js";
 import { clipEdges } from "./speech-edges.js";
 
 export interface MediaStream {
+  /** For RTP. RTCP is received there and on the next port. */
   readonly port: number;
+  /** What the STUN server saw, if one was named. */
+  readonly publicAddress: Address | undefined;
   /** Starts sending, silence included, one packet every 20 ms. */
   start(route: Route, answeredAtMs: number): Promise<void>;
+  /** Before `start`, as for early media, it sets the keys and formats and sends nothing. */
   reroute(route: Route): Promise<void>;
   /** Queues audio at the stream's rate. The times are those of its sound, without the silence around it. */
   play(samples: Int16Array): Promise<Played | undefined>;
@@ -41,19 +50,29 @@ export class MediaEngine {
   constructor(private readonly threadCount = 1) {}
 
   async open(options: StreamOptions, listener: (event: StreamEvent) => void): Promise<MediaStream> {
+    const { sampleRateHz } = options;
+    if (![8000, 16_000].includes(sampleRateHz)) throw new RangeError(`a stream cannot run at ${sampleRateHz} Hz`);
+    checkImpairments(options.impairments ?? {});
+    const { noise, muffle = 0, ...impairments } = options.impairments ?? {};
+    const background = noise && (await backgroundLoop(noise, sampleRateHz, impairments.seed));
+    const muffleDraw = seededRandom(impairments.seed ?? 0, "muffle");
+
     const { remote, listeners } = this.#leastBusy();
     const id = this.#nextId++;
     listeners.set(id, listener);
-    const port = await remote.open(id, options).catch((error: unknown) => {
+    const address = await remote.open(id, { ...options, impairments, background }).catch((error: unknown) => {
       listeners.delete(id);
       throw error;
     });
     let report: Promise<StreamReport> | undefined;
     return {
-      port,
+      ...address,
       start: (route, answeredAtMs) => remote.start(id, route, answeredAtMs),
       reroute: (route) => remote.reroute(id, route),
-      play: (samples) => remote.play(id, samples, clipEdges({ samples, sampleRateHz: options.sampleRateHz })),
+      play(clean) {
+        const samples = muffleDraw() < Number(muffle) ? muffled({ samples: clean, sampleRateHz }) : clean;
+        return remote.play(id, samples, clipEdges({ samples, sampleRateHz }));
+      },
       press: (keys) => remote.press(id, keys),
       stop: async () => remote.stop(id),
       status: async () => remote.status(id),
@@ -67,6 +86,8 @@ export class MediaEngine {
   async close(): Promise<void> {
     const threads = [...this.#threads];
     this.#threads.clear();
+    // Ending a thread in the middle of a native codec's call would abort the process.
+    await Promise.allSettled(threads.map(({ remote }) => remote.halt()));
     for (const { remote } of threads) remote.$close();
     await Promise.all(threads.map(({ worker }) => worker.terminate()));
   }

@@ -23,7 +23,8 @@ export interface Sound {
 }
 
 export interface HearingListener {
-  onAudible(): void;
+  /** `atMs` is the sound's start on the wire, roughly. */
+  onAudible(atMs: number): void;
   /** Follows each `onAudible`. The last sound may end in the future, if it was sent ahead of real time. */
   onQuiet(sounds: Sound[]): void;
 }
@@ -33,6 +34,8 @@ export interface Frame {
   /** Samples since the previous frame's start, by the sender's clock. Absent at the start of a stream. */
   advance: number | undefined;
   arrivalMs: number;
+  /** How far a conversion of rate has moved the packet's audio along in `samples`. */
+  delayMs?: number;
 }
 
 /** Lays decoded frames on a track by their timestamps, and gives each sound in it its time on the wire. */
@@ -44,6 +47,8 @@ export class Hearing {
   /** When a listener will have heard all the audio that has come. */
   #playedOutMs = 0;
   #previous = { end: 0, endMs: -Infinity };
+  #lastPosition = 0;
+  #held = false;
   #closing = false;
 
   constructor(
@@ -51,23 +56,24 @@ export class Hearing {
     listener: HearingListener,
   ) {
     this.#detector = new SoundDetector(track, {
-      onAudible: () => listener.onAudible(),
+      onAudible: (position) => listener.onAudible(this.#wireMs(position)),
       onQuiet: (sounds) => listener.onQuiet(sounds.map((sound) => this.#timed(sound))),
     });
   }
 
   /** Returns false if the frame was dropped. */
-  push({ samples, advance, arrivalMs }: Frame): boolean {
+  push({ samples, advance, arrivalMs, delayMs = 0 }: Frame): boolean {
     const { track } = this;
     const byArrival = track.positionAt(arrivalMs);
     if (track.end - byArrival > track.samplesIn(MAX_AHEAD_MS)) return false;
-    const byTimestamp = (this.#positions.at(-1) ?? 0) + (advance ?? NaN);
+    const byTimestamp = this.#lastPosition + (advance ?? NaN);
     const skew = track.samplesIn(MAX_SKEW_MS);
     const credible = byTimestamp >= byArrival - skew && byTimestamp <= byArrival + skew;
     const position = Math.max(track.end, credible ? byTimestamp : byArrival);
 
     track.write(position, samples);
-    this.#positions.push(position);
+    this.#lastPosition = position;
+    this.#positions.push(position + track.samplesIn(delayMs));
     this.#arrivalsMs.push(arrivalMs);
     this.#playedOutMs = Math.max(this.#playedOutMs, arrivalMs) + track.msIn(samples.length);
     this.#detector.advance(position);
@@ -82,6 +88,12 @@ export class Hearing {
   answered(atMs: number): void {
     const since = this.#detector.openSince;
     if (since !== undefined && this.#wireMs(since) < atMs - EARLY_MS) this.#detector.close();
+  }
+
+  /** What is said on hold is the hold's own programme, not the far end's speech. */
+  hold(held: boolean): void {
+    if (held !== this.#held) this.#detector.close();
+    this.#held = held;
   }
 
   firstArrivalFrom(atMs: number): number | undefined {
@@ -114,8 +126,8 @@ export class Hearing {
     const endMs = playedMs - lastArrivedMs > MAX_SKEW_MS ? playedMs : Math.max(startMs, lastArrivedMs);
     this.#previous = { end, endMs };
 
-    const sound: Sound = { kind, startMs, endMs };
-    if (kind !== "speech") return sound;
+    const sound: Sound = { kind: this.#held && kind === "speech" ? "music" : kind, startMs, endMs };
+    if (sound.kind !== "speech") return sound;
     const margin = track.samplesIn(MARGIN_MS);
     sound.audio = { samples: track.copy(start - margin, end + margin), sampleRateHz: track.sampleRateHz };
     if (this.#closing && track.end - end < track.samplesIn(30)) sound.cutOff = true;

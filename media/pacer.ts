@@ -5,7 +5,7 @@ const MAX_CATCH_UP_FRAMES = 10;
 
 export interface Paced {
   /** Called once for each frame. `skipped` frames before it were given up after a stall. */
-  tick(skipped: number): void;
+  tick(dueMs: number, skipped: number): void;
 }
 
 /**
@@ -35,7 +35,7 @@ export class Pacer {
       for (const [stream, entry] of this.#slots[ms % FRAME_MS] ?? []) {
         let skipped = Math.max(0, (ms - entry.dueMs) / FRAME_MS + 1 - MAX_CATCH_UP_FRAMES);
         for (entry.dueMs += skipped * FRAME_MS; entry.dueMs <= ms; entry.dueMs += FRAME_MS) {
-          stream.tick(skipped);
+          stream.tick(entry.dueMs, skipped);
           skipped = 0;
         }
       }

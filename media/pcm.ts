@@ -17,3 +17,7 @@ export function concatSamples(parts: readonly Int16Array[]): Int16Array {
   }
   return joined;
 }
+
+export function clamp16(value: number): number {
+  return Math.max(-32768, Math.min(32767, value));
+}

@@ -5,12 +5,14 @@ const HOLD_MS = 80;
 /** A sequence number further off than these is a new stream, not loss (RFC 3550 A.1). */
 const MAX_DROPOUT = 3000;
 const MAX_MISORDER = 100;
+const MIN_PACKET_MS = 10;
 
 export interface Packet {
   ssrc: number;
   sequence: number;
   timestamp: number;
   payloadType: number;
+  marker: boolean;
   payload: Uint8Array;
   arrivalMs: number;
 }
@@ -24,12 +26,18 @@ export interface ReceiveCounts {
   discarded: number;
 }
 
-const distance = (from: number, to: number) => ((to - from) << 16) >> 16;
+export const sequenceDistance = (from: number, to: number) => ((to - from) << 16) >> 16;
 
 export class ReorderBuffer {
   readonly counts: ReceiveCounts = { lost: 0, reordered: 0, discarded: 0 };
+  /** Over all streams: the packets whose turn has come, those that were missing by then, and in how many runs. */
+  readonly totals = { expected: 0, missed: 0, gaps: 0 };
   #ssrc: number | undefined;
   #next = 0;
+  /** When the last packet to be delivered arrived. */
+  #deliveredMs = 0;
+  /** Where the present stream began. */
+  #base = { sequence: 0, expected: 0, lost: 0 };
   /** Packets ahead of a gap, in order. */
   #held: Packet[] = [];
   /** The latest sequence numbers given up for lost. */
@@ -40,19 +48,40 @@ export class ReorderBuffer {
   /** `restarted` is true for the first packet of a stream, whose timestamps owe nothing to earlier ones. */
   constructor(private readonly deliver: (packet: Packet, restarted: boolean) => void) {}
 
+  /** The present stream, as an RTCP report gives it. */
+  get stream(): { ssrc: number; expected: number; lost: number; highestSequence: number } | undefined {
+    if (this.#ssrc === undefined) return undefined;
+    const expected = this.totals.expected - this.#base.expected;
+    const lost = this.counts.lost - this.#base.lost;
+    return { ssrc: this.#ssrc, expected, lost, highestSequence: this.#base.sequence + expected - 1 };
+  }
+
   push(packet: Packet): void {
-    const ahead = distance(this.#next, packet.sequence);
+    const ahead = sequenceDistance(this.#next, packet.sequence);
     if (this.#ssrc === undefined) this.#restart(packet);
-    else if (packet.ssrc !== this.#ssrc || ahead > MAX_DROPOUT || ahead < -MAX_MISORDER) this.#audition(packet);
+    else if (packet.ssrc !== this.#ssrc || this.#jumps(ahead, packet.arrivalMs)) this.#audition(packet);
     else if (ahead < 0) this.#tooLate(packet);
-    else this.#hold(packet);
+    else {
+      // A second stream cannot take over while the first keeps coming.
+      this.#candidate = undefined;
+      this.#hold(packet);
+    }
+  }
+
+  /** More packets cannot have been lost than there was time to send. */
+  #jumps(ahead: number, arrivalMs: number): boolean {
+    const plausible = MAX_MISORDER + (arrivalMs - this.#deliveredMs) / MIN_PACKET_MS;
+    return ahead > Math.min(MAX_DROPOUT, plausible) || ahead < -MAX_MISORDER;
   }
 
   /** Gives up on gaps that have been waited for long enough. `Infinity` empties the buffer. */
   tick(atMs: number): void {
     for (let first = this.#held[0]; first && atMs - first.arrivalMs >= HOLD_MS; first = this.#held[0]) {
+      this.totals.gaps++;
       for (; this.#next !== first.sequence; this.#next = (this.#next + 1) & 0xffff) {
         this.counts.lost++;
+        this.totals.expected++;
+        this.totals.missed++;
         this.#missed.push(this.#next);
       }
       this.#missed = this.#missed.slice(-MAX_MISORDER);
@@ -61,7 +90,7 @@ export class ReorderBuffer {
   }
 
   #hold(packet: Packet): void {
-    const later = this.#held.findIndex((held) => distance(packet.sequence, held.sequence) >= 0);
+    const later = this.#held.findIndex((held) => sequenceDistance(packet.sequence, held.sequence) >= 0);
     if (this.#held[later]?.sequence === packet.sequence) {
       this.counts.discarded++;
       return;
@@ -75,6 +104,8 @@ export class ReorderBuffer {
     for (let first = this.#held[0]; first?.sequence === this.#next; first = this.#held[0]) {
       this.#held.shift();
       this.#next = (this.#next + 1) & 0xffff;
+      this.totals.expected++;
+      this.#deliveredMs = first.arrivalMs;
       this.deliver(first, false);
     }
   }
@@ -90,7 +121,7 @@ export class ReorderBuffer {
 
   #audition(packet: Packet): void {
     const candidate = this.#candidate;
-    if (candidate?.ssrc !== packet.ssrc || distance(candidate.sequence, packet.sequence) !== 1) {
+    if (candidate?.ssrc !== packet.ssrc || sequenceDistance(candidate.sequence, packet.sequence) !== 1) {
       this.#candidate = packet;
       this.counts.discarded++;
       return;
@@ -106,6 +137,8 @@ export class ReorderBuffer {
     this.#next = (packet.sequence + 1) & 0xffff;
     this.#candidate = undefined;
     this.#missed = [];
+    this.#base = { sequence: packet.sequence, expected: this.totals.expected++, lost: this.counts.lost };
+    this.#deliveredMs = packet.arrivalMs;
     this.deliver(packet, true);
   }
 }

@@ -1,8 +1,16 @@
-import { isRtcp, RtpPacket } from "rtp.js/packets";
+import { RtpPacket } from "rtp.js/packets";
+import type { Address } from "./address.js";
 import { type Codec, findCodec, isTelephoneEvent, type PayloadFormat } from "./codecs.js";
 import { KeyListener, type KeyPress } from "./dtmf.js";
 import type { Hearing } from "./hearing.js";
+import { Latch } from "./latch.js";
+import { estimateMos, JitterMeter, type Quality } from "./quality.js";
 import { type Packet, type ReceiveCounts, ReorderBuffer } from "./reorder-buffer.js";
+import type { Reception } from "./rtcp.js";
+import { FrameDecoder } from "./transcode.js";
+
+/** RFC 3389. Peers send it whether or not it was agreed. */
+const COMFORT_NOISE = 13;
 
 export interface ReceiverCounts extends ReceiveCounts {
   /** Well-formed RTP packets, whether or not they could be used. */
@@ -10,11 +18,14 @@ export interface ReceiverCounts extends ReceiveCounts {
   malformed: number;
 }
 
-/** From datagrams to decoded frames and key presses. Nothing that arrives can make it throw. */
+/** From plain RTP to decoded frames and key presses. Nothing that arrives can make it throw. */
 export class RtpReceiver {
+  readonly latch = new Latch((packet) => this.#admit(packet));
   readonly #reorder = new ReorderBuffer((packet, restarted) => this.#play(packet, restarted));
+  readonly #jitter = new JitterMeter();
   readonly #keys: KeyListener;
-  readonly #formats = new Map<number, Codec | "keys">();
+  readonly #formats = new Map<number, Codec | "keys" | "comfort noise">([[COMFORT_NOISE, "comfort noise"]]);
+  #decoder: FrameDecoder | undefined;
   #received = 0;
   #malformed = 0;
   #unusable = 0;
@@ -29,8 +40,34 @@ export class RtpReceiver {
   }
 
   get counts(): ReceiverCounts {
-    const { discarded, ...counts } = this.#reorder.counts;
-    return { received: this.#received, ...counts, discarded: discarded + this.#unusable, malformed: this.#malformed };
+    const { lost, reordered, discarded } = this.#reorder.counts;
+    const unused = discarded + this.#unusable + this.latch.refused;
+    return { received: this.#received, lost, reordered, discarded: unused, malformed: this.#malformed };
+  }
+
+  get reception(): Reception | undefined {
+    const { stream } = this.#reorder;
+    const clockRateHz = this.#decoder?.codec.format.clockRateHz ?? 0;
+    return stream && { ...stream, jitterTicks: (this.#jitter.currentMs * clockRateHz) / 1000 };
+  }
+
+  quality(roundTripMs: number | null): Quality {
+    const { expected, missed, gaps } = this.#reorder.totals;
+    const { meanMs: jitterMs, maxMs: maxJitterMs } = this.#jitter;
+    const line = {
+      missed: missed / expected,
+      meanBurst: missed / Math.max(1, gaps),
+      jitterMs: jitterMs ?? 0,
+      roundTripMs: roundTripMs ?? 0,
+    };
+    const loss = expected > 0 ? this.#reorder.counts.lost / expected : null;
+    return {
+      loss,
+      jitterMs,
+      maxJitterMs,
+      roundTripMs,
+      mos: this.#decoder ? estimateMos(this.#decoder.codec, line) : null,
+    };
   }
 
   /** Adds to the known payload types: packets under the old numbers may still be on their way. */
@@ -41,12 +78,14 @@ export class RtpReceiver {
     }
   }
 
-  receive(datagram: Uint8Array, arrivalMs: number): void {
-    const packet = this.#parse(datagram, arrivalMs);
-    if (!packet) return;
+  receive(datagram: Uint8Array, from: Address, arrivalMs: number): void {
+    const packet = parse(datagram, arrivalMs);
+    if (!packet) {
+      this.#malformed++;
+      return;
+    }
     this.#received++;
-    this.lastPacketMs = arrivalMs;
-    this.#reorder.push(packet);
+    this.latch.receive(packet, from);
   }
 
   tick(atMs: number): void {
@@ -61,40 +100,63 @@ export class RtpReceiver {
     this.hearing.close();
   }
 
-  #parse(datagram: Uint8Array, arrivalMs: number): Packet | undefined {
-    const view = new DataView(datagram.buffer, datagram.byteOffset, datagram.byteLength);
-    try {
-      if (isRtcp(view)) return undefined;
-      const rtp = new RtpPacket(view);
-      const payload = rtp.getPayload();
-      return {
-        ssrc: rtp.getSsrc(),
-        sequence: rtp.getSequenceNumber(),
-        timestamp: rtp.getTimestamp(),
-        payloadType: rtp.getPayloadType(),
-        payload: new Uint8Array(payload.buffer, payload.byteOffset, payload.byteLength),
-        arrivalMs,
-      };
-    } catch {
-      this.#malformed++;
-      return undefined;
+  #admit(packet: Packet): void {
+    this.lastPacketMs = packet.arrivalMs;
+    const format = this.#formats.get(packet.payloadType);
+    if (format === "keys") {
+      if (!this.#keys.receive(packet)) this.#malformed++;
+      // Some gateways send key presses as a stream of their own, which must not displace the audio.
+      if (packet.ssrc !== this.#reorder.stream?.ssrc) return;
+    } else if (typeof format === "object") {
+      this.#jitter.add(packet, format.format.clockRateHz);
     }
+    // Before the answer nothing else gives up on a gap.
+    this.#reorder.tick(packet.arrivalMs);
+    this.#reorder.push(packet);
   }
 
   #play({ payloadType, payload, timestamp, arrivalMs }: Packet, restarted: boolean): void {
     if (restarted) this.#lastTimestamp = undefined;
-    const format = this.#formats.get(payloadType);
-    if (format === "keys") {
-      if (!this.#keys.receive(payload, timestamp, arrivalMs)) this.#malformed++;
-      return;
-    }
-    if (!format || payload.length === 0) {
+    const codec = this.#formats.get(payloadType);
+    if (typeof codec === "string") return;
+    if (!codec || payload.length === 0) {
       this.#unusable++;
       return;
     }
+    const { sampleRateHz } = this.hearing.track;
+    if (codec !== this.#decoder?.codec || this.#lastTimestamp === undefined) {
+      this.#decoder = new FrameDecoder(codec, sampleRateHz);
+      this.#lastTimestamp = undefined;
+    }
+    let samples: Int16Array;
+    try {
+      samples = this.#decoder.decode(payload);
+    } catch {
+      this.#malformed++;
+      return;
+    }
     const ticks = this.#lastTimestamp === undefined ? undefined : (timestamp - this.#lastTimestamp) | 0;
-    const advance = ticks === undefined ? ticks : Math.round((ticks * format.sampleRateHz) / format.format.clockRateHz);
-    if (this.hearing.push({ samples: format.decode(payload), advance, arrivalMs })) this.#lastTimestamp = timestamp;
+    const advance = ticks === undefined ? ticks : Math.round((ticks * sampleRateHz) / codec.format.clockRateHz);
+    if (this.hearing.push({ samples, advance, arrivalMs, delayMs: this.#decoder.delayMs }))
+      this.#lastTimestamp = timestamp;
     else this.#unusable++;
+  }
+}
+
+function parse(datagram: Uint8Array, arrivalMs: number): Packet | undefined {
+  try {
+    const rtp = new RtpPacket(new DataView(datagram.buffer, datagram.byteOffset, datagram.byteLength));
+    const payload = rtp.getPayload();
+    return {
+      ssrc: rtp.getSsrc(),
+      sequence: rtp.getSequenceNumber(),
+      timestamp: rtp.getTimestamp(),
+      payloadType: rtp.getPayloadType(),
+      marker: rtp.getMarker(),
+      payload: new Uint8Array(payload.buffer, payload.byteOffset, payload.byteLength),
+      arrivalMs,
+    };
+  } catch {
+    return undefined;
   }
 }

@@ -1,171 +1,157 @@
 import { randomInt } from "node:crypto";
 import { RtpPacket } from "rtp.js/packets";
-import { type Codec, FRAME_MS, findCodec, isTelephoneEvent, type PayloadFormat } from "./codecs.js";
-import { eventPayload, KEY_DOWN_MS, KEY_GAP_MS, keyTones } from "./dtmf.js";
+import { FRAME_MS, findCodec, isTelephoneEvent, type PayloadFormat, TELEPHONE_EVENT } from "./codecs.js";
+import { eventPayload, keyTones } from "./dtmf.js";
+import { clamp16 } from "./pcm.js";
+import { audioSteps, type KeyEvent, keySteps, type Played, Playout, type Step } from "./playout.js";
+import type { Sending } from "./rtcp.js";
 import type { Span } from "./speech-edges.js";
 import type { Track } from "./track.js";
+import { FrameEncoder } from "./transcode.js";
 
-/** RFC 4733 2.5.1.4 sends the end of a key press three times. */
-const END_PACKETS = 3;
+export type { Played };
 
-/** When the first and the last sample of a sound were on the wire. */
-export interface Played {
-  startMs: number;
-  endMs: number;
-  /** It was stopped before its end. */
-  cutOff: boolean;
-}
-
-/** What one packet carries. `marks` are the offsets, in ms, of the sound's first and last sample within it. */
-interface Step {
-  content: { audio: Int16Array } | { key: string; ageFrames: number; heldFrames: number; ended: boolean };
-  marks?: { startMs?: number | undefined; endMs?: number | undefined };
-}
-
-interface Playout {
-  steps: Iterator<Step>;
-  startMs?: number;
-  endMs?: number;
-  done(played: Played | undefined): void;
+export interface Outgoing {
+  packet: Buffer;
+  /** To be told when the packet went on the wire, or would have. */
+  onWire: ((atMs: number) => void) | undefined;
 }
 
 /** Builds one packet each time it is asked: queued audio, a key press, or silence. It owns no timer or socket. */
 export class RtpSender {
+  readonly ssrc = randomInt(1, 2 ** 32);
   readonly #rtp = new RtpPacket();
   readonly #queue: Playout[] = [];
   readonly #silence: Int16Array;
-  #audio: { codec: Codec; payloadType: number; silence: Uint8Array } | undefined;
+  #encoder: FrameEncoder | undefined;
+  #payloadType = 0;
   #eventPayloadType: number | undefined;
   #sequence = randomInt(0x8000);
   #timestamp = randomInt(2 ** 31);
+  /** Where the next frame goes in the track. */
   #position: number | undefined;
-  #lastSentMs = 0;
+  #resuming = true;
+  #packets = 0;
+  #octets = 0;
+  #backgroundAt = 0;
 
-  constructor(private readonly track: Track) {
+  /** `background` is looped under all audio. `delayMs` is how long packets will be held, for the track's sake. */
+  constructor(
+    private readonly track: Track,
+    private readonly line: { background?: Int16Array | undefined; delayMs?: number | undefined } = {},
+  ) {
     this.#silence = new Int16Array(track.samplesIn(FRAME_MS));
-    this.#rtp.setSsrc(randomInt(1, 2 ** 32));
+    this.#rtp.setSsrc(this.ssrc);
   }
 
   /** Sends with the first of the formats that is a codec of ours. */
   use(formats: readonly PayloadFormat[]): void {
-    const [audio] = formats.flatMap(({ name, payloadType }) => {
-      const codec = findCodec(name);
-      return codec ? [{ codec, payloadType, silence: codec.encode(this.#silence) }] : [];
-    });
-    this.#audio = audio;
-    this.#eventPayloadType = formats.find(isTelephoneEvent)?.payloadType;
+    const format = formats.find(({ name }) => findCodec(name));
+    const codec = format && findCodec(format.name);
+    if (codec !== this.#encoder?.codec) this.#encoder = codec && new FrameEncoder(codec, this.track.sampleRateHz);
+    this.#payloadType = format?.payloadType ?? 0;
+    // Some peers agree to events only at 8 kHz, whatever the codec's clock, and understand them all the same.
+    const events = formats.filter(isTelephoneEvent);
+    const event = events.find(({ clockRateHz }) => clockRateHz === codec?.format.clockRateHz) ?? events[0];
+    this.#eventPayloadType = event?.payloadType;
   }
 
   /** Resolves when all of it has been sent, with the times of `sound`; with nothing if that never started. */
   play(samples: Int16Array, sound: Span): Promise<Played | undefined> {
-    return this.#enqueue(this.#audioSteps(samples, sound));
+    return this.#enqueue(audioSteps(samples, sound, this.#silence.length, () => this.#encoder?.delayMs ?? 0));
   }
 
   press(keys: string): Promise<Played | undefined> {
-    if (this.#eventPayloadType !== undefined) return this.#enqueue(this.#keySteps(keys));
+    if (this.#eventPayloadType !== undefined || keys === "") return this.#enqueue(keySteps(keys));
     const tones = keyTones(keys, this.track.sampleRateHz);
     return this.play(tones, { start: 0, end: tones.length });
   }
 
   /** Drops everything queued. */
   stop(): void {
-    for (const playout of this.#queue.splice(0)) this.#finish(playout);
+    for (const playout of this.#queue.splice(0)) playout.stop();
   }
 
   /** Lets time pass with nothing sent. */
   skip(frames: number): void {
+    this.#advance(frames);
+    this.#resuming = true;
+  }
+
+  /** The packet to put on the wire at `atMs`. The audio of one that will be `dropped` stays out of the track. */
+  next(atMs: number, dropped = false): Outgoing | undefined {
+    const encoder = this.#encoder;
+    if (!encoder) return undefined;
+    const { playout, step } = this.#take() ?? {};
+    this.#position ??= this.track.positionAt(atMs + (this.line.delayMs ?? 0) + encoder.delayMs);
+    let packet: Buffer;
+    if (step?.event) {
+      packet = this.#eventPacket(step.event);
+    } else {
+      const audio = this.#withBackground(step?.audio);
+      if (audio && !dropped) this.track.write(this.#position, audio);
+      const payload = audio ? encoder.encode(audio) : encoder.encodeSilence(this.#silence);
+      packet = this.#build(this.#payloadType, this.#resuming, this.#timestamp, payload);
+      this.#resuming = false;
+    }
+    this.#advance(1);
+    return { packet, onWire: step && ((wireMs) => playout?.onWire(step, wireMs)) };
+  }
+
+  /** For a sender report made just after a packet. */
+  get sending(): Sending {
+    return { packets: this.#packets, octets: this.#octets, timestamp: (this.#timestamp - this.#frameTicks) >>> 0 };
+  }
+
+  get #frameTicks(): number {
+    return ((this.#encoder?.codec.format.clockRateHz ?? 0) * FRAME_MS) / 1000;
+  }
+
+  #advance(frames: number): void {
     this.#timestamp = (this.#timestamp + frames * this.#frameTicks) >>> 0;
     if (this.#position !== undefined) this.#position += frames * this.#silence.length;
   }
 
-  /** The packet to put on the wire at `atMs`. */
-  next(atMs: number): Uint8Array | undefined {
-    const audio = this.#audio;
-    if (!audio) return undefined;
-    const content = this.#nextContent(atMs);
-    this.#rtp.setMarker(this.#position === undefined);
-    this.#position ??= this.track.positionAt(atMs);
-    this.#lastSentMs = atMs;
-
-    let packet: Uint8Array;
-    if (content && "key" in content) {
-      const payload = eventPayload(content.key, content.heldFrames * this.#frameTicks, content.ended);
-      const pressedAt = (this.#timestamp - content.ageFrames * this.#frameTicks) >>> 0;
-      this.#rtp.setMarker(content.ageFrames === 0);
-      packet = this.#build(this.#eventPayloadType ?? audio.payloadType, pressedAt, payload);
-    } else {
-      if (content) this.track.write(this.#position, content.audio);
-      packet = this.#build(
-        audio.payloadType,
-        this.#timestamp,
-        content ? audio.codec.encode(content.audio) : audio.silence,
-      );
+  #withBackground(audio: Int16Array | undefined): Int16Array | undefined {
+    const { background } = this.line;
+    if (!background) return audio;
+    const mixed = new Int16Array(this.#silence.length);
+    for (let n = 0; n < mixed.length; n++) {
+      mixed[n] = clamp16((audio?.[n] ?? 0) + (background[this.#backgroundAt++ % background.length] ?? 0));
     }
-    this.skip(1);
-    return packet;
+    return mixed;
   }
 
-  get #frameTicks(): number {
-    return ((this.#audio?.codec.format.clockRateHz ?? 0) * FRAME_MS) / 1000;
+  #eventPacket({ key, ageFrames, heldFrames, ended }: KeyEvent): Buffer {
+    const payload = eventPayload(key, heldFrames * this.#frameTicks, ended);
+    const pressedAt = (this.#timestamp - ageFrames * this.#frameTicks) >>> 0;
+    return this.#build(this.#eventPayloadType ?? TELEPHONE_EVENT.payloadType, ageFrames === 0, pressedAt, payload);
   }
 
-  #build(payloadType: number, timestamp: number, payload: Uint8Array): Uint8Array {
+  #build(payloadType: number, marker: boolean, timestamp: number, payload: Uint8Array): Buffer {
     const rtp = this.#rtp;
     rtp.setPayloadType(payloadType);
+    rtp.setMarker(marker);
     rtp.setSequenceNumber(this.#sequence);
     rtp.setTimestamp(timestamp);
     this.#sequence = (this.#sequence + 1) & 0xffff;
+    this.#packets++;
+    this.#octets += payload.length;
     // The packet keeps an empty payload, so its view is the header, changed in place and never serialised again.
     const header = rtp.getView();
     return Buffer.concat([new Uint8Array(header.buffer, header.byteOffset, header.byteLength), payload]);
   }
 
-  #nextContent(atMs: number): Step["content"] | undefined {
+  #take(): { playout: Playout; step: Step } | undefined {
     for (let playout = this.#queue[0]; playout; playout = this.#queue[0]) {
-      const step = playout.steps.next();
-      if (step.done) {
-        this.#queue.shift();
-        this.#finish(playout);
-        continue;
-      }
-      const { content, marks } = step.value;
-      if (marks?.startMs !== undefined) playout.startMs ??= atMs + marks.startMs;
-      if (marks?.endMs !== undefined) playout.endMs = atMs + marks.endMs;
-      return content;
+      const step = playout.take();
+      if (step) return { playout, step };
+      this.#queue.shift()?.stop();
     }
     return undefined;
   }
 
-  #enqueue(steps: Iterator<Step>): Promise<Played | undefined> {
-    return new Promise((done) => this.#queue.push({ steps, done }));
-  }
-
-  #finish({ startMs, endMs, done }: Playout): void {
-    if (startMs === undefined) done(undefined);
-    else done({ startMs, endMs: endMs ?? this.#lastSentMs + FRAME_MS, cutOff: endMs === undefined });
-  }
-
-  *#audioSteps(samples: Int16Array, sound: Span): Generator<Step> {
-    const length = this.#silence.length;
-    for (let from = 0; from < samples.length; from += length) {
-      const audio = new Int16Array(length);
-      audio.set(samples.subarray(from, from + length));
-      const offsetMs = (at: number) => (at >= from && at < from + length ? this.track.msIn(at - from) : undefined);
-      yield { content: { audio }, marks: { startMs: offsetMs(sound.start), endMs: offsetMs(sound.end - 1) } };
-    }
-  }
-
-  *#keySteps(keys: string): Generator<Step> {
-    const downFrames = KEY_DOWN_MS / FRAME_MS;
-    for (const [index, key] of [...keys].entries()) {
-      for (let ageFrames = 0; ageFrames < downFrames + KEY_GAP_MS / FRAME_MS; ageFrames++) {
-        const heldFrames = Math.min(ageFrames + 1, downFrames);
-        const isRelease = ageFrames === downFrames - 1;
-        const marks = { startMs: 0, endMs: isRelease && index === keys.length - 1 ? 0 : undefined };
-        yield ageFrames < downFrames - 1 + END_PACKETS
-          ? { content: { key, ageFrames, heldFrames, ended: heldFrames === downFrames }, marks }
-          : { content: { audio: this.#silence } };
-      }
-    }
+  #enqueue(steps: Iterator<Step, void>): Promise<Played | undefined> {
+    return new Promise((done) => this.#queue.push(new Playout(steps, done)));
   }
 }

@@ -1,28 +1,62 @@
+import { randomInt } from "node:crypto";
 import { createSocket, type Socket } from "node:dgram";
 import { once } from "node:events";
 import { isIPv6 } from "node:net";
 
 const MAX_ATTEMPTS = 100;
 
-/** A socket on a free even port: peers send RTCP to the odd port above, which must not be another call's RTP. */
-export async function bindRtpSocket(host: string): Promise<Socket> {
-  const family = isIPv6(host) ? 6 : 4;
-  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    // Addresses are always literal. Answering the lookup in place makes `send` write at once, not a tick later.
-    const socket = createSocket({
-      type: `udp${family}`,
-      lookup: (address, _options, found) => found(null, address, family),
-    });
-    const listening = once(socket, "listening");
-    socket.bind(0, host);
-    try {
-      await listening;
-    } catch (error) {
-      socket.close();
+/** Both ends are included. */
+export interface PortRange {
+  min: number;
+  max: number;
+}
+
+export interface SocketPair {
+  rtp: Socket;
+  rtcp: Socket;
+}
+
+/** An even port for RTP and the one above it for RTCP (RFC 3550 11). */
+export async function bindSocketPair(host: string, range?: PortRange): Promise<SocketPair> {
+  for (const port of range ? evenPortsIn(range) : Array<number>(MAX_ATTEMPTS).fill(0)) {
+    const first = await bind(host, port);
+    if (!first) continue;
+    const firstPort = first.address().port;
+    const second = await bind(host, firstPort ^ 1).catch((error: unknown) => {
+      first.close();
       throw error;
-    }
-    if (socket.address().port % 2 === 0) return socket;
-    socket.close();
+    });
+    if (second) return firstPort % 2 === 0 ? { rtp: first, rtcp: second } : { rtp: second, rtcp: first };
+    first.close();
   }
-  throw new Error(`no even UDP port is free on ${host}`);
+  const where = range ? ` from ${range.min} to ${range.max}: each call needs an even port and the next` : "";
+  throw new Error(`no pair of UDP ports is free on ${host}${where}`);
+}
+
+/** From a random start, so that a call seldom gets the port, and the last packets, of the one before. */
+function* evenPortsIn({ min, max }: PortRange): Generator<number> {
+  const lowest = Math.max(1, Math.ceil(min / 2));
+  const count = Math.floor((Math.min(max, 65_535) - 1) / 2) - lowest + 1;
+  const start = count > 0 ? randomInt(count) : 0;
+  for (let step = 0; step < count; step++) yield 2 * (lowest + ((start + step) % count));
+}
+
+/** Nothing if the port is taken or reserved. */
+async function bind(host: string, port: number): Promise<Socket | undefined> {
+  const family = isIPv6(host) ? 6 : 4;
+  // Addresses are always literal. Answering the lookup in place makes `send` write at once, not a tick later.
+  const socket = createSocket({
+    type: `udp${family}`,
+    lookup: (address, _options, found) => found(null, address, family),
+  });
+  const listening = once(socket, "listening");
+  socket.bind(port, host);
+  try {
+    await listening;
+    return socket;
+  } catch (error) {
+    socket.close();
+    if (["EADDRINUSE", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    throw error;
+  }
 }

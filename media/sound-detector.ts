@@ -18,7 +18,7 @@ export interface DetectedSound extends Span {
 
 export interface DetectorListener {
   /** Something is audible. `onQuiet` follows, with what it turned out to be. */
-  onAudible(): void;
+  onAudible(position: number): void;
   onQuiet(sounds: DetectedSound[]): void;
 }
 
@@ -94,7 +94,7 @@ export class SoundDetector {
       this.#open.end = this.#cursor;
     } else if (this.#loudRun >= OPENING_BLOCKS) {
       this.#open = { start: this.#cursor - this.#loudRun * this.#blockLength, end: this.#cursor };
-      this.listener.onAudible();
+      this.listener.onAudible(this.#open.start);
     }
   }
 

@@ -4,17 +4,28 @@ import { createBirpc } from "birpc";
 import { nowMs } from "./clock.js";
 import { Pacer } from "./pacer.js";
 import type { EngineFunctions, WorkerFunctions } from "./protocol.js";
-import { bindRtpSocket } from "./rtp-socket.js";
+import { bindSocketPair } from "./rtp-socket.js";
 import { RtpStream } from "./rtp-stream.js";
+import { mappedAddress } from "./stun.js";
+import { UdpWire } from "./wire.js";
+
+/** The thread wakes at least this often while a stream is open, so that a stall between two packets shows too. */
+const HEARTBEAT_MS = 5;
+/** Timers alone are late by up to this. */
+const MIN_STALL_MS = 2;
 
 const streams = new Map<number, RtpStream>();
 const pacer = new Pacer();
 let timer: NodeJS.Timeout | undefined;
+let wakeMs = Infinity;
 
 function pace(): void {
   clearTimeout(timer);
-  const dueMs = pacer.run(nowMs());
-  if (dueMs !== undefined) timer = setTimeout(pace, Math.max(1, Math.round(dueMs - nowMs())));
+  const atMs = nowMs();
+  if (atMs - wakeMs > MIN_STALL_MS) for (const { lateness } of streams.values()) lateness.stall(atMs, atMs - wakeMs);
+  const dueMs = pacer.run(atMs) ?? Infinity;
+  wakeMs = streams.size > 0 ? Math.min(dueMs, atMs + HEARTBEAT_MS) : Infinity;
+  if (streams.size > 0) timer = setTimeout(pace, Math.max(1, Math.round(wakeMs - nowMs())));
 }
 
 function streamOf(id: number): RtpStream {
@@ -25,16 +36,22 @@ function streamOf(id: number): RtpStream {
 
 const functions: WorkerFunctions = {
   async open(id, options) {
-    const socket = await bindRtpSocket(options.host);
-    streams.set(id, new RtpStream(socket, options, (event) => engine.emit(id, event)));
-    return socket.address().port;
+    const sockets = await bindSocketPair(options.host, options.ports);
+    const wire = new UdpWire(sockets, options.capture ?? false);
+    try {
+      const publicAddress = options.stun && (await mappedAddress(sockets.rtp, options.stun));
+      streams.set(id, new RtpStream(wire, options, (event) => engine.emit(id, event)));
+      pace();
+      return { port: sockets.rtp.address().port, publicAddress };
+    } catch (error) {
+      wire.close();
+      throw error;
+    }
   },
   start(id, route, answeredAtMs) {
     const stream = streamOf(id);
-    stream.route(route);
+    stream.start(route, answeredAtMs);
     pacer.add(stream, nowMs());
-    stream.tick(0);
-    stream.answered(answeredAtMs);
     pace();
   },
   reroute: (id, route) => streamOf(id).route(route),
@@ -47,6 +64,9 @@ const functions: WorkerFunctions = {
     streams.delete(id);
     pacer.remove(stream);
     return stream.close(recordFromMs);
+  },
+  halt() {
+    for (const id of streams.keys()) functions.close(id, nowMs());
   },
 };
 

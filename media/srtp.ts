@@ -1,0 +1,118 @@
+/** SRTP and SRTCP (RFC 3711, RFC 7714) with keys from SDP. The ciphers are werift's; the packet index is kept here. */
+import { timingSafeEqual } from "node:crypto";
+import { createRequire } from "node:module";
+import type * as Werift from "werift-rtp";
+
+/** In order of preference. */
+export const SRTP_SUITES = ["AES_CM_128_HMAC_SHA1_80", "AES_CM_128_HMAC_SHA1_32", "AEAD_AES_128_GCM"] as const;
+export type SrtpSuite = (typeof SRTP_SUITES)[number];
+
+/** The length of a master key and its salt together. */
+export const SRTP_KEY_BYTES: Record<SrtpSuite, number> = {
+  AES_CM_128_HMAC_SHA1_80: 30,
+  AES_CM_128_HMAC_SHA1_32: 30,
+  AEAD_AES_128_GCM: 28,
+};
+
+export interface SrtpKeys {
+  suite: SrtpSuite;
+  /** Each is a master key followed by its salt. */
+  sendKey: Uint8Array;
+  receiveKey: Uint8Array;
+}
+
+const MASTER_KEY_BYTES = 16;
+/** The 32-bit tag is the start of the 80-bit one. RTCP keeps the long tag (RFC 4568 6.2.2). */
+const SHORT_TAG_BYTES = 4;
+const LONG_TAG_BYTES = 10;
+const MAX_SOURCES = 64;
+
+let library: typeof Werift | undefined;
+
+/** Loaded on first use: it is large, and most calls are not encrypted. */
+export function loadSrtp(): typeof Werift {
+  library ??= createRequire(import.meta.url)("werift-rtp") as typeof Werift;
+  return library;
+}
+
+/** One key, used in one direction. */
+export class SrtpContext {
+  readonly #context: Werift.SrtcpSession["localContext"];
+  readonly #shortTag: boolean;
+  /** For each SSRC, the highest authentic packet index: the sequence number with its wraps counted. */
+  readonly #highest = new Map<number, number>();
+
+  constructor(
+    private readonly suite: SrtpSuite,
+    private readonly key: Uint8Array,
+  ) {
+    if (key.length !== SRTP_KEY_BYTES[suite]) {
+      throw new RangeError(`an SRTP key for ${suite} has ${SRTP_KEY_BYTES[suite]} bytes, not ${key.length}`);
+    }
+    const { SrtcpSession, ProtectionProfileAeadAes128Gcm, ProtectionProfileAes128CmHmacSha1_80 } = loadSrtp();
+    const master = Buffer.from(key.subarray(0, MASTER_KEY_BYTES));
+    const salt = Buffer.from(key.subarray(MASTER_KEY_BYTES));
+    this.#context = new SrtcpSession({
+      profile: suite === "AEAD_AES_128_GCM" ? ProtectionProfileAeadAes128Gcm : ProtectionProfileAes128CmHmacSha1_80,
+      keys: { localMasterKey: master, localMasterSalt: salt, remoteMasterKey: master, remoteMasterSalt: salt },
+    }).localContext;
+    this.#shortTag = suite === "AES_CM_128_HMAC_SHA1_32";
+  }
+
+  uses(suite: SrtpSuite, key: Uint8Array): boolean {
+    return suite === this.suite && Buffer.compare(key, this.key) === 0;
+  }
+
+  protect(packet: Buffer): Buffer {
+    const header = loadSrtp().RtpHeader.deSerialize(packet);
+    const wraps = this.#wrapsOf(packet);
+    this.#remember(packet, wraps);
+    const sealed = this.#context.cipher.encryptRtp(header, packet.subarray(header.payloadOffset), wraps);
+    return this.#shortTag ? sealed.subarray(0, SHORT_TAG_BYTES - LONG_TAG_BYTES) : sealed;
+  }
+
+  /** Nothing if the packet is not authentic. */
+  unprotect(packet: Buffer): Buffer | undefined {
+    try {
+      const wraps = this.#wrapsOf(packet);
+      const sealed = this.#shortTag ? this.#withLongTag(packet, wraps) : packet;
+      if (!sealed) return undefined;
+      const [plain] = this.#context.cipher.decryptRtp(sealed, wraps);
+      this.#remember(packet, wraps);
+      return plain;
+    } catch {
+      return undefined;
+    }
+  }
+
+  protectRtcp(packet: Buffer): Buffer {
+    return this.#context.encryptRTCP(packet);
+  }
+
+  unprotectRtcp(packet: Buffer): Buffer | undefined {
+    try {
+      return this.#context.decryptRTCP(packet)[0];
+    } catch {
+      return undefined;
+    }
+  }
+
+  #withLongTag(packet: Buffer, wraps: number): Buffer | undefined {
+    const body = packet.subarray(0, -SHORT_TAG_BYTES);
+    const tag = this.#context.generateSrtpAuthTag(body, wraps);
+    const authentic = timingSafeEqual(tag.subarray(0, SHORT_TAG_BYTES), packet.subarray(-SHORT_TAG_BYTES));
+    return authentic ? Buffer.concat([body, tag]) : undefined;
+  }
+
+  /** The count of wraps that puts the packet nearest the highest so far (RFC 3711 3.3.1). */
+  #wrapsOf(packet: Buffer): number {
+    const highest = this.#highest.get(packet.readUInt32BE(8)) ?? 0;
+    return Math.max(0, Math.round((highest - packet.readUInt16BE(2)) / 0x10000));
+  }
+
+  #remember(packet: Buffer, wraps: number): void {
+    const ssrc = packet.readUInt32BE(8);
+    if (!this.#highest.has(ssrc) && this.#highest.size >= MAX_SOURCES) this.#highest.clear();
+    this.#highest.set(ssrc, Math.max(this.#highest.get(ssrc) ?? 0, wraps * 0x10000 + packet.readUInt16BE(2)));
+  }
+}

@@ -53,8 +53,15 @@ const toolEvent = z.looseObject({
   startMs: ms.optional(),
   /** When the tool finished. */
   atMs: ms,
-  /** `hosted`: our own clock. `reported`: the agent's `endedAt`. `received`: when its report reached us. */
-  timeSource: z.enum(["hosted", "reported", "received"]),
+  /**
+   * `hosted`: our own clock. `relayed`: our own clock, around the agent's backend. `reported`: the agent's `endedAt`.
+   * `received`: when its report reached us. `post-call`: worked out from the vendor's report of the whole call.
+   */
+  timeSource: z.enum(["hosted", "relayed", "reported", "received", "post-call"]),
+  /** How far off the times may be, where their source is known to be coarse. */
+  uncertaintyMs: ms.optional(),
+  /** How often the request came again and got the first answer, without the tool running. */
+  retries: z.number().optional(),
 });
 
 export const callEvent = z.discriminatedUnion("type", [

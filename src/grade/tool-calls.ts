@@ -19,7 +19,8 @@ export interface ToolCall {
 export function toolCallsOf(events: CallEvent[], reportedUncertaintyMs: number): ToolCall[] {
   const calls = events.flatMap((event, index) => {
     if (event.type !== "tool") return [];
-    const uncertaintyMs = event.timeSource === "hosted" ? 0 : reportedUncertaintyMs;
+    const onOurClock = event.timeSource === "hosted" || event.timeSource === "relayed";
+    const uncertaintyMs = onOurClock ? 0 : Math.max(reportedUncertaintyMs, event.uncertaintyMs ?? 0);
     // Many reporters write `error: null` on success.
     const error = event.error ?? (isObject(event.result) ? event.result.error : undefined) ?? undefined;
     const attempted = { atMs: event.startMs ?? event.atMs, uncertaintyMs };

@@ -28,9 +28,11 @@ export async function startHttpServer(options: HttpServerOptions): Promise<HttpS
     forceCloseConnections: true,
     routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true },
   });
-  app.setErrorHandler<FastifyError>(({ statusCode = 500, message }, _request, reply) =>
-    reply.code(statusCode).send({ error: statusCode === 413 ? `the body is over ${MAX_BODY_BYTES} bytes` : message }),
-  );
+  app.setErrorHandler<FastifyError>(({ statusCode = 500, message }, request, reply) => {
+    if (statusCode === 401) reply.header("www-authenticate", "Bearer");
+    const error = statusCode === 413 ? `the body is over ${request.routeOptions.bodyLimit} bytes` : message;
+    return reply.code(statusCode).send({ error });
+  });
   app.setNotFoundHandler(({ method, url }, reply) =>
     reply.code(404).send({ error: `there is no route ${method} ${url}` }),
   );

@@ -1,67 +1,56 @@
 /** The routes by which an agent reports its own tools, or has us run the pack's. */
-import { createHash, timingSafeEqual } from "node:crypto";
-import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import type { CallLog } from "../tools/call-log.js";
-import type { ToolDesk } from "../tools/desk.js";
-import { readJsonObject } from "../tools/json.js";
-import { RequestError } from "../tools/request-error.js";
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import { MAX_LARGE_BODY_BYTES, readJsonObject, readShape } from "../tools/json.js";
+import { guardedBy, headerOf, type Route, requireClues, type ToolRouteOptions } from "./requests.js";
+import { vendorRoutes } from "./vendor-routes.js";
 
-interface Route {
-  Params: { id: string; name: string };
-  Querystring: { from?: string | string[] };
-  Body: Buffer | undefined;
-}
+export type { ToolRouteOptions } from "./requests.js";
 
-type Request = FastifyRequest<Route>;
+const simulationEvent = z.object({ event_type: z.string(), data: z.record(z.string(), z.unknown()).nullish() });
 
-export interface ToolRouteOptions {
-  desk: ToolDesk;
-  /** Guards the routes that carry no call id. Without one they are shut. */
-  webhookToken?: string;
-}
-
-export async function toolRoutes(app: FastifyInstance, { desk, webhookToken }: ToolRouteOptions): Promise<void> {
-  // Webhook senders often label JSON wrongly, or not at all, so the label is ignored.
+export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions): Promise<void> {
+  const { desk, webhookToken } = options;
+  // Webhook senders often label JSON wrongly, or not at all, and signatures cover the raw bytes.
+  app.removeAllContentTypeParsers();
   app.addHook("onRequest", async (request) => {
-    delete request.headers["content-type"];
+    const label = request.headers["content-type"];
+    if (!/^application\/[\w.+-]+(; ?charset=[\w-]+)?$/.test(label ?? "")) delete request.headers["content-type"];
   });
   app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
 
-  const addRoutes = (prefix: string, find: (request: Request) => CallLog, onRequest: Guard[]) => {
-    app.post<Route>(`${prefix}/events`, { onRequest }, async (request, reply) =>
-      reply.code(202).send(find(request).report(readJsonObject(request.body))),
-    );
-    app.post<Route>(`${prefix}/tools/:name`, { onRequest }, async (request, reply) => {
-      const { status, result } = await find(request).runTool(request.params.name, readJsonObject(request.body));
+  const doors = [
+    { prefix: "/v1/calls/:id", traces: "/v1/calls/:id/v1/traces", guard: {} },
+    { prefix: "/v1", traces: "/v1/traces", guard: guardedBy(webhookToken) },
+  ];
+  for (const { prefix, traces, guard } of doors) {
+    app.post<Route>(`${prefix}/events`, guard, async (request, reply) => {
+      const log = desk.find(requireClues(request), "a tool event");
+      return reply.code(202).send(log.report(readJsonObject(request.body)));
+    });
+    app.post<Route>(`${prefix}/tools/:name`, guard, async (request, reply) => {
+      const { name = "" } = request.params;
+      const log = desk.find(requireClues(request), `a request for ${name}`);
+      const key = headerOf(request, "idempotency-key") || undefined;
+      const { status, result } = await log.runTool(name, readJsonObject(request.body), { key });
       return reply.code(status).send(result);
     });
-  };
-  addRoutes("/v1/calls/:id", ({ params }) => desk.byId(params.id), []);
-  addRoutes("/v1", ({ query }) => desk.byCaller(callerIn(query)), [requireToken(webhookToken)]);
-}
-
-function callerIn({ from }: Route["Querystring"]): string {
-  if (typeof from !== "string" || from.trim() === "") {
-    throw new RequestError(400, "name the call with one ?from=<caller number>");
-  }
-  // An unescaped + arrives as a space.
-  return from.replace(/^ /, "+");
-}
-
-type Guard = (request: FastifyRequest, reply: FastifyReply) => Promise<void>;
-
-const digest = (text: string) => createHash("sha256").update(text).digest();
-
-function requireToken(token: string | undefined): Guard {
-  return async (request, reply) => {
-    const given = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "";
-    if (token && timingSafeEqual(digest(given), digest(token))) return;
-    reply.header("www-authenticate", "Bearer");
-    throw new RequestError(
-      401,
-      token
-        ? "send the value of DIALBENCH_WEBHOOK_TOKEN as Authorization: Bearer <token>"
-        : "this route is shut until dialbench is started with DIALBENCH_WEBHOOK_TOKEN set",
+    // These two bring large libraries, which most runs never need.
+    app.all<Route>(`${prefix}/mcp`, guard, async (request, reply) =>
+      (await import("./mcp.js")).serveMcp(desk, request, reply),
     );
-  };
+    app.post<Route>(traces, { ...guard, bodyLimit: MAX_LARGE_BODY_BYTES }, async (request, reply) =>
+      (await import("./traces.js")).receiveTraces(desk, request, reply),
+    );
+  }
+
+  // The form in which the paper's open agents report. SIMULATION_ID is the call's id.
+  app.post<Route>("/simulations/:id/events", async (request, reply) => {
+    const { event_type, data } = readShape(simulationEvent, readJsonObject(request.body), "a simulation event");
+    if (event_type !== "agent_tool_call") return reply.code(202).send({ ignored: true });
+    const log = desk.find(requireClues(request), "a simulation event");
+    return reply.code(202).send(log.report({ ...data, type: "tool" }));
+  });
+
+  vendorRoutes(app, options);
 }

@@ -2,54 +2,74 @@
 import { nowMs } from "../../media/clock.js";
 import type { ToolEvent } from "../call/record.js";
 import { messageOf } from "../errors.js";
+import { expectsReport, type PlatformSettings } from "../platform/agent-fields.js";
 import { type Arguments, readArguments } from "./arguments.js";
 import type { CallDatabase } from "./call-database.js";
 import type { ToolDefinition } from "./definition.js";
-import { readReport } from "./report.js";
+import { missingEvents, type PostCallReport } from "./post-call.js";
+import { type Receipt, readReport } from "./report.js";
 import { RequestError } from "./request-error.js";
+import { type Invocation, Retries } from "./retries.js";
 
 export const MAX_EVENTS_PER_CALL = 1000;
 
 export interface DeskCall {
   id: string;
-  /** The caller's number, by which `?from=` finds the call. */
+  /** The caller's number, by which a request that lacks the id finds the call. */
   from?: string;
   hosted?: { tools: ToolDefinition[]; database: CallDatabase };
+  /** The agent's settings. A parsed agent file will do as it is. */
+  platform?: PlatformSettings | undefined;
   onEvent?(event: ToolEvent): void;
 }
 
 export interface ToolLog {
   /** In order of arrival. Times are `nowMs()`. */
   readonly events: ToolEvent[];
-  /** When a report last came, or a hosted tool last started or finished. */
+  /** When a report last came, or a hosted or relayed tool last started or finished. */
   readonly lastActivityMs: number | undefined;
-  /** A hosted tool is running. */
+  /** A hosted or relayed tool is running. */
   readonly busy: boolean;
+  /** The vendor's post-call report is expected and has not come, so `events` may lack tool calls. */
+  readonly awaitingReport: boolean;
   /** How many tool calls were turned away for passing the cap, and so are missing from `events`. */
   readonly overflow: number;
   /** Why a hosted tool first failed through no fault of the agent: the pack's SQL, or the database. */
   readonly failure: string | undefined;
-  /** Waits for hosted tools that are running. The call's id is unknown from here on. */
+  /** Waits for tools that are running. The call's id is unknown from here on. */
   close(): Promise<void>;
 }
 
 export interface ToolAnswer {
-  status: 200 | 404 | 500;
+  status: number;
   result: unknown;
+  /** A failure that `result` does not show. */
+  error?: unknown;
+  /** A backend's answer as it came, to be passed back unchanged. */
+  relayed?: { type: string; body: Buffer };
+}
+
+interface Outcome {
+  answer: ToolAnswer;
+  event: ToolEvent;
 }
 
 export class CallLog implements ToolLog {
   readonly events: ToolEvent[] = [];
   readonly call: DeskCall;
+  readonly openedEpochMs = Date.now();
   lastActivityMs: number | undefined;
+  awaitingReport: boolean;
   overflow = 0;
   failure: string | undefined;
   readonly #openedMs = nowMs();
   readonly #running = new Set<Promise<unknown>>();
+  readonly #retries = new Retries<Outcome>();
   readonly #onClose: () => void;
 
   constructor(call: DeskCall, onClose: () => void) {
     this.call = call;
+    this.awaitingReport = expectsReport(call.platform ?? {});
     this.#onClose = onClose;
   }
 
@@ -57,22 +77,38 @@ export class CallLog implements ToolLog {
     return this.#running.size > 0;
   }
 
-  report(body: unknown): { duplicate: boolean; timeSource: ToolEvent["timeSource"] } {
-    const receivedMs = nowMs();
-    const event = readReport(body, { openedMs: this.#openedMs, receivedMs, receivedEpochMs: Date.now() });
+  /** `batched`: the sender holds reports back, so the time of receipt says only that the tool ran earlier. */
+  report(body: unknown, { batched = false } = {}): { duplicate: boolean; timeSource: ToolEvent["timeSource"] } {
+    const receipt = this.#receipt();
+    const event = readReport(body, receipt);
     const earlier = event.id === undefined ? undefined : this.events.find(({ id }) => id === event.id);
     if (earlier) return { duplicate: true, timeSource: earlier.timeSource };
+    if (batched && event.timeSource === "received") event.uncertaintyMs = Math.ceil(event.atMs - this.#openedMs);
     this.#checkRoom();
     this.#add(event);
-    this.lastActivityMs = receivedMs;
+    this.lastActivityMs = receipt.receivedMs;
     return { duplicate: false, timeSource: event.timeSource };
   }
 
-  async runTool(name: string, sent: Arguments): Promise<ToolAnswer> {
-    this.#checkRoom();
-    const running = this.#attempt(name, sent).finally(() => this.#running.delete(running));
-    this.#running.add(running);
-    return running;
+  /** Adds the tool calls that did not reach us during the call, and says how many they were. */
+  fillIn(report: PostCallReport): number {
+    const events = missingEvents(report, this.events, this.#receipt());
+    this.#checkRoom(events.length);
+    for (const event of events) this.#add(event);
+    this.awaitingReport = false;
+    return events.length;
+  }
+
+  /** Runs one of the pack's tools. */
+  runTool(name: string, sent: Arguments, identity?: Omit<Invocation, "name" | "arguments">): Promise<ToolAnswer> {
+    const tool = this.call.hosted?.tools.find((candidate) => candidate.name === name);
+    const args = tool ? readArguments(tool, sent).values : sent;
+    return this.#once({ ...identity, name, arguments: args }, "hosted", () => this.#answer(name, tool, args));
+  }
+
+  /** Times a tool that `forward` has the agent's own backend run. */
+  relay(invocation: Invocation, forward: () => Promise<ToolAnswer>): Promise<ToolAnswer> {
+    return this.#once(invocation, "relayed", forward);
   }
 
   async close(): Promise<void> {
@@ -80,28 +116,50 @@ export class CallLog implements ToolLog {
     await Promise.all(this.#running);
   }
 
+  #receipt(): Receipt {
+    return { openedMs: this.#openedMs, receivedMs: nowMs(), receivedEpochMs: Date.now() };
+  }
+
   #add(event: ToolEvent): void {
     this.events.push(event);
     this.call.onEvent?.(event);
   }
 
-  #checkRoom(): void {
-    if (this.events.length + this.#running.size < MAX_EVENTS_PER_CALL) return;
-    this.overflow++;
+  #checkRoom(wanted = 1): void {
+    if (this.events.length + this.#running.size + wanted <= MAX_EVENTS_PER_CALL) return;
+    this.overflow += wanted;
     throw new RequestError(429, `this call has reached the limit of ${MAX_EVENTS_PER_CALL} tool events`);
   }
 
-  async #attempt(name: string, sent: Arguments): Promise<ToolAnswer> {
+  async #once(invocation: Invocation, timeSource: ToolEvent["timeSource"], work: () => Promise<ToolAnswer>) {
+    const earlier = this.#retries.earlier(invocation);
+    if (earlier) {
+      const { answer, event } = await earlier;
+      event.retries = (event.retries ?? 0) + 1;
+      return answer;
+    }
+    this.#checkRoom();
+    const running = this.#attempt(invocation, timeSource, work).finally(() => this.#running.delete(running));
+    this.#running.add(running);
+    this.#retries.note(invocation, running);
+    return (await running).answer;
+  }
+
+  async #attempt(
+    { name, arguments: args, id }: Invocation,
+    timeSource: ToolEvent["timeSource"],
+    work: () => Promise<ToolAnswer>,
+  ): Promise<Outcome> {
     const startMs = nowMs();
     this.lastActivityMs = startMs;
-    const tool = this.call.hosted?.tools.find((candidate) => candidate.name === name);
-    const args = tool ? readArguments(tool, sent).values : sent;
-    const answer = await this.#answer(name, tool, args);
+    const answer = await work();
     const atMs = nowMs();
     this.lastActivityMs = atMs;
-    const { result } = answer;
-    this.#add({ type: "tool", name, arguments: args, result, startMs, atMs, timeSource: "hosted" });
-    return answer;
+    const { result, error } = answer;
+    const known = { ...(error !== undefined && { error }), ...(id && { id }) };
+    const event: ToolEvent = { type: "tool", name, arguments: args, result, ...known, startMs, atMs, timeSource };
+    this.#add(event);
+    return { answer, event };
   }
 
   async #answer(name: string, tool: ToolDefinition | undefined, args: Arguments): Promise<ToolAnswer> {
@@ -118,4 +176,11 @@ export class CallLog implements ToolLog {
       return { status: 500, result: { error } };
     }
   }
+}
+
+/** What a hosted tool gave as its reason for failing, if it failed. */
+export function refusalIn({ result }: ToolAnswer): string | undefined {
+  const { error } = (result ?? {}) as { error?: unknown };
+  if (error === undefined || error === null) return undefined;
+  return typeof error === "string" ? error : JSON.stringify(error);
 }

@@ -1,4 +1,7 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
 import { parse } from "yaml";
 import { startHttpServer } from "#src/server/http";
 import { Metrics } from "#src/server/metrics";
@@ -55,4 +58,18 @@ export async function serve(t, options) {
     return { status: response.status, body: await response.json() };
   };
   return { ...parts, ...server, post };
+}
+
+/** A user's server that closes with the test `t`. `answer(request)` gives a status and a body, as JSON unless text. */
+export async function backend(t, answer) {
+  const requests = [];
+  const server = createServer(async (incoming, response) => {
+    const request = { path: incoming.url, headers: incoming.headers, text: await text(incoming) };
+    requests.push(request);
+    const [status, body] = await answer(request);
+    response.writeHead(status).end(typeof body === "string" ? body : JSON.stringify(body));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }

@@ -1,0 +1,34 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { InputError } from "../../errors.js";
+import { PLATFORMS, type Platform, platformName } from "../../platform/agent-fields.js";
+import { exportPack } from "../../platform/export.js";
+import { loadPack } from "../../scenario/load.js";
+import { httpUrl } from "../options.js";
+import { printJson } from "../terminal.js";
+
+export function define(program: Command): void {
+  program
+    .command("export")
+    .description("print a pack's policy and tool definitions in a platform's own form")
+    .argument("<pack>", "a pack's folder")
+    .requiredOption("--platform <name>", PLATFORMS.join(", "), platform)
+    .option("--public-url <url>", "where the platform reaches dialbench", httpUrl)
+    .option("--by-number", "calls come through a carrier, so find each by its caller's number")
+    .action(print);
+}
+
+function platform(given: string): Platform {
+  const { data } = platformName.safeParse(given);
+  if (data) return data;
+  throw new InvalidArgumentError(`It must be one of ${PLATFORMS.join(", ")}.`);
+}
+
+async function print(path: string, options: { platform: Platform; publicUrl?: string; byNumber?: boolean }) {
+  const { pack, file } = await loadPack(path);
+  if (!pack.policy && pack.tools.length === 0) throw new InputError(`${file.path}: has no policy and no tools`);
+  const { platform, publicUrl: url = "<PUBLIC_URL>", byNumber = false } = options;
+  const exported = exportPack(pack, platform, { url, byNumber });
+  printJson(exported);
+  const blanks = new Set(JSON.stringify(exported).match(/<(PUBLIC_URL|DIALBENCH_WEBHOOK_TOKEN|PROVIDER|MODEL)>/g));
+  if (blanks.size > 0) console.error(`Fill in ${[...blanks].join(", ")} before you paste this.`);
+}

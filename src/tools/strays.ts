@@ -1,0 +1,30 @@
+const KEPT = 20;
+const MAX_DESCRIPTION_CHARS = 300;
+
+export type StrayReason = "no-call" | "several-calls";
+
+export interface Stray {
+  reason: StrayReason;
+  /** What came, and why it fitted no one call. Parts of it are the sender's text. */
+  description: string;
+}
+
+/** Tool events that fitted no call in progress, or several. */
+export class Strays {
+  readonly byReason: Record<StrayReason, number> = { "no-call": 0, "several-calls": 0 };
+  /** The latest few, oldest first. */
+  readonly recent: Stray[] = [];
+  onStray: ((stray: Stray) => void) | undefined;
+
+  get count(): number {
+    return this.byReason["no-call"] + this.byReason["several-calls"];
+  }
+
+  add(reason: StrayReason, description: string): void {
+    const stray = { reason, description: description.replace(/\p{Cc}+/gu, " ").slice(0, MAX_DESCRIPTION_CHARS) };
+    this.byReason[reason]++;
+    this.recent.push(stray);
+    if (this.recent.length > KEPT) this.recent.shift();
+    this.onStray?.(stray);
+  }
+}

@@ -37,3 +37,7 @@ export async function resolveHost(host: string, family: 4 | 6 = 4): Promise<stri
 export function codeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? String(error);
 }
+
+export function isWildcard(host: string): boolean {
+  return host === "0.0.0.0" || host === "::";
+}

@@ -1,6 +1,7 @@
 /** SIP URIs (RFC 3261 section 19.1). */
 import { isIPv4, isIPv6 } from "node:net";
 import { unescape as decodeEscapes } from "node:querystring";
+import type { Transport } from "./signalling.js";
 
 export interface SipUri {
   scheme: "sip" | "sips";
@@ -51,6 +52,25 @@ export function parseHostPort(text: string): { host: string; port?: number } {
   const port = Number(digits);
   if (!/^\d+$/.test(digits) || !isPort(port)) throw new Error("the port must be a number from 1 to 65535");
   return { host, port };
+}
+
+/** The transport that a URI asks for, if any. Throws on one that we do not speak. */
+export function transportOf({ scheme, parameters }: SipUri): Transport | undefined {
+  const named = parameters.transport?.toLowerCase();
+  if (named !== undefined && named !== "udp" && named !== "tcp" && named !== "tls") {
+    throw new Error(`SIP over ${JSON.stringify(named)} is not supported: use transport=udp, tcp or tls`);
+  }
+  if (scheme === "sips" && named === "udp") throw new Error("a sips: URI means TLS, and cannot have transport=udp");
+  return scheme === "sips" ? "tls" : named;
+}
+
+export function defaultPort(transport: Transport): number {
+  return transport === "tls" ? 5061 : 5060;
+}
+
+/** A password or headers in a URI belong neither in the request line nor in To (section 19.1.1). */
+export function bareUri(uri: string): string {
+  return uri.replace(/^(sips?:[^:@]*):[^@]*@/i, "$1@").replace(/\?[^@]*$/, "");
 }
 
 export function isPort(port: number): boolean {

@@ -1,22 +1,21 @@
 /** Server transactions (RFC 3261 section 17.2), with the Accepted state of RFC 6026. */
-import { type Field, fullName, listOf, parseVia, splitOutsideQuotes } from "./headers.js";
-import { type Content, type Envelope, type Request, randomToken, responseTo, serialise } from "./message.js";
-import { deferred } from "./stack.js";
-import type { StopTimer, Timers } from "./timers.js";
-import { type Address, DEFAULT_PORT, type Transport } from "./transport.js";
-
-export type ReceivedRequest = Request & Envelope & { source: Address; atMs: number };
+import { createHmac, randomBytes } from "node:crypto";
+import type { Flow, ReceivedRequest, ServerTransaction } from "../core/backend.js";
+import type { StopTimer, Timers } from "../core/timers.js";
+import { type Field, fullName, listOf, parseVia, splitOutsideQuotes, valuesOf } from "../message/headers.js";
+import { type Content, type Envelope, responseTo, serialise } from "../message/message.js";
+import { defaultPort } from "../uri.js";
+import type { Wire } from "./wire.js";
 
 /** Matches requests to server transactions (section 17.2.3). */
 export class ServerTransactions {
-  readonly #live = new Map<string, ServerTransaction>();
-  readonly #transport: Transport;
-  readonly #timers: Timers;
+  readonly #live = new Map<string, Transaction>();
+  readonly #tagKey = randomBytes(16);
 
-  constructor(transport: Transport, timers: Timers) {
-    this.#transport = transport;
-    this.#timers = timers;
-  }
+  constructor(
+    readonly wire: Wire,
+    readonly timers: Timers,
+  ) {}
 
   /** Whether a transaction took the request, as a retransmission or as the ACK of a failure. */
   absorb(request: ReceivedRequest): boolean {
@@ -24,10 +23,12 @@ export class ServerTransactions {
     return this.#live.get(keyOf(request, method))?.absorb(request) ?? false;
   }
 
-  start(request: ReceivedRequest): ServerTransaction {
+  start(request: ReceivedRequest, bytes: Buffer): ServerTransaction {
     const key = keyOf(request, request.method);
-    const transaction = new ServerTransaction(request, this.#transport, this.#timers);
-    void transaction.terminated.then(() => this.#live.delete(key));
+    // Every copy of a request gets the same tag with no state kept, and a CANCEL gets its INVITE's.
+    const tag =
+      request.to.tag || createHmac("sha256", this.#tagKey).update(keyOf(request, "")).digest("hex").slice(-20);
+    const transaction = new Transaction(this, request, bytes, tag, () => this.#live.delete(key));
     this.#live.set(key, transaction);
     return transaction;
   }
@@ -37,37 +38,33 @@ export class ServerTransactions {
   }
 
   /** Answers a malformed request with 400, keeping no state, if its Via says where to. */
-  refuse(fields: readonly Field[], source: Address): void {
+  refuse(fields: readonly Field[], source: Flow): void {
     let path: ReturnPath;
     try {
       path = returnPath(fields, source);
     } catch {
       return;
     }
-    this.#transport.send(serialise(responseTo({ fields: path.fields, body: "" }, 400, "Bad Request")), path.peer);
+    const bytes = serialise(responseTo({ fields: path.fields, body: "" }, 400, "Bad Request"));
+    this.wire.send(bytes, path.peer, valuesOf(fields, "call-id")[0] ?? "");
   }
 }
 
-export class ServerTransaction {
-  readonly request: ReceivedRequest;
-  /** The To tag of our responses. */
-  tag: string;
+class Transaction implements ServerTransaction {
   #state: "proceeding" | "accepted" | "completed" | "confirmed" = "proceeding";
   #lastResponse: Buffer | undefined;
   #stopTimerG: StopTimer | undefined;
   readonly #cancellation = new AbortController();
   readonly #path: ReturnPath;
-  readonly #transport: Transport;
-  readonly #timers: Timers;
-  readonly #termination = deferred<void>();
-  readonly terminated = this.#termination.promise;
 
-  constructor(request: ReceivedRequest, transport: Transport, timers: Timers) {
-    this.request = request;
-    this.tag = request.to.tag || randomToken();
+  constructor(
+    private readonly context: ServerTransactions,
+    readonly request: ReceivedRequest,
+    private readonly bytes: Buffer,
+    readonly tag: string,
+    private readonly terminate: () => void,
+  ) {
     this.#path = returnPath(request.fields, request.source);
-    this.#transport = transport;
-    this.#timers = timers;
   }
 
   get isPending(): boolean {
@@ -78,30 +75,44 @@ export class ServerTransaction {
     return this.#cancellation.signal;
   }
 
-  /** Does nothing after a final response. */
+  async describe() {
+    const { wire } = this.context;
+    const { source, atMs } = this.request;
+    return { local: await wire.network.open(source), message: wire.describe("received", this.bytes, source, atMs) };
+  }
+
   respond(status: number, reason: string, content?: Content): void {
     if (!this.isPending) return;
-    const newTag = this.request.to.tag || status === 100 ? undefined : this.tag;
-    const request = { fields: this.#path.fields, body: "" };
-    this.#lastResponse = serialise(responseTo(request, status, reason, newTag, content));
-    this.resend();
+    this.#send(status, reason, content);
     if (status < 200) return;
-
-    const isInvite = this.request.method === "INVITE";
-    this.#state = isInvite && status < 300 ? "accepted" : "completed";
-    if (isInvite && status >= 300) this.#stopTimerG = this.#timers.backOff(() => this.resend());
+    const { timers } = this.context;
+    if (this.request.method === "INVITE" && status >= 300 && this.#path.peer.transport === "udp") {
+      this.#stopTimerG = timers.backOff(() => this.resend());
+    }
     // Timers H, J and L. Confirmed lasts as long, in place of timer I, so a late copy never rings again.
-    this.#timers.after(this.#timers.transactionMs, () => {
+    timers.after(timers.transactionMs, () => {
       this.#stopTimerG?.();
-      this.#termination.resolve();
+      this.terminate();
     });
   }
 
-  resend(): void {
-    if (this.#lastResponse) this.#transport.send(this.#lastResponse, this.#path.peer);
+  refuse(status: number, reason: string, content?: Content): void {
+    if (this.#lastResponse) {
+      this.respond(status, reason, content);
+      return;
+    }
+    this.#send(status, reason, content);
+    this.terminate();
   }
 
-  /** Ends a request that is still waiting for its final response. */
+  resend(): void {
+    if (!this.#lastResponse) return;
+    const { wire } = this.context;
+    const { peer, listener } = this.#path;
+    const isLost = peer.isAccepted && !wire.network.isOpen(peer);
+    wire.send(this.#lastResponse, isLost ? listener : peer, this.request.callId);
+  }
+
   cancel(): void {
     if (!this.isPending) return;
     this.respond(487, "Request Terminated");
@@ -119,6 +130,15 @@ export class ServerTransaction {
     }
     return true;
   }
+
+  #send(status: number, reason: string, content?: Content): void {
+    const newTag = this.request.to.tag || status === 100 ? undefined : this.tag;
+    this.#lastResponse = serialise(
+      responseTo({ fields: this.#path.fields, body: "" }, status, reason, newTag, content),
+    );
+    if (status >= 200) this.#state = this.request.method === "INVITE" && status < 300 ? "accepted" : "completed";
+    this.resend();
+  }
 }
 
 /** More than the branch, so that a peer whose branches are missing or not unique is matched too. */
@@ -128,21 +148,26 @@ function keyOf({ via, callId, from, cseq }: Envelope, method: string): string {
 
 /** Where responses go, and the request's fields with its source noted in the top Via. */
 interface ReturnPath {
-  peer: Address;
+  peer: Flow;
+  /** Where the sender listens, for when its connection has closed. */
+  listener: Flow;
   fields: Field[];
 }
 
 /** Section 18.2 and RFC 3581. A response goes only to the host that sent the request, whatever Via claims. */
-function returnPath(fields: readonly Field[], source: Address): ReturnPath {
+function returnPath(fields: readonly Field[], source: Flow): ReturnPath {
   const [top = "", ...lower] = listOf(fields, "via");
   const via = parseVia(top);
+  const { host, transport } = source;
   const isSymmetric = "rport" in via.parameters;
   const parts = splitOutsideQuotes(top, ";").filter((part) => !/^(rport|received)\s*(=|$)/i.test(part));
-  if (isSymmetric || via.host !== source.host) parts.push(`received=${source.host}`);
+  if (isSymmetric || via.host !== host) parts.push(`received=${host}`);
   if (isSymmetric) parts.push(`rport=${source.port}`);
   const vias = [parts.join(";"), ...lower].map((value): Field => ["Via", value]);
+  const listener = { host, port: via.port ?? defaultPort(transport), transport, serverName: via.host };
   return {
-    peer: isSymmetric ? source : { host: source.host, port: via.port ?? DEFAULT_PORT },
+    peer: isSymmetric || transport !== "udp" ? source : listener,
+    listener,
     fields: [...vias, ...fields.filter(([name]) => fullName(name) !== "via")],
   };
 }

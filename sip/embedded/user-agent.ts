@@ -1,153 +1,160 @@
-/** The embedded back end: hands each message to its transaction, dialog or call (RFC 3261 section 8). */
-import type { IncomingCall, InviteRequest, OutgoingCall, Signalling } from "../signalling.js";
-import { formatHostPort } from "../uri.js";
-import { ClientTransactions } from "./client-transactions.js";
-import { listOf, valuesOf } from "./headers.js";
-import { incomingCall } from "./incoming-call.js";
-import { ACCEPT, ALLOW, sdpOf } from "./message.js";
-import { SipOutgoingCall } from "./outgoing-call.js";
-import { parseMessage } from "./parser.js";
-import { type ReceivedRequest, type ServerTransaction, ServerTransactions } from "./server-transactions.js";
-import { dialogId, guarded, type Stack } from "./stack.js";
-import { nowMs, type TimerSettings, Timers } from "./timers.js";
-import type { Address, Transport } from "./transport.js";
-import { UdpTransport } from "./udp-transport.js";
+/** The embedded back end: SIP from this process's own sockets. */
+import { isIP } from "node:net";
+import type {
+  Backend,
+  BackendListener,
+  Endpoint,
+  Flow,
+  ReceivedRequest,
+  ReceivedResponse,
+  Sending,
+  TransactionUser,
+  Way,
+} from "../core/backend.js";
+import { NO_SUCH_CALL } from "../core/dialog.js";
+import { Phone, type PhoneOptions } from "../core/phone.js";
+import { parseProxy } from "../core/routing.js";
+import { guarded } from "../core/stack.js";
+import { nowMs, type StopTimer, Timers } from "../core/timers.js";
+import { valuesOf } from "../message/headers.js";
+import { type Request, serialise } from "../message/message.js";
+import { parseMessage } from "../message/parser.js";
+import type { Address, Signalling, Transport } from "../signalling.js";
+import { formatHostPort, isPort } from "../uri.js";
+import { withVia } from "./client-transactions.js";
+import { flowKey } from "./connection.js";
+import { Delivery, type DeliveryContext } from "./delivery.js";
+import type { Network } from "./network.js";
+import { flowsFor } from "./next-hop.js";
+import { Recent } from "./recent.js";
+import { ServerTransactions } from "./server-transactions.js";
+import { type NetworkOptions, Sockets } from "./sockets.js";
+import { Wire } from "./wire.js";
 
-export interface UserAgentOptions {
-  /** How long an INVITE may go without any response. The default is 64 times T1: 32 s. */
-  responseTimeoutMs?: number;
-  onMalformed?(description: string, callId?: string): void;
-  timers?: Partial<TimerSettings>;
+export type UserAgentOptions = NetworkOptions & PhoneOptions;
+
+const FAILURE_MEMORY_MS = 60_000;
+
+/** Listens on UDP and TCP on one port, and on TLS if it is given a certificate. Rejects with the cause. */
+export async function startUserAgent(options: UserAgentOptions): Promise<Signalling> {
+  if (options.proxy !== undefined) parseProxy(options.proxy);
+  const timers = new Timers(options.timers);
+  return userAgentOn(await Sockets.bind(options, timers), options, timers);
 }
 
-const NO_SUCH_CALL = [481, "Call/Transaction Does Not Exist"] as const;
-const CLOSED = "the SIP user agent was closed";
-
-/** Listens on UDP. Without a port, or with port 0, it takes a free one. */
-export async function startUserAgent(options: UserAgentOptions & { host: string; port?: number }): Promise<Signalling> {
-  return new UserAgent(await UdpTransport.bind(options.host, options.port ?? 0), options);
+export function userAgentOn(
+  network: Network,
+  options: PhoneOptions = {},
+  timers = new Timers(options.timers),
+): Signalling {
+  return new Phone(new Embedded(network, timers), timers, options);
 }
 
-export class UserAgent implements Signalling {
+class Embedded implements Backend {
   readonly address: Address;
-  readonly #stack: Stack;
+  readonly tlsPort: number | undefined;
+  readonly transports: readonly Transport[];
+  readonly #context: DeliveryContext;
   readonly #servers: ServerTransactions;
-  readonly #responseTimeoutMs: number;
-  readonly #dialling = new Set<SipOutgoingCall>();
-  /** Recent INVITEs that began a call, by Call-ID and From tag. */
-  readonly #invites = new Map<string, ServerTransaction>();
-  #handler: ((call: IncomingCall) => void) | undefined;
-  #isClosed = false;
+  /** By `flowKey`. However many calls share a flow, it gets one keep-alive. */
+  readonly #kept = new Map<string, { holders: Set<{ onLost?(): void }>; stop: StopTimer }>();
 
-  constructor(transport: Transport, options: UserAgentOptions = {}) {
-    const timers = new Timers(options.timers);
-    this.address = transport.address;
-    this.#responseTimeoutMs = options.responseTimeoutMs ?? timers.transactionMs;
-    this.#servers = new ServerTransactions(transport, timers);
-    this.#stack = {
-      transport,
-      timers,
-      clients: new ClientTransactions(transport, timers),
-      dialogs: new Map(),
-      onMalformed: (description, callId) => guarded(() => options.onMalformed?.(description, callId)),
+  constructor(
+    private readonly network: Network,
+    timers: Timers,
+  ) {
+    ({ address: this.address, tlsPort: this.tlsPort, transports: this.transports } = network);
+    this.#context = { wire: new Wire(network), timers, clients: new Map(), failed: new Recent(FAILURE_MEMORY_MS) };
+    this.#servers = new ServerTransactions(this.#context.wire, timers);
+  }
+
+  attach(listener: BackendListener): void {
+    this.#context.wire.onMessage = listener.onMessage;
+    this.network.attach({
+      onMessage: (bytes, source) => guarded(() => this.#receive(bytes, source, listener)),
+      onMalformed: listener.onMalformed,
+    });
+  }
+
+  send(build: (local: Endpoint) => Request, way: Way, user: TransactionUser, timeoutMs: number): Sending {
+    return new Delivery(this.#context, build, way, user, timeoutMs);
+  }
+
+  async acknowledge(ack: Request, way: Way): Promise<() => void> {
+    const { network } = this;
+    const { wire, timers } = this.#context;
+    const flows = await flowsFor(network, way);
+    // An ACK that goes astray costs the call, so the last resort is where the 2xx came from.
+    for (const flow of way.origin ? [...flows, way.origin.source] : flows) {
+      const local = await network.open(flow, 8 * timers.settings.t1Ms).catch(() => undefined);
+      if (!local) continue;
+      const bytes = serialise(withVia(ack, local).request);
+      const send = () => void wire.send(bytes, flow, valuesOf(ack.fields, "call-id")[0] ?? "");
+      send();
+      return send;
+    }
+    return () => {};
+  }
+
+  keepAlive(flow: Flow, onLost?: () => void): () => void {
+    const { timers } = this.#context;
+    const key = flowKey(flow);
+    const tick = () => {
+      if (this.network.isOpen(flow)) this.network.ping(flow);
+      else for (const holder of [...kept.holders]) holder.onLost?.();
     };
-    transport.onMessage((bytes, source) => guarded(() => this.#receive(bytes, source)));
-  }
-
-  invite(request: InviteRequest): OutgoingCall {
-    const call = new SipOutgoingCall(this.#stack, request, this.#responseTimeoutMs);
-    this.#dialling.add(call);
-    void call.outcome.then(() => this.#dialling.delete(call));
-    if (this.#isClosed) call.fail(CLOSED);
-    return call;
-  }
-
-  listen(handler: (call: IncomingCall) => void): void {
-    this.#handler = handler;
+    const kept = this.#kept.get(key) ?? { holders: new Set(), stop: timers.every(timers.settings.keepAliveMs, tick) };
+    const holder = { onLost };
+    this.#kept.set(key, kept);
+    kept.holders.add(holder);
+    return () => {
+      if (!kept.holders.delete(holder) || kept.holders.size > 0) return;
+      kept.stop();
+      this.#kept.delete(key);
+    };
   }
 
   close(): Promise<void> {
-    this.#isClosed = true;
-    this.#stack.timers.close();
-    for (const call of this.#dialling) call.fail(CLOSED);
-    return this.#stack.transport.close();
+    return this.network.close();
   }
 
-  #receive(bytes: Buffer, source: Address): void {
+  #receive(bytes: Buffer, source: Flow, listener: BackendListener): void {
     const atMs = nowMs();
     const parsed = parseMessage(bytes);
+    if (parsed.kind === "keep-alive") return;
+    const callId = parsed.kind === "message" ? parsed.message.callId : valuesOf(parsed.fields, "call-id")[0];
+    if (callId) listener.onMessage(callId, () => this.#context.wire.describe("received", bytes, source, atMs));
     if (parsed.kind === "malformed") {
-      const description = `malformed SIP from ${formatHostPort(source)}: ${parsed.description}`;
-      this.#stack.onMalformed(description, valuesOf(parsed.fields, "call-id")[0]);
+      listener.onMalformed(`malformed SIP from ${formatHostPort(source)}: ${parsed.description}`, callId);
       if (parsed.expectsResponse) this.#servers.refuse(parsed.fields, source);
-    } else if (parsed.kind === "message") {
-      const message = { ...parsed.message, source, atMs };
-      if ("status" in message) this.#stack.clients.receive(message);
-      else if (!this.#servers.absorb(message)) this.#onRequest(message);
-    }
-  }
-
-  #onRequest(request: ReceivedRequest): void {
-    const { method, callId, from, to } = request;
-    const dialog = this.#stack.dialogs.get(dialogId(callId, to.tag, from.tag));
-    if (method === "ACK") {
-      dialog?.receiveAck(request);
       return;
     }
-    const transaction = this.#servers.start(request);
-    // No extension is supported.
-    const required = listOf(request.fields, "require").join(", ");
-    if (method === "CANCEL") this.#cancel(transaction, this.#servers.cancelledBy(request));
-    else if (required) transaction.respond(420, "Bad Extension", { fields: [["Unsupported", required]], body: "" });
-    else if (dialog) dialog.receive(transaction);
-    else if (method === "BYE") this.#cancel(transaction, this.#earlyDialogOf(request));
-    else if (to.tag) transaction.respond(...NO_SUCH_CALL);
-    else if (method === "INVITE") this.#onInvite(transaction);
-    else if (method === "OPTIONS") transaction.respond(200, "OK", { fields: [ALLOW, ACCEPT], body: "" });
-    else transaction.respond(405, "Method Not Allowed", { fields: [ALLOW], body: "" });
+    const message = { ...parsed.message, source, atMs };
+    if ("status" in message) this.#onResponse(message);
+    else if (!this.#servers.absorb(message)) this.#onRequest(message, bytes, listener);
   }
 
-  /** A caller gives up with CANCEL, or with a BYE in the early dialog (section 15). */
-  #cancel(transaction: ServerTransaction, invite: ServerTransaction | undefined): void {
-    if (!invite) {
-      transaction.respond(...NO_SUCH_CALL);
+  /** A response that matches nothing is dropped (RFC 6026 section 7.2). */
+  #onResponse(response: ReceivedResponse): void {
+    const { via, cseq, source } = response;
+    const { branch, received = via.host, rport } = via.parameters;
+    const transaction = this.#context.clients.get(`${branch} ${cseq.method}`);
+    if (!transaction) return;
+    if (isIP(received) && isPort(Number(rport))) this.network.learn(source, { host: received, port: Number(rport) });
+    transaction.receive(response);
+  }
+
+  #onRequest(request: ReceivedRequest, bytes: Buffer, listener: BackendListener): void {
+    if (request.method === "ACK") {
+      listener.onAck(request);
       return;
     }
-    transaction.tag = invite.tag;
-    transaction.respond(200, "OK");
-    invite.cancel();
-  }
-
-  #earlyDialogOf({ callId, from, to }: ReceivedRequest): ServerTransaction | undefined {
-    const invite = this.#invites.get(dialogId(callId, "", from.tag));
-    return invite?.isPending && invite.tag === to.tag ? invite : undefined;
-  }
-
-  #onInvite(invite: ServerTransaction): void {
-    const { request } = invite;
-    const key = dialogId(request.callId, "", request.from.tag);
-    if (!/^(sip|tel):/i.test(request.uri)) {
-      invite.respond(416, "Unsupported URI Scheme");
-    } else if (request.body.trim() !== "" && !sdpOf(request)) {
-      invite.respond(415, "Unsupported Media Type", { fields: [ACCEPT], body: "" });
-    } else if (this.#invites.get(key)?.request.cseq.number === request.cseq.number) {
-      // The same INVITE has reached us by a second path (section 8.2.2.2).
-      invite.respond(482, "Loop Detected");
-    } else if (!this.#handler) {
-      invite.respond(480, "Temporarily Unavailable");
-    } else {
-      this.#invites.set(key, invite);
-      void invite.terminated.then(() => this.#invites.get(key) === invite && this.#invites.delete(key));
-      invite.respond(100, "Trying");
-      this.#offer(invite, this.#handler).catch((error: Error) => {
-        process.emitWarning(error);
-        invite.respond(500, "Server Internal Error");
-      });
-    }
-  }
-
-  async #offer(invite: ServerTransaction, handler: (call: IncomingCall) => void): Promise<void> {
-    const local = await this.#stack.transport.advertisedTo(invite.request.source);
-    if (invite.isPending && !this.#isClosed) await handler(incomingCall(this.#stack, invite, local));
+    const transaction = this.#servers.start(request, bytes);
+    const cancelled = request.method === "CANCEL" && this.#servers.cancelledBy(request);
+    if (cancelled) {
+      transaction.respond(200, "OK");
+      cancelled.cancel();
+    } else if (request.method === "CANCEL") transaction.refuse(...NO_SUCH_CALL);
+    else listener.onRequest(transaction);
   }
 }

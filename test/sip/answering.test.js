@@ -99,7 +99,7 @@ test("requests within a dialog are answered in CSeq order, until BYE", async (t)
   const { dialog, inDialog, lastStatus } = await answered(t);
   const steps = [
     ["OPTIONS", 5, 200],
-    ["INFO", 6, 501],
+    ["OPTIONS", 6, 200],
     ["BYE", 4, 500],
     ["BYE", 7, 200],
     ["BYE", 7, 200],
@@ -128,7 +128,7 @@ test("requests that start no call get the status that says why", async (t) => {
     await deliver(request(method, options));
     assert.equal(lastStatus(), status);
   }
-  assert.equal(headerOf(last("SIP/2.0 420"), "Unsupported"), "100rel, odd");
+  assert.equal(headerOf(last("SIP/2.0 420"), "Unsupported"), "odd");
   assert.equal(calls.length, 1);
 });
 

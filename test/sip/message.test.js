@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { listOf, toHeaders } from "#sip/embedded/headers";
-import { serialise } from "#sip/embedded/message";
-import { parseMessage } from "#sip/embedded/parser";
+import { listOf, toHeaders } from "#sip/message/headers";
+import { serialise } from "#sip/message/message";
+import { parseMessage } from "#sip/message/parser";
 import { parseSipUri } from "#sip/uri";
 import { request } from "../support/sip-peer.js";
 
@@ -65,10 +65,10 @@ test("any header value and body survive a round trip, or the value is refused", 
     unit: fc.oneof(fc.constantFrom(..."\r\n :"), fc.string({ unit: "grapheme", maxLength: 3 })),
   });
   const roundTrip = fc.property(text, text, (value, body) => {
-    const write = () => serialise({ ...message, fields: [...message.fields.slice(0, -1), ["X", value]], body });
+    const write = () => serialise({ ...message, fields: [...message.fields.slice(0, -1), ["X-Y", value]], body });
     if (/[\r\n]/.test(value)) return assert.throws(write, /line break/);
     const read = parseMessage(write()).message;
-    assert.deepEqual([toHeaders(read.fields).x, read.body], [value.trim(), body]);
+    assert.deepEqual([toHeaders(read.fields)["x-y"], read.body], [value.trim(), body]);
   });
   fc.assert(roundTrip, { seed: 4475, numRuns: 1000 });
 });

@@ -1,6 +1,6 @@
 /** A far end that is scripted in plain text, with none of the product's parsing. */
 import { setImmediate } from "node:timers/promises";
-import { UserAgent } from "#sip/embedded/user-agent";
+import { userAgentOn } from "#sip/embedded/user-agent";
 
 export const SDP =
   "v=0\r\no=- 1 1 IN IP4 127.0.0.1\r\ns=-\r\nc=IN IP4 127.0.0.1\r\nt=0 0\r\nm=audio 4000 RTP/AVP 0\r\n";
@@ -39,29 +39,35 @@ export function virtualAgent(t, options) {
   const sent = [];
   let clockMs = 0;
   let receive;
-  const transport = {
-    protocol: "UDP",
+  const pings = [];
+  const network = {
     address,
-    onMessage(handler) {
-      receive = handler;
+    transports: ["udp"],
+    attach(receiver) {
+      receive = receiver.onMessage;
     },
-    resolve: async ({ host, port = 5060 }) => ({ host, port }),
-    advertisedTo: async () => address,
+    locate: async ({ host, port = 5060 }) => [{ host, port, transport: "udp" }],
+    open: async () => ({ ...address, transport: "udp" }),
+    isOpen: () => true,
+    localAddress: () => address,
+    learn() {},
     send: (bytes, peer) => sent.push({ text: bytes.toString(), to: `${peer.host}:${peer.port}`, atMs: clockMs }),
-    probe: () => () => {},
+    ping: (peer) => pings.push({ to: `${peer.host}:${peer.port}`, atMs: clockMs }),
+    watch: () => () => {},
     close: async () => {},
   };
-  const agent = new UserAgent(transport, options);
+  const agent = userAgentOn(network, options);
   t.after(() => agent.close());
   const all = (start) => sent.filter(({ text }) => text.startsWith(start));
   return {
     agent,
     sent,
+    pings,
     all,
     last: (start) => all(start).at(-1).text,
     timesOf: (start) => all(start).map(({ atMs }) => atMs),
-    async deliver(text) {
-      receive(Buffer.from(text), { host: "127.0.0.2", port: 6000 });
+    async deliver(text, host = "127.0.0.2") {
+      receive(Buffer.from(text), { host, port: 6000, transport: "udp" });
       await setImmediate();
     },
     async advance(durationMs) {

@@ -1,17 +1,24 @@
-import type { ClientTransactions } from "./client-transactions.js";
+import type { Credentials } from "../signalling.js";
+import type { Backend } from "./backend.js";
 import type { SipDialog } from "./dialog.js";
 import type { Timers } from "./timers.js";
-import type { Transport } from "./transport.js";
+import type { Traces } from "./traces.js";
 
-/** What the calls of one user agent share. */
+/** What the calls of one phone share. */
 export interface Stack {
-  transport: Transport;
+  backend: Backend;
   timers: Timers;
-  clients: ClientTransactions;
+  traces: Traces;
   /** By `dialogId`. */
   dialogs: Map<string, SipDialog>;
+  /** By the registrar's IP address: a call that comes from there may challenge our BYE. */
+  registrars: Map<string, Credentials | undefined>;
+  proxy: string | undefined;
+  responseTimeoutMs: number;
   onMalformed(description: string, callId?: string): void;
 }
+
+export const CLOSED = "the SIP user agent was closed";
 
 export function dialogId(callId: string, localTag: string, remoteTag: string): string {
   return JSON.stringify([callId, localTag, remoteTag]);

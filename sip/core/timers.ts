@@ -1,12 +1,13 @@
-/** RFC 3261 table 4, and how long `cancel()` and `hangUp()` wait for the far end. */
+/** RFC 3261 table 4, how long `cancel()` and `hangUp()` wait for the far end, and the time between keep-alives. */
 export interface TimerSettings {
   t1Ms: number;
   t2Ms: number;
   t4Ms: number;
   teardownWaitMs: number;
+  keepAliveMs: number;
 }
 
-const DEFAULTS: TimerSettings = { t1Ms: 500, t2Ms: 4000, t4Ms: 5000, teardownWaitMs: 2000 };
+const DEFAULTS: TimerSettings = { t1Ms: 500, t2Ms: 4000, t4Ms: 5000, teardownWaitMs: 2000, keepAliveMs: 15_000 };
 
 export type StopTimer = () => void;
 
@@ -27,6 +28,10 @@ export class Timers {
     this.transactionMs = 64 * this.settings.t1Ms;
   }
 
+  get isClosed(): boolean {
+    return this.#closed;
+  }
+
   /** `onClose` runs in place of `action` if the user agent closes first, to release whoever is waiting. */
   after(delayMs: number, action: () => void, onClose?: () => void): StopTimer {
     if (this.#closed) {
@@ -44,7 +49,11 @@ export class Timers {
   }
 
   /** Runs `action` after T1, then at intervals that `next` gives: by default, doubling up to T2. */
-  backOff(action: () => void, next = (lastMs: number) => Math.min(2 * lastMs, this.settings.t2Ms)): StopTimer {
+  backOff(
+    action: () => void,
+    next = (lastMs: number) => Math.min(2 * lastMs, this.settings.t2Ms),
+    firstMs = this.settings.t1Ms,
+  ): StopTimer {
     let stop: StopTimer;
     const schedule = (delayMs: number) => {
       stop = this.after(delayMs, () => {
@@ -52,12 +61,16 @@ export class Timers {
         action();
       });
     };
-    schedule(this.settings.t1Ms);
+    schedule(firstMs);
     return () => stop();
   }
 
+  every(intervalMs: number, action: () => void): StopTimer {
+    return this.backOff(action, () => intervalMs, intervalMs);
+  }
+
   /** Waits for a teardown, which goes on in the background if it takes too long. */
-  waitBriefly(teardown: Promise<void>): Promise<void> {
+  waitBriefly(teardown: Promise<unknown>): Promise<void> {
     return new Promise((resolve) => {
       const stop = this.after(this.settings.teardownWaitMs, resolve, resolve);
       void teardown.then(stop).then(resolve);

@@ -32,7 +32,7 @@ export interface Envelope {
 }
 
 export const NO_CONTENT: Content = { fields: [], body: "" };
-export const ALLOW: Field = ["Allow", "INVITE, ACK, CANCEL, BYE, OPTIONS"];
+export const ALLOW: Field = ["Allow", "INVITE, ACK, CANCEL, BYE, OPTIONS, INFO, UPDATE, REFER, NOTIFY"];
 export const ACCEPT: Field = ["Accept", "application/sdp"];
 export const MAX_FORWARDS: Field = ["Max-Forwards", "70"];
 
@@ -63,8 +63,17 @@ export function responseTo(
   return { status, reason, fields, body: content.body };
 }
 
-export function withSdp(fields: readonly Field[], sdp: string | undefined): Content {
-  return sdp ? { fields: [...fields, ["Content-Type", "application/sdp"]], body: sdp } : { fields, body: "" };
+export function withBody(fields: readonly Field[], body = "", type = "application/sdp"): Content {
+  return body ? { fields: [...fields, ["Content-Type", type]], body } : { fields, body };
+}
+
+/** Throws unless the request can be written, within the limit. */
+export function checkRequest(request: Request): void {
+  if (!TOKEN.test(request.method)) throw new Error(`${excerpt(request.method)} is not a SIP method`);
+  const { length } = serialise(request);
+  if (length > MAX_MESSAGE_BYTES) {
+    throw new Error(`the ${request.method} would take ${length} bytes, over the limit of ${MAX_MESSAGE_BYTES}`);
+  }
 }
 
 /** Some far ends leave Content-Type out, so a body without one is taken for SDP. */

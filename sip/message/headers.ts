@@ -33,7 +33,9 @@ const COMPACT_NAMES = new Map(
 );
 
 /** The stack writes these; a second copy would corrupt the message. */
-const RESERVED = new Set("via from to call-id cseq contact max-forwards content-length content-type".split(" "));
+const RESERVED = new Set(
+  "via from to call-id cseq contact route record-route max-forwards content-length content-type".split(" "),
+);
 
 export function fullName(name: string): string {
   const lower = name.toLowerCase();
@@ -59,10 +61,23 @@ export function toHeaders(fields: readonly Field[]): Headers {
   return Object.fromEntries(headers);
 }
 
-export function customFields(headers: Headers): Field[] {
-  const reserved = Object.keys(headers).find((name) => RESERVED.has(fullName(name)));
-  if (reserved) throw new Error(`the SIP header ${reserved} is written by dialbench and cannot be set`);
-  return Object.entries(headers);
+/** `except` names a header that may be set here although the stack writes it elsewhere. */
+export function customFields(headers: Headers, except?: string): Field[] {
+  return Object.entries(headers).map(([name, value]) => {
+    if (!TOKEN.test(name)) throw new Error(`${excerpt(name)} is not a valid SIP header name`);
+    if (RESERVED.has(fullName(name)) && fullName(name) !== except) {
+      throw new Error(`the SIP header ${name} is written by dialbench and cannot be set`);
+    }
+    return [name, oneLine(value)];
+  });
+}
+
+/** Throws on a user's text that would break out of its line, or cut the line short in a C program. */
+export function oneLine(text: string): string {
+  if (/[^\P{Cc}\t]/u.test(text)) {
+    throw new Error(`a SIP header cannot hold a line break or other control character: ${excerpt(text)}`);
+  }
+  return text;
 }
 
 /** Reads From, To, Contact or a route. Without angle brackets, the parameters are the header's, not the URI's. */

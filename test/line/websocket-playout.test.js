@@ -5,7 +5,7 @@ import { Hearing } from "#media/hearing";
 import { levelOf } from "#media/speech-edges";
 import { Track } from "#media/track";
 import { bytesOf, SampleReader } from "#src/line/websocket/pcm-bytes";
-import { Playout } from "#src/line/websocket/playout";
+import { PlayoutQueue } from "#src/line/websocket/playout-queue";
 import { RateConverter } from "#src/line/websocket/rate-converter";
 import { join16, silence, voice } from "../support/audio.js";
 
@@ -20,7 +20,7 @@ function listen(script, { wireRateHz = 8000, lineRateHz = 8000 } = {}) {
   const heard = { sounds: [], marks: {}, track: new Track(lineRateHz, 0) };
   const hearing = new Hearing(heard.track, { onAudible() {}, onQuiet: (sounds) => heard.sounds.push(...sounds) });
   let now = 0;
-  const playout = new Playout(hearing, wireRateHz, (name) => (heard.marks[name] = now));
+  const playout = new PlayoutQueue(hearing, wireRateHz, (name) => (heard.marks[name] = now));
   const ticks = Array.from({ length: 500 }, (_, n) => [n * 20 + 7]);
   for (const [atMs, what] of [...script, ...ticks].sort(([a], [b]) => a - b)) {
     now = atMs;

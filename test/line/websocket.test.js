@@ -10,7 +10,7 @@ import { resample } from "#media/resample";
 import { levelOf } from "#media/speech-edges";
 import { InputError } from "#src/errors";
 import { checkWebSocketImpairments, shownUrl, WebSocketDialler } from "#src/line/websocket/dialler";
-import { join16, silence, voice } from "../support/audio.js";
+import { join16, silence, tone, voice } from "../support/audio.js";
 
 const SECRET = "sk-a1b2c3d4e5f6g7h8";
 const SOCKET_PATH = `/voice/${SECRET}?key=${SECRET}`;
@@ -43,22 +43,23 @@ async function listening(t, server) {
   return `ws://user:${SECRET}@127.0.0.1:${server.address().port}${SOCKET_PATH}`;
 }
 
-async function dial(dialler, target, signal = new AbortController().signal) {
+async function dial(dialler, target, request = {}) {
   const call = { sounds: [], warnings: [] };
   const connection = await dialler.dial({
     target,
-    signal,
+    signal: new AbortController().signal,
     callId: "c1",
     callUrl: "http://127.0.0.1:1/v1/calls/c1",
     from: "+12025550100",
     listener: (event) => call.sounds.push(...(event.sounds ?? [])),
     onWarning: (warning) => call.warnings.push(warning),
+    ...request,
   });
   return { ...call, ...connection };
 }
 
 /** A call to an agent that the test drives: `frames` holds what it has received, parsed if it was text. */
-async function answered(t, protocol) {
+async function answered(t, protocol, request) {
   const server = createServer();
   const frames = [];
   const accepted = new Promise((resolve) => {
@@ -67,7 +68,11 @@ async function answered(t, protocol) {
       resolve({ socket, request, closed: once(socket, "close") });
     });
   });
-  const call = { frames, ...(await dial(diallers[protocol], await listening(t, server))), ...(await accepted) };
+  const call = {
+    frames,
+    ...(await dial(diallers[protocol], await listening(t, server), request)),
+    ...(await accepted),
+  };
   t.after(() => call.line.hangUp());
   const streamSid = protocol === "twilio" ? (await until(() => frames[1])).streamSid : undefined;
   const send = (message) => call.socket.send(JSON.stringify({ streamSid, ...message }));
@@ -156,6 +161,17 @@ describe("a WebSocket line", { concurrency: true, timeout: 120_000 }, () => {
     const strength = (hz) => Math.hypot(sum(Math.sin, hz), sum(Math.cos, hz));
     const strongest = [697, 770, 852, 941, 1209, 1336, 1477].sort((a, b) => strength(b) - strength(a)).slice(0, 2);
     assert.deepEqual(new Set(strongest), new Set([770, 1336]));
+  });
+
+  test("noise fills the caller's silences, and muffling takes the high notes", async (t) => {
+    const impairments = { noise: { kind: "white", snrDb: 30 }, muffle: true };
+    const { line, frames, closed } = await answered(t, "twilio", { impairments });
+    await line.play(tone(200, 2000));
+    await line.hangUp();
+    await closed;
+    const levels = frames.flatMap((frame) => (frame.media ? levelOf(samplesIn(frame)) : []));
+    near(Math.min(...levels), 3277 / 10 ** 1.5, 25);
+    assert.ok(Math.max(...levels) > 200 && Math.max(...levels) < levelOf(tone(200, 2000)) / 5);
   });
 
   test("twilio echoes a mark after its audio, and clear cuts off the rest", async (t) => {
@@ -260,7 +276,7 @@ describe("a WebSocket line", { concurrency: true, timeout: 120_000 }, () => {
     const impatient = new WebSocketDialler({ target, protocol: "voice_ws", connectTimeoutMs: 1000 });
     t.after(() => impatient.close());
     assert.match((await dial(impatient)).ending.detail, /within 1 s/);
-    const stopped = await dial(diallers.voice_ws, target, AbortSignal.timeout(50));
+    const stopped = await dial(diallers.voice_ws, target, { signal: AbortSignal.timeout(50) });
     assert.deepEqual([stopped.status, stopped.ending], ["no-answer", undefined]);
   });
 });
@@ -274,6 +290,9 @@ test("a URL is shown without its secrets, and a bad one is refused without being
 });
 
 test("impairments that only packets can suffer are refused", () => {
-  assert.throws(() => checkWebSocketImpairments({ loss: 0.05, jitterMs: 30 }), /InputError: loss, jitterMs cannot/);
+  assert.throws(
+    () => checkWebSocketImpairments({ loss: 0.05, jitterMs: 30 }),
+    /InputError: .* cannot have loss or jitter:/,
+  );
   assert.doesNotThrow(() => checkWebSocketImpairments({ loss: 0, muffle: true }));
 });

@@ -1,6 +1,9 @@
 import { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
-import type { StreamReport } from "../../../media/protocol.js";
+import { backgroundLoop } from "../../../media/background.js";
+import { muffled } from "../../../media/filters.js";
+import type { Impairments, StreamReport } from "../../../media/protocol.js";
+import { seededRandom } from "../../../media/random.js";
 import { clipEdges } from "../../../media/speech-edges.js";
 import { InputError } from "../../errors.js";
 import type { Connection, Dialler, DialRequest, Ending, Line } from "../line.js";
@@ -14,6 +17,8 @@ export { WEBSOCKET_PROTOCOLS, type WebSocketProtocol } from "./framing.js";
 /** Twilio always names a called number. This one is reserved for fiction. */
 const CALLED_NUMBER = "+12025550199";
 
+const PACKET_IMPAIRMENTS = { loss: "loss", jitterMs: "jitter", reorder: "reordering", delayMs: "delay" };
+
 export interface WebSocketDiallerOptions {
   target: string;
   protocol: WebSocketProtocol;
@@ -22,7 +27,12 @@ export interface WebSocketDiallerOptions {
   ca?: string | undefined;
 }
 
-type Request = DialRequest & { from?: string; target?: string; headers?: Record<string, string> };
+type Request = DialRequest & {
+  from?: string;
+  target?: string;
+  headers?: Record<string, string>;
+  impairments?: Impairments;
+};
 
 interface Thread {
   worker: Worker;
@@ -31,13 +41,13 @@ interface Thread {
 }
 
 /** Refuses the impairments that only packets can suffer. */
-export function checkWebSocketImpairments(impairments: object | undefined): void {
-  const named = Object.entries(impairments ?? {})
-    .filter(([name, value]) => value && /loss|jitter|reorder/i.test(name))
-    .map(([name]) => name);
+export function checkWebSocketImpairments(impairments: Impairments | undefined): void {
+  const named = Object.entries(PACKET_IMPAIRMENTS).flatMap(([key, name]) =>
+    impairments?.[key as keyof Impairments] ? name : [],
+  );
   if (named.length === 0) return;
   throw new InputError(
-    `${named.join(", ")} cannot exist on a WebSocket, which delivers every frame in order: dial the agent over SIP, or keep to noise and muffling`,
+    `a WebSocket line has no packets, so it cannot have ${named.join(" or ")}: dial the agent over SIP, or keep to noise and muffling`,
   );
 }
 
@@ -54,7 +64,8 @@ export class WebSocketDialler implements Dialler {
   }
 
   async dial(request: Request): Promise<Connection> {
-    const options = this.#socketOptions(request);
+    checkWebSocketImpairments(request.impairments);
+    const options = await this.#socketOptions(request);
     this.#thread ??= this.#spawn();
     const { remote, listeners } = this.#thread;
     const id = this.#nextId++;
@@ -83,12 +94,17 @@ export class WebSocketDialler implements Dialler {
       return { ...attempt, status, ending: failure, report: await hangUp() };
     }
     const { sampleRateHz } = this;
+    const { muffle = 0, seed = 0 } = request.impairments ?? {};
+    const muffleDraw = seededRandom(seed, "muffle");
     const line: Line = {
       codec: options.protocol === "twilio" ? "PCMU" : "L16",
       sampleRateHz,
       farEnd: new URL(options.url).host,
       dropped,
-      play: (samples) => remote.play(id, samples, clipEdges({ samples, sampleRateHz })),
+      play(clean) {
+        const samples = muffleDraw() < Number(muffle) ? muffled({ samples: clean, sampleRateHz }) : clean;
+        return remote.play(id, samples, clipEdges({ samples, sampleRateHz }));
+      },
       press: (keys) => remote.press(id, keys),
       stop: async () => remote.stop(id),
       status: async () => remote.status(id),
@@ -104,7 +120,8 @@ export class WebSocketDialler implements Dialler {
     await thread?.worker.terminate();
   }
 
-  #socketOptions(request: Request): SocketOptions {
+  async #socketOptions(request: Request): Promise<SocketOptions> {
+    const { noise, seed } = request.impairments ?? {};
     const { target, protocol, connectTimeoutMs, ca } = this.options;
     const call = { "X-Dialbench": request.callId, "X-Dialbench-Url": request.callUrl };
     return {
@@ -115,6 +132,7 @@ export class WebSocketDialler implements Dialler {
       parameters: { ...call, from_number: request.from ?? "", to_number: CALLED_NUMBER },
       connectTimeoutMs,
       ca,
+      background: noise && (await backgroundLoop(noise, this.sampleRateHz, seed)),
     };
   }
 

@@ -14,6 +14,8 @@ export interface SocketOptions {
   parameters: Record<string, string>;
   connectTimeoutMs: number;
   ca: string | undefined;
+  /** Noise to loop under all that we send. */
+  background: Int16Array | undefined;
 }
 
 /** With neither `openAtMs` nor `failure`, the attempt was given up. */

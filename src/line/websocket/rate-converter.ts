@@ -1,3 +1,5 @@
+import { clamp16 } from "../../../media/pcm.js";
+
 /** How far the filter reaches to either side, in samples at the lower rate. */
 const REACH = 16;
 /** The filter's edge, as a share of the lower rate's Nyquist frequency. */
@@ -39,7 +41,7 @@ export class RateConverter {
       const weights = this.#phases[this.#next % this.#up] as Float32Array;
       let sum = 0;
       for (let tap = 0; tap < weights.length; tap++) sum += (weights[tap] ?? 0) * (input[first + tap] ?? 0);
-      output[index] = Math.max(-32768, Math.min(32767, Math.round(sum)));
+      output[index] = clamp16(Math.round(sum));
     }
     this.#next -= piece.length * this.#up;
     this.#history.set(input.subarray(piece.length));

@@ -2,12 +2,13 @@ import { WebSocket } from "ws";
 import { nowMs } from "../../../media/clock.js";
 import { FRAME_MS } from "../../../media/codecs.js";
 import { Hearing } from "../../../media/hearing.js";
+import { Lateness } from "../../../media/lateness.js";
 import type { Paced } from "../../../media/pacer.js";
 import type { StreamReport, StreamStatus } from "../../../media/protocol.js";
 import { Track } from "../../../media/track.js";
 import { brokenBy, type Cause, closure, socketFailure } from "./causes.js";
 import { type Framing, FramingError, type Outgoing } from "./framing.js";
-import { Playout } from "./playout.js";
+import { PlayoutQueue } from "./playout-queue.js";
 import type { SocketEvent, SocketOptions } from "./protocol.js";
 import { RateConverter } from "./rate-converter.js";
 import { Speaker } from "./speaker.js";
@@ -18,8 +19,9 @@ const CLOSE_WAIT_MS = 1000;
 /** One call's audio on the worker thread: joins its socket to a speaker and a play-out queue. */
 export class SocketStream implements Paced {
   readonly speaker: Speaker;
+  readonly lateness = new Lateness();
   readonly #hearing: Hearing;
-  readonly #playout: Playout;
+  readonly #playout: PlayoutQueue;
   readonly #sentTrack: Track;
   readonly #toWire: RateConverter;
   readonly #warnings = new Set<string>();
@@ -37,19 +39,20 @@ export class SocketStream implements Paced {
     private readonly options: SocketOptions & { zeroMs: number },
     private readonly emit: (event: SocketEvent) => void,
   ) {
-    const { sampleRateHz, zeroMs } = options;
+    const { sampleRateHz, zeroMs, background } = options;
     this.#sentTrack = new Track(sampleRateHz, zeroMs);
-    this.speaker = new Speaker(this.#sentTrack);
     this.#toWire = new RateConverter(sampleRateHz, framing.wireRateHz);
+    this.speaker = new Speaker(sampleRateHz, { background, delayMs: this.#toWire.delayMs });
     this.#hearing = new Hearing(new Track(sampleRateHz, zeroMs), {
-      onAudible: (atMs = nowMs()) => emit({ type: "audible", ...{ atMs } }),
+      onAudible: (atMs) => emit({ type: "audible", atMs }),
       onQuiet: (sounds) => emit({ type: "quiet", sounds }),
     });
-    this.#playout = new Playout(this.#hearing, framing.wireRateHz, (name) => this.#send(framing.mark?.(name)));
+    this.#playout = new PlayoutQueue(this.#hearing, framing.wireRateHz, (name) => this.#send(framing.mark?.(name)));
   }
 
   opened(socket: WebSocket): void {
     this.#socket = socket;
+    this.lateness.answered(nowMs());
     this.#closed = new Promise((resolve) => socket.once("close", resolve));
     this.#position = this.#sentTrack.positionAt(nowMs());
     socket.on("message", (data, isBinary) => this.#receive(data as Buffer, isBinary, nowMs()));
@@ -58,26 +61,23 @@ export class SocketStream implements Paced {
     for (const message of this.framing.opening()) this.#send(message);
   }
 
-  tick(...timing: number[]): void {
-    const skipped = timing.at(-1) ?? 0;
+  tick(dueMs: number, skipped: number): void {
     const atMs = nowMs();
+    this.lateness.packet(atMs - dueMs + skipped * FRAME_MS);
     if (this.#state === "up") this.#speak(atMs, skipped);
     this.#playout.advance(atMs);
     if (this.#state === "draining" && this.#playout.empty) this.#end({ by: "agent", reason: "hung-up" });
   }
 
   get status(): StreamStatus {
-    const unmeasured = {
-      source: undefined,
-      quality: { loss: null, jitterMs: null, maxJitterMs: null, roundTripMs: null, mos: null },
-      pacingErrorMs: { p99: Number.NaN, max: Number.NaN },
-    };
     return {
-      ...unmeasured,
       packets: { ...this.#packets },
       firstPacketMs: this.#firstFrameMs,
       lastPacketMs: this.#lastFrameMs,
       sendError: undefined,
+      source: undefined,
+      quality: { loss: null, jitterMs: null, maxJitterMs: null, roundTripMs: null, mos: null },
+      pacingErrorMs: this.lateness.summary,
     };
   }
 
@@ -100,7 +100,7 @@ export class SocketStream implements Paced {
   }
 
   #speak(atMs: number, skipped: number): void {
-    const { samples, key } = this.speaker.next(atMs + this.#toWire.delayMs);
+    const { samples, key } = this.speaker.next(atMs);
     this.#position += this.#sentTrack.samplesIn(skipped * FRAME_MS);
     this.#sentTrack.write(this.#position, samples);
     this.#position += samples.length;

@@ -1,66 +1,60 @@
 import { FRAME_MS } from "../../../media/codecs.js";
-import { KEY_DOWN_MS, KEY_GAP_MS, keyTones } from "../../../media/dtmf.js";
-import type { Played } from "../../../media/rtp-sender.js";
+import { KEY_DOWN_MS, keyTones } from "../../../media/dtmf.js";
+import { clamp16 } from "../../../media/pcm.js";
+import { audioSteps, keySteps, type Played, Playout, type Step } from "../../../media/playout.js";
 import type { Span } from "../../../media/speech-edges.js";
-import type { Track } from "../../../media/track.js";
-
-interface Clip {
-  samples: Int16Array;
-  sound: Span;
-  /** Keys to announce, by the position at which each is released. */
-  keys: Map<number, string>;
-  sent: number;
-  startMs?: number;
-  endMs?: number;
-  done(played: Played | undefined): void;
-}
 
 /** The caller's side of the line: each time it is asked, 20 ms of what is queued, or of silence. */
 export class Speaker {
-  readonly #queue: Clip[] = [];
+  readonly #queue: Playout[] = [];
   readonly #frameLength: number;
-  #lastSentMs = 0;
+  #backgroundAt = 0;
 
-  constructor(private readonly track: Track) {
-    this.#frameLength = track.samplesIn(FRAME_MS);
+  /** `background` is looped under all audio. `delayMs` is how far conversion to the wire's rate moves a sound. */
+  constructor(
+    private readonly sampleRateHz: number,
+    private readonly line: { background: Int16Array | undefined; delayMs: number },
+  ) {
+    this.#frameLength = (sampleRateHz * FRAME_MS) / 1000;
   }
 
-  play(samples: Int16Array, sound: Span, keys: Clip["keys"] = new Map()): Promise<Played | undefined> {
-    return new Promise((done) => this.#queue.push({ samples, sound, keys, sent: 0, done }));
+  play(samples: Int16Array, sound: Span): Promise<Played | undefined> {
+    return this.#enqueue(audioSteps(samples, sound, this.#frameLength, () => this.line.delayMs));
   }
 
   press(keys: string, as: "tones" | "events"): Promise<Played | undefined> {
-    const tones = keyTones(keys, this.track.sampleRateHz);
-    const whole = { start: 0, end: tones.length };
-    if (as === "tones") return this.play(tones, whole);
-    const releaseOf = (index: number) => this.track.samplesIn(index * (KEY_DOWN_MS + KEY_GAP_MS) + KEY_DOWN_MS);
-    return this.play(tones.fill(0), whole, new Map([...keys].map((key, index) => [releaseOf(index), key])));
+    if (as === "events" || keys === "") return this.#enqueue(keySteps(keys));
+    const tones = keyTones(keys, this.sampleRateHz);
+    return this.play(tones, { start: 0, end: tones.length });
   }
 
   stop(): void {
-    for (const clip of this.#queue.splice(0)) this.#finish(clip);
+    for (const playout of this.#queue.splice(0)) playout.stop();
   }
 
-  /** The frame whose first sample is on the wire at `atMs`. */
+  /** The frame to put on the wire at `atMs`, and the key that is released with it. */
   next(atMs: number): { samples: Int16Array; key: string | undefined } {
-    const samples = new Int16Array(this.#frameLength);
-    while (this.#queue[0] && this.#queue[0].sent >= this.#queue[0].samples.length) {
-      this.#finish(this.#queue.shift() as Clip);
-    }
-    this.#lastSentMs = atMs;
-    const clip = this.#queue[0];
-    if (!clip) return { samples, key: undefined };
-
-    const from = clip.sent;
-    clip.sent += samples.length;
-    samples.set(clip.samples.subarray(from, clip.sent));
-    if (clip.sound.start < clip.sent) clip.startMs ??= atMs + this.track.msIn(clip.sound.start - from);
-    if (clip.sound.end <= clip.sent) clip.endMs ??= atMs + this.track.msIn(clip.sound.end - 1 - from);
-    return { samples, key: clip.keys.get(clip.sent) };
+    const { audio = new Int16Array(this.#frameLength), event } = this.#take(atMs);
+    const { background } = this.line;
+    const samples = background
+      ? audio.map((sample) => clamp16(sample + (background[this.#backgroundAt++ % background.length] ?? 0)))
+      : audio;
+    return { samples, key: event?.ageFrames === KEY_DOWN_MS / FRAME_MS - 1 ? event.key : undefined };
   }
 
-  #finish({ startMs, endMs, done }: Clip): void {
-    if (startMs === undefined) done(undefined);
-    else done({ startMs, endMs: endMs ?? this.#lastSentMs + FRAME_MS, cutOff: endMs === undefined });
+  #take(atMs: number): Step {
+    for (let playout = this.#queue[0]; playout; playout = this.#queue[0]) {
+      const step = playout.take();
+      if (step) {
+        playout.onWire(step, atMs);
+        return step;
+      }
+      this.#queue.shift()?.stop();
+    }
+    return {};
+  }
+
+  #enqueue(steps: Iterator<Step, void>): Promise<Played | undefined> {
+    return new Promise((done) => this.#queue.push(new Playout(steps, done)));
   }
 }

@@ -16,15 +16,24 @@ const FRAMINGS: Record<WebSocketProtocol, (options: SocketOptions) => Framing> =
   twilio: ({ parameters }) => new TwilioFraming(parameters),
 };
 
+/** The thread wakes this often, so that a stall between two frames shows. Timers alone are late by a little. */
+const HEARTBEAT_MS = 5;
+const MIN_STALL_MS = 2;
+
 const streams = new Map<number, SocketStream>();
 const attempts = new Map<number, AbortController>();
 const pacer = new Pacer();
 let timer: NodeJS.Timeout | undefined;
+let wakeMs = Infinity;
 
 function pace(): void {
   clearTimeout(timer);
-  const dueMs = pacer.run(nowMs());
-  if (dueMs !== undefined) timer = setTimeout(pace, Math.max(1, Math.round(dueMs - nowMs())));
+  const atMs = nowMs();
+  if (atMs - wakeMs > MIN_STALL_MS) for (const { lateness } of streams.values()) lateness.stall(atMs, atMs - wakeMs);
+  wakeMs = pacer.run(atMs) ?? Infinity;
+  if (wakeMs === Infinity) return;
+  wakeMs = Math.min(wakeMs, atMs + HEARTBEAT_MS);
+  timer = setTimeout(pace, Math.max(1, Math.round(wakeMs - nowMs())));
 }
 
 function streamOf(id: number): SocketStream {
@@ -47,7 +56,7 @@ const functions: WorkerFunctions = {
       onOpen(socket) {
         stream.opened(socket);
         pacer.add(stream, nowMs());
-        stream.tick(0);
+        stream.tick(nowMs(), 0);
         pace();
       },
     }).finally(() => attempts.delete(id));

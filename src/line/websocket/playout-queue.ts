@@ -16,7 +16,7 @@ const PACED = 0.75;
 type Entry = { atMs: number } & ({ samples: Int16Array; resumes: boolean } | { mark: string });
 
 /** It owns no timer: `advance` plays what is due. */
-export class Playout {
+export class PlayoutQueue {
   readonly #queue: Entry[] = [];
   readonly #converter: RateConverter;
   /** When the last queued sample will have been played. */

@@ -79,13 +79,14 @@ export function* audioSteps(
 ): Generator<Step, void> {
   if (samples.length === 0) return;
   const edgesMs = [sound.start, sound.end - 1].map((position) => (position * FRAME_MS) / length);
-  for (let frame = 0, passed = 0; frame * length < samples.length || passed < edgesMs.length; frame++) {
+  for (let frame = 0, passed = 0; frame * length < samples.length; frame++) {
     const audio = new Int16Array(length);
     audio.set(samples.subarray(frame * length, (frame + 1) * length));
     const step: Step = { audio };
     for (; passed < edgesMs.length; passed++) {
       const offsetMs = (edgesMs[passed] ?? 0) + delayMs() - frame * FRAME_MS;
-      if (offsetMs >= FRAME_MS) break;
+      // An edge that the encoder moves past the last frame gets no frame of its own: that would delay the next clip.
+      if (offsetMs >= FRAME_MS && (frame + 1) * length < samples.length) break;
       step[passed === 0 ? "startMs" : "endMs"] = offsetMs;
     }
     yield step;

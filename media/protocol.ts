@@ -30,6 +30,8 @@ export interface StreamOptions {
   /** SRTP was offered: what arrives is kept unread until a route gives the key, or says that there is none. */
   encrypted?: boolean | undefined;
   impairments?: Impairments | undefined;
+  /** Emits every decoded frame as an `audio` event. */
+  tap?: boolean | undefined;
 }
 
 export interface Route {
@@ -52,6 +54,7 @@ export type StreamEvent =
   | { type: "audible"; atMs: number }
   | { type: "quiet"; sounds: Sound[] }
   | { type: "key"; press: KeyPress }
+  | { type: "audio"; samples: Int16Array }
   | { type: "failed"; cause: string };
 
 export interface StreamStatus {

@@ -35,6 +35,7 @@ export class RtpReceiver {
   constructor(
     private readonly hearing: Hearing,
     onKey: (press: KeyPress) => void,
+    private readonly onAudio?: (samples: Int16Array) => void,
   ) {
     this.#keys = new KeyListener(onKey);
   }
@@ -135,6 +136,7 @@ export class RtpReceiver {
       this.#malformed++;
       return;
     }
+    this.onAudio?.(samples);
     const ticks = this.#lastTimestamp === undefined ? undefined : (timestamp - this.#lastTimestamp) | 0;
     const advance = ticks === undefined ? ticks : Math.round((ticks * sampleRateHz) / codec.format.clockRateHz);
     if (this.hearing.push({ samples, advance, arrivalMs, delayMs: this.#decoder.delayMs }))

@@ -39,7 +39,7 @@ export class RtpStream implements Paced {
 
   constructor(
     private readonly wire: Wire,
-    { sampleRateHz, receive, encrypted = false, impairments = {}, background }: WorkerStreamOptions,
+    { sampleRateHz, receive, encrypted = false, impairments = {}, background, tap }: WorkerStreamOptions,
     emit: (event: StreamEvent) => void,
   ) {
     const originMs = wire.nowMs();
@@ -53,7 +53,8 @@ export class RtpStream implements Paced {
       onAudible: (atMs) => emit({ type: "audible", atMs }),
       onQuiet: (sounds) => emit({ type: "quiet", sounds }),
     });
-    this.#receiver = new RtpReceiver(this.#hearing, (press) => emit({ type: "key", press }));
+    const onAudio = tap ? (samples: Int16Array) => emit({ type: "audio", samples }) : undefined;
+    this.#receiver = new RtpReceiver(this.#hearing, (press) => emit({ type: "key", press }), onAudio);
     this.#receiver.accept(receive);
     this.#encryption = new Encryption(encrypted, (packet, from, atMs) => this.#receiver.receive(packet, from, atMs));
     wire.listen((datagram, from, atMs, channel) => this.#receive(datagram, from, atMs, channel));

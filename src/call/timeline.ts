@@ -39,7 +39,8 @@ export class Timeline {
     else if (this.#unplaced) this.#unplaced.push(event);
     else if (event.type === "audible") this.ear.handle(event);
     else if (event.type === "quiet") this.ear.handle({ ...event, sounds: event.sounds.filter(this.#keepUnlessSpeech) });
-    else this.add({ type: "dtmf", speaker: "agent", digits: event.press.key, ...timesOf(event.press) });
+    else if (event.type === "key")
+      this.add({ type: "dtmf", speaker: "agent", digits: event.press.key, ...timesOf(event.press) });
   };
 
   add(event: CallEvent): void {

@@ -80,7 +80,11 @@ function argumentsOf(request: ToolRequest): Record<string, unknown> | undefined 
 }
 
 /** A failure is a result like any other, for the model to tell the caller of. */
-async function runTool(request: ToolRequest, callUrl: string | undefined, signal: AbortSignal): Promise<unknown> {
+export async function runTool(
+  request: ToolRequest,
+  callUrl: string | undefined,
+  signal: AbortSignal,
+): Promise<unknown> {
   const args = argumentsOf(request);
   if (!args) return { error: "The arguments must be a JSON object." };
   if (!callUrl) return { error: "This call has no tools." };

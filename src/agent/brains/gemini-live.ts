@@ -1,0 +1,89 @@
+/** Google's Gemini Live API. */
+import { z } from "zod";
+import type { Desk, Dialect, Setup, Vendor } from "./speech-to-speech-vendor.js";
+
+const INPUT_RATE_HZ = 16_000;
+const PATH = "/ws/google.ai.generativelanguage.v1beta.GenerativeService.BidiGenerateContent";
+
+const part = z.object({ inlineData: z.object({ data: z.string() }).partial() }).partial();
+const functionCall = z.object({ id: z.string(), name: z.string(), args: z.unknown().default({}) });
+const serverMessage = z
+  .object({
+    setupComplete: z.object({}),
+    serverContent: z
+      .object({
+        modelTurn: z.object({ parts: z.array(part).default([]) }),
+        interrupted: z.boolean(),
+        generationComplete: z.boolean(),
+        turnComplete: z.boolean(),
+      })
+      .partial(),
+    toolCall: z.object({ functionCalls: z.array(functionCall).default([]) }),
+    toolCallCancellation: z.object({ ids: z.array(z.string()).default([]) }),
+    goAway: z.object({ timeLeft: z.string().default("a moment") }),
+  })
+  .partial();
+
+export const geminiLive: Vendor = {
+  name: "Gemini Live",
+  defaultModel: "gemini-2.5-flash-native-audio-preview-12-2025",
+  defaultUrl: "https://generativelanguage.googleapis.com",
+  urlVariable: "GOOGLE_GEMINI_BASE_URL",
+  keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
+  inputRateHz: INPUT_RATE_HZ,
+  address: (_, key) => ({ path: PATH, query: { key }, headers: {} }),
+  dialect,
+};
+
+function dialect({ model, instructions, tools }: Setup, desk: Desk): Dialect {
+  const withdrawn = new Set<string>();
+
+  async function runTools(calls: z.infer<typeof functionCall>[]): Promise<void> {
+    const responses = await Promise.all(
+      calls.map(async ({ id, name, args }) => {
+        const result = await desk.runTool({ id, name, arguments: JSON.stringify(args) }, () => withdrawn.has(id));
+        // A response must be an object, and a tool may give a list of rows.
+        return { id, name, response: z.looseObject({}).safeParse(result).data ?? { output: result } };
+      }),
+    );
+    const functionResponses = responses.filter(({ id }) => !withdrawn.has(id));
+    if (functionResponses.length > 0) desk.send({ toolResponse: { functionResponses } });
+  }
+
+  return {
+    start: () =>
+      desk.send({
+        setup: {
+          model: model.includes("/") ? model : `models/${model}`,
+          generationConfig: { responseModalities: ["AUDIO"] },
+          systemInstruction: { parts: [{ text: instructions }] },
+          tools: tools.length > 0 ? [{ functionDeclarations: tools.map(declaration) }] : [],
+        },
+      }),
+    // The model never speaks unprompted.
+    greet: () => desk.send({ realtimeInput: { text: "[The call is connected. Greet the caller.]" } }),
+    hear: (data) => desk.send({ realtimeInput: { audio: { data, mimeType: `audio/pcm;rate=${INPUT_RATE_HZ}` } } }),
+    receive(message) {
+      const { setupComplete, serverContent, toolCall, toolCallCancellation, goAway } = serverMessage.parse(message);
+      if (setupComplete) desk.ready();
+      for (const { inlineData } of serverContent?.modelTurn?.parts ?? []) {
+        if (inlineData?.data) desk.speak(inlineData.data);
+      }
+      if (serverContent?.interrupted) desk.interrupt();
+      if (serverContent?.generationComplete || serverContent?.turnComplete || toolCall) desk.finishSpeaking();
+      if (toolCall) void runTools(toolCall.functionCalls);
+      for (const id of toolCallCancellation?.ids ?? []) withdrawn.add(id);
+      if (goAway) desk.warn(`the session ends in ${goAway.timeLeft}`);
+    },
+  };
+}
+
+/** Gemini's own schema names types in capitals, has no `additionalProperties`, and refuses an empty object. */
+function declaration({ name, description, parameters }: Setup["tools"][number]) {
+  const properties = Object.entries(parameters.properties as Record<string, { type: string }>).map(
+    ([key, property]) => [key, { ...property, type: property.type.toUpperCase() }],
+  );
+  if (properties.length === 0) return { name, description };
+  const { required } = parameters;
+  return { name, description, parameters: { type: "OBJECT", properties: Object.fromEntries(properties), required } };
+}

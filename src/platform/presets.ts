@@ -136,7 +136,7 @@ function checkFields(file: PresetInput): void {
 
 function fullTarget(file: PresetInput, { takes, edge, complete }: Facts): string {
   const { target } = file;
-  if (URI.test(target)) return target;
+  if (URI.test(target) || target === "inbound") return target;
   const isNumber = /^[\d\s+().\p{Pd}]+$/u.test(target);
   if (isNumber && file.trunk) return target;
   const user = isNumber ? target.replace("(0)", "").replace(/[^\d+]/g, "") : target;

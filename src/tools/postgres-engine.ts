@@ -43,7 +43,8 @@ export function openPostgres(url: string, statementTimeoutMs: number): Engine {
           await transaction.own(`alter role ${role} set ${name} = '${value}'`);
         }
       });
-      return { url: loginUrl(url, role, password), close: () => shutOut(engine, role) };
+      let closed: Promise<void> | undefined;
+      return { url: loginUrl(url, role, password), close: () => (closed ??= shutOut(engine, role)) };
     },
     close: () => pool.end(),
   };

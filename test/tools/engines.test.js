@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
+import pg from "pg";
 import { openDatabases, SqlError } from "#src/tools/databases";
 import { needsPostgres, startPostgres } from "../support/postgres.js";
 import { cards, hotel, serve, toolWith } from "./fixtures.js";
@@ -47,6 +48,44 @@ for (const [engine, options, start] of [
       const [one, other] = await Promise.all([databases.create(hotel), databases.create(hotel)]);
       const [{ name }] = await other.query("select current_schema() as name");
       await assert.rejects(one.query(`select * from ${name}.rooms`), /permission denied for schema/);
+    });
+
+    async function connectTo(t, database) {
+      const access = await database.expose();
+      t.after(() => access.close());
+      const client = new pg.Client(access.url).on("error", () => {});
+      await client.connect();
+      return { access, client };
+    }
+
+    test("an agent's own SQL works on its call's tables and no others", async (t) => {
+      const both = await Promise.all([databases.create(hotel), databases.create(hotel)]);
+      const [one, other] = await Promise.all(both.map((database) => connectTo(t, database)));
+      // The two give one name to different statements, and use them across transactions.
+      const add = ({ client }, column) =>
+        client.query({ name: "add", text: `update rooms set ${column} = ${column} + $1`, values: [1] });
+      for (const _ of [1, 2]) await Promise.all([add(one, "beds"), add(other, "price")]);
+      const room = (database) => database.query("select beds, price from rooms where number = '101'");
+      assert.deepEqual(await Promise.all(both.map(room)), [[{ beds: 4, price: 80 }], [{ beds: 2, price: 82 }]]);
+
+      const [{ name }] = await both[1].query("select current_schema() as name");
+      await assert.rejects(one.client.query(`select * from ${name}.rooms where beds > $1`, [0]), /permission denied/);
+      await assert.rejects(one.client.query("create role mine"), /permission denied/);
+      const guess = Object.assign(new URL(one.access.url), { password: "guess" }).href;
+      await assert.rejects(new pg.Client(guess).connect(), /password authentication failed/);
+    });
+
+    test("what an agent had not committed when its call ended is lost, and blocks nothing", async (t) => {
+      const database = await databases.create(hotel);
+      const { access, client } = await connectTo(t, database);
+      await client.query("begin; update rooms set beds = 9; commit");
+      await client.query("begin");
+      await client.query("delete from bookings where id > $1", [0]);
+      await access.close();
+      const { rooms, bookings } = await database.snapshot();
+      assert.deepEqual([rooms[0].beds, bookings.length], [9, 1]);
+      await assert.rejects(new pg.Client(access.url).connect());
+      await database.drop();
     });
 
     test("card lookups", async () => {
@@ -230,11 +269,15 @@ for (const [engine, options, start] of [
     });
 
     test("runaway SQL is stopped, and later calls work", async (t) => {
-      const impatient = await openDatabases({ url: server?.url, statementTimeoutMs: 2000 });
+      // A second PGlite would take seconds to start, so the shared one has its timer shortened instead.
+      const impatient = server ? await openDatabases({ url: server.url, statementTimeoutMs: 2000 }) : databases;
       t.after(() => impatient.close());
       const endless = "with recursive n as (select 1 union all select * from n) select count(*) from n";
       const database = await impatient.create(hotel);
+      const { setTimeout } = globalThis;
+      const timers = t.mock.method(globalThis, "setTimeout", (work, ms) => setTimeout(work, Math.min(ms, 2000)));
       await assert.rejects(database.query(endless), { name: "SqlError", message: /statement timeout/ });
+      timers.mock.restore();
       assert.equal((await (await impatient.create(hotel)).snapshot()).rooms.length, 2);
     });
   });

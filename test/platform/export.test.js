@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { createRequire } from "node:module";
+import { test } from "node:test";
+import { PLATFORMS } from "#src/platform/agent-fields";
+import { exportPack } from "#src/platform/export";
+import { countingTools, TOKEN } from "../server/vendors.js";
+import { CARD_PACK, dialbench } from "../support/cli.js";
+import { cards, serve } from "../tools/fixtures.js";
+
+const policy = 'Say "hello".';
+
+test("every form holds the policy and each tool's arguments, and none of its SQL", () => {
+  for (const platform of PLATFORMS) {
+    const printed = JSON.stringify(
+      exportPack({ policy, tools: cards.tools }, platform, { url: "https://example.com" }),
+    );
+    const wanted = [
+      policy,
+      "frozen",
+      ...cards.tools.flatMap(({ name, parameters }) => [name, ...Object.keys(parameters)]),
+    ];
+    for (const text of wanted) assert.ok(printed.includes(JSON.stringify(text)), `${platform}: ${text}`);
+    assert.doesNotMatch(printed, /from cards/);
+  }
+});
+
+test("ElevenLabs' SDK accepts the exported tool, and a request made from it reaches the call", async (t) => {
+  const { ToolRequestModel } = createRequire(import.meta.url)(
+    "@elevenlabs/elevenlabs-js/serialization/types/ToolRequestModel.js",
+  );
+  const { desk, url, post } = await serve(t, { webhookToken: TOKEN });
+  for (const [byNumber, variables] of [
+    [false, { sip_dialbench: "false", system__conversation_id: "v1" }],
+    [true, { system__caller_id: "true", system__conversation_id: "v2" }],
+  ]) {
+    const hosted = countingTools();
+    desk.open({ id: `${byNumber}`, from: `${byNumber}`, hosted });
+    const [tool] = JSON.parse(JSON.stringify(exportPack(hosted, "elevenlabs", { url, byNumber }))).tools;
+    const { apiSchema } = ToolRequestModel.parseOrThrow(tool).toolConfig;
+    const fill = (value) => (value.variableName ? variables[value.variableName] : value.replace(/<.*>/, TOKEN));
+    const headers = Object.entries(apiSchema.requestHeaders).map(([name, value]) => [name, fill(value)]);
+    assert.deepEqual((await post(new URL(apiSchema.url).pathname, { card: "c" }, headers)).body, { card: "c", run: 1 });
+  }
+});
+
+test("the command prints JSON alone, says what is left to fill in, and never the token", async (t) => {
+  const env = { DIALBENCH_WEBHOOK_TOKEN: TOKEN };
+  const [good, bad] = await Promise.all([
+    dialbench(t, ["export", CARD_PACK, "--platform", "Vapi", "--public-url", "https://example.com/"], { env }),
+    dialbench(t, ["export", CARD_PACK, "--platform", "vappy"]),
+  ]);
+  assert.equal(JSON.parse(good.stdout).model.tools[0].server.url, "https://example.com/v1/vapi");
+  assert.match(good.stderr, /Fill in .*<DIALBENCH_WEBHOOK_TOKEN>/);
+  assert.ok(!good.stdout.includes(TOKEN));
+  assert.equal(bad.code, 2);
+  assert.match(bad.stderr, /must be one of pipecat/);
+});

@@ -1,8 +1,13 @@
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
+import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import g711 from "alawmulaw";
 import { WebSocketServer } from "ws";
 import { nowMs } from "#media/clock";
@@ -11,6 +16,8 @@ import { levelOf } from "#media/speech-edges";
 import { InputError } from "#src/errors";
 import { checkWebSocketImpairments, shownUrl, WebSocketDialler } from "#src/line/websocket/dialler";
 import { join16, silence, tone, voice } from "../support/audio.js";
+import { folderWith } from "../support/cli.js";
+import { needs, programs } from "../support/needs.js";
 
 const SECRET = "sk-a1b2c3d4e5f6g7h8";
 const SOCKET_PATH = `/voice/${SECRET}?key=${SECRET}`;
@@ -258,6 +265,21 @@ describe("a WebSocket line", { concurrency: true, timeout: 120_000 }, () => {
       assert.ok(!call.ending.detail.includes(SECRET));
     });
   }
+
+  test("wss: is refused until its certificate is trusted", needs(programs("openssl")), async (t) => {
+    const cwd = folderWith(t);
+    const request =
+      "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=agent";
+    await promisify(execFile)("openssl", [...request.split(" "), "-addext", "subjectAltName=IP:127.0.0.1"], { cwd });
+    const [key, cert] = ["key", "cert"].map((name) => readFileSync(join(cwd, name), "utf8"));
+    const server = createTlsServer({ key, cert });
+    new WebSocketServer({ server });
+    const target = (await listening(t, server)).replace("ws:", "wss:");
+    assert.match((await dial(diallers.voice_ws, target)).ending.detail, /certificate is not trusted/);
+    const trusting = new WebSocketDialler({ target, protocol: "voice_ws", connectTimeoutMs: 30_000, ca: cert });
+    t.after(() => trusting.close());
+    assert.equal((await dial(trusting)).status, "answered");
+  });
 
   test("a closed port is unreachable", async (t) => {
     const server = createServer();

@@ -2,17 +2,12 @@
 import { randomInt } from "node:crypto";
 import { isIP, isIPv6 } from "node:net";
 import { type MediaDescription, parse, type SessionDescription, write } from "sdp-transform";
+import { type CryptoLine, Sdes, type SrtpKeys } from "./sdp-crypto.js";
+import { SdpError } from "./sdp-error.js";
+import { commonFormats, type Format, isSame, mergeByNumber } from "./sdp-formats.js";
 import { isPort } from "./uri.js";
 
-export interface Format {
-  /** As in `a=rtpmap`; compared ignoring case. */
-  name: string;
-  payloadType: number;
-  clockRateHz: number;
-  channels?: number;
-  /** The text of `a=fmtp`. */
-  parameters?: string;
-}
+export { SdpError };
 
 export type Direction = "sendrecv" | "sendonly" | "recvonly" | "inactive";
 
@@ -25,60 +20,79 @@ export interface Negotiated {
   send: Format[];
   /** Every number that may arrive: ours, and theirs where they do not clash. */
   receive: Format[];
+  rtcp: "mux" | { port: number; host: string };
+  srtp: SrtpKeys | undefined;
 }
 
-/** The far end's session description cannot be used. */
-export class SdpError extends Error {
-  override name = "SdpError";
+export interface LocalMedia {
+  /** Where the far end should send. */
+  host: string;
+  port: number;
+  formats: Format[];
+  /** Audio must be encrypted. Without this it still is, when an offer asks for that. */
+  srtp?: boolean | undefined;
 }
 
-/** RFC 3551 section 6. These need no `a=rtpmap`; the ones that we never carry are here to be named in errors. */
-const STATIC_NAMES: Readonly<Record<number, string>> = {
-  0: "PCMU",
-  3: "GSM",
-  4: "G723",
-  8: "PCMA",
-  9: "G722",
-  13: "CN",
-  18: "G729",
-};
-const NOT_CODECS = new Set(["telephone-event", "cn"]);
-const PLAIN_RTP = new Set(["RTP/AVP", "RTP/AVPF"]);
+/** What our audio line says apart from its formats and direction. */
+interface Carriage {
+  protocol: string;
+  crypto: CryptoLine[];
+  mux: boolean;
+}
+
+const RTP = /^RTP\/S?AVPF?$/;
+const HOST_NAME = /^[\w.-]*[a-z][\w.-]*$/i;
 const HOLD_ADDRESSES = new Set(["0.0.0.0", "::"]);
 
 /** One call's negotiation. A description that is refused leaves it as it was. */
 export class OfferAnswer {
-  readonly #local: { host: string; port: number; formats: Format[] };
+  readonly #local: LocalMedia;
+  readonly #sdes = new Sdes();
   readonly #sessionId = randomInt(2 ** 31);
   #version = 0;
   #lastSent = "";
   /** A later offer must keep the m= lines and payload numbers already in use (section 8). */
   #lines: MediaDescription[];
   #formats: Format[];
+  #carriage: Carriage;
 
-  constructor(local: { host: string; port: number; formats: Format[] }) {
+  constructor(local: LocalMedia) {
     this.#local = local;
     this.#formats = local.formats;
-    this.#lines = [this.#audioLine(local.formats, "sendrecv", "RTP/AVP")];
+    this.#carriage = local.srtp
+      ? { protocol: "RTP/SAVP", crypto: this.#sdes.offer(), mux: true }
+      : { protocol: "RTP/AVP", crypto: [], mux: true };
+    this.#lines = [this.#audioLine(local.formats, "sendrecv")];
+  }
+
+  /** The last offer or answer again, as a session refresh needs it. */
+  get unchanged(): string {
+    return this.#describe(this.#lines);
   }
 
   offer(): string {
-    return this.#describe(
-      this.#lines.map((line) => (line.port === 0 ? line : this.#audioLine(this.#formats, "sendrecv", line.protocol))),
-    );
+    this.#lines = this.#lines.map((line) => (line.port === 0 ? line : this.#audioLine(this.#formats, "sendrecv")));
+    return this.unchanged;
   }
 
   acceptAnswer(sdp: string): Negotiated {
     const session = parse(sdp);
-    const stream = negotiate(session, audioOf(session), this.#formats);
-    return { ...stream, receive: mergeByNumber(this.#formats, stream.send) };
+    const encrypted = this.#carriage.crypto.length > 0;
+    const audio = audioOf(session, encrypted);
+    const stream = negotiate(session, audio, this.#formats);
+    if (!encrypted && isSecure(audio)) throw new SdpError("the far end answered plain RTP with RTP/SAVP: turn SRTP on");
+    const srtp = encrypted ? this.#sdes.agree(audio.crypto ?? []).keys : undefined;
+    return { ...stream, srtp, receive: mergeByNumber(this.#formats, stream.send) };
   }
 
   answer(offer: string): { sdp: string; negotiated: Negotiated } {
     const session = parse(offer);
-    const audio = audioOf(session);
+    const mustEncrypt = this.#carriage.crypto.length > 0;
+    const audio = audioOf(session, mustEncrypt);
     const { formats } = this.#local;
     const stream = negotiate(session, audio, formats);
+    const agreed = mustEncrypt || isSecure(audio) ? this.#sdes.agree(audio.crypto ?? []) : undefined;
+    this.#carriage = { protocol: audio.protocol, crypto: agreed ? [agreed.line] : [], mux: stream.rtcp === "mux" };
     const accepted = stream.send.flatMap((theirs) => {
       const ours = formats.find((format) => isSame(format, theirs));
       return ours ? [{ ...ours, payloadType: theirs.payloadType }] : [];
@@ -86,13 +100,17 @@ export class OfferAnswer {
     const unused = formats.filter((ours) => !accepted.some((format) => isSame(format, ours)));
     this.#formats = mergeByNumber(accepted, unused);
     this.#lines = session.media.map((line) =>
-      line === audio ? this.#audioLine(accepted, stream.direction, line.protocol) : refused(line),
+      line === audio ? this.#audioLine(accepted, stream.direction) : refused(line),
     );
     const common = formats.filter((ours) => !unused.includes(ours));
-    return { sdp: this.#describe(this.#lines), negotiated: { ...stream, receive: mergeByNumber(accepted, common) } };
+    return {
+      sdp: this.unchanged,
+      negotiated: { ...stream, srtp: agreed?.keys, receive: mergeByNumber(accepted, common) },
+    };
   }
 
-  #audioLine(formats: Format[], direction: Direction, protocol: string): MediaDescription {
+  #audioLine(formats: Format[], direction: Direction): MediaDescription {
+    const { protocol, crypto, mux } = this.#carriage;
     return {
       type: "audio",
       port: this.#local.port,
@@ -107,6 +125,8 @@ export class OfferAnswer {
       fmtp: formats.flatMap(({ payloadType, parameters }) =>
         parameters ? [{ payload: payloadType, config: parameters }] : [],
       ),
+      crypto,
+      ...(mux && { rtcpMux: "rtcp-mux" }),
       ptime: 20,
       direction,
     };
@@ -137,7 +157,9 @@ export class OfferAnswer {
   }
 }
 
-function audioOf({ media }: SessionDescription): MediaDescription {
+const isSecure = ({ protocol }: MediaDescription) => protocol.startsWith("RTP/S");
+
+function audioOf({ media }: SessionDescription, encrypted: boolean): MediaDescription {
   if (media.some((line) => !line.type || !line.protocol)) {
     throw new SdpError("the far end's SDP has an m= line without a valid media type, port and protocol");
   }
@@ -145,66 +167,35 @@ function audioOf({ media }: SessionDescription): MediaDescription {
   if (audio.length === 0) throw new SdpError("the far end's SDP has no audio stream");
   const open = audio.filter((line) => line.port !== 0);
   if (open.length === 0) throw new SdpError("the far end refused the audio stream (port 0)");
-  const plain = open.find((line) => PLAIN_RTP.has(line.protocol));
-  if (plain) return plain;
+  const usable = open.filter((line) => RTP.test(line.protocol));
+  const chosen = usable.find((line) => isSecure(line) === encrypted) ?? usable[0];
+  if (chosen) return chosen;
   const protocols = open.map((line) => line.protocol).join(" or ");
-  throw new SdpError(`the far end wants audio over ${protocols}, but only unencrypted RTP/AVP is supported`);
+  throw new SdpError(`the far end wants audio over ${protocols}, but only RTP/AVP and RTP/SAVP are supported`);
 }
 
-function negotiate(session: SessionDescription, audio: MediaDescription, ours: Format[]): Omit<Negotiated, "receive"> {
+function negotiate(
+  session: SessionDescription,
+  audio: MediaDescription,
+  ours: Format[],
+): Omit<Negotiated, "receive" | "srtp"> {
   const host = (audio.connection ?? session.connection)?.ip;
   if (host === undefined) throw new SdpError("the far end's SDP has no address (c= line) for its audio");
-  if (!isIP(host)) throw new SdpError(`the far end's audio address "${host}" is not an IP address`);
+  if (!isIP(host) && !HOST_NAME.test(host))
+    throw new SdpError(`the far end's audio address "${host}" is not an IP address or a host name`);
   if (!isPort(audio.port)) throw new SdpError(`the far end's audio port "${audio.port}" is not from 1 to 65535`);
 
-  const theirs = formatsOf(audio);
-  const send = theirs.flatMap((format) => {
-    const match = ours.find((candidate) => isSame(candidate, format));
-    return match ? [{ ...format, name: match.name }] : [];
-  });
-  if (send.every((format) => NOT_CODECS.has(format.name.toLowerCase()))) {
-    throw new SdpError(`no codec in common: we offer ${list(ours)}; the far end offers ${list(theirs)}`);
-  }
-
+  const send = commonFormats(audio, ours);
   const stated = audio.direction ?? session.direction ?? "sendrecv";
   const weReceive = stated === "sendrecv" || stated === "sendonly";
   const weSend = (stated === "sendrecv" || stated === "recvonly") && !HOLD_ADDRESSES.has(host);
   const direction = weSend ? (weReceive ? "sendrecv" : "sendonly") : weReceive ? "recvonly" : "inactive";
-  return { host, port: audio.port, direction, send };
-}
-
-function formatsOf(audio: MediaDescription): Format[] {
-  // sdp-transform turns whatever looks like a number into one, whatever its types say.
-  const numbers = (String(audio.payloads).match(/\d+/g) ?? []).map(Number).filter((number) => number <= 127);
-  return [...new Set(numbers)].map((payloadType) => {
-    const map = audio.rtp.find((entry) => entry.payload === payloadType);
-    const parameters = audio.fmtp.find((entry) => entry.payload === payloadType)?.config;
-    return {
-      name: String(map?.codec ?? STATIC_NAMES[payloadType] ?? `payload type ${payloadType}`),
-      payloadType,
-      clockRateHz: Number(map?.rate ?? 8000),
-      ...(map?.encoding !== undefined && { channels: Number(map.encoding) }),
-      ...(parameters !== undefined && { parameters: String(parameters) }),
-    };
-  });
-}
-
-function isSame(a: Format, b: Format): boolean {
-  return (
-    a.name.toLowerCase() === b.name.toLowerCase() &&
-    a.clockRateHz === b.clockRateHz &&
-    (a.channels ?? 1) === (b.channels ?? 1)
-  );
-}
-
-function mergeByNumber(first: Format[], rest: Format[]): Format[] {
-  return [...first, ...rest.filter((format) => !first.some((taken) => taken.payloadType === format.payloadType))];
+  const rtcpPort = audio.rtcp && isPort(audio.rtcp.port) ? audio.rtcp.port : Math.min(audio.port + 1, 65_535);
+  const rtcpHost = String(audio.rtcp?.address);
+  const rtcp = audio.rtcpMux ? "mux" : { port: rtcpPort, host: isIP(rtcpHost) ? rtcpHost : host };
+  return { host, port: audio.port, direction, send, rtcp };
 }
 
 function refused({ type, protocol, payloads }: MediaDescription): MediaDescription {
   return { type, port: 0, protocol, payloads, rtp: [], fmtp: [] };
-}
-
-function list(formats: Format[]): string {
-  return formats.map((format) => `${format.name}/${format.clockRateHz}`).join(", ") || "nothing";
 }

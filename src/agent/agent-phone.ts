@@ -1,63 +1,52 @@
-/** Puts Riley behind a SIP address. */
-import { isIPv6 } from "node:net";
-import { MediaEngine } from "../../media/engine.js";
-import { startUserAgent } from "../../sip/embedded/user-agent.js";
-import type { IncomingCall, Signalling } from "../../sip/signalling.js";
-import { InputError, messageOf } from "../errors.js";
-import { answerCall } from "../line/sip-answer.js";
-import { SAMPLE_RATE_HZ } from "../line/sip-media.js";
-import { openSpeech, type Speech, type SpeechOptions } from "../speech/open.js";
-import { loadPronunciations } from "../spoken/index.js";
-import { Bank } from "./bank.js";
-import type { Fault } from "./faults.js";
-import { type AgentSpeech, CallerGone, listeningEar, PhoneTalk } from "./phone-talk.js";
-import { GREETING, riley } from "./riley.js";
+/** Puts an agent behind a SIP address. */
+import { CODECS } from "../../media/codecs.js";
+import type { IncomingCall } from "../../sip/signalling.js";
+import { formatHostPort } from "../../sip/uri.js";
+import { messageOf } from "../errors.js";
+import type { Line, LineListener } from "../line/line.js";
+import { type Answering, answerCall } from "../line/sip-answer.js";
+import { SipPhone } from "../line/sip-phone.js";
+import type { Network } from "../line/sip-settings.js";
 
-export const RILEY_VOICE = "local:kristin";
 const MAX_CALL_MS = 600_000;
 
+export interface TakenCall {
+  /** The user part of the address that was dialled. */
+  user: string;
+  callId: string | undefined;
+  /** Where this call's tools are. */
+  callUrl: string | undefined;
+  /** Aborts when the call is over. */
+  signal: AbortSignal;
+  refuse(): void;
+  /** Gives nothing if the caller gave up first. */
+  answer(listener: LineListener, carriage?: Partial<Answering>): Promise<Line | undefined>;
+}
+
+/** Holds one conversation. The phone hangs up when it ends. */
+export type Attendant = (call: TakenCall) => Promise<void>;
+
 export interface AgentPhoneOptions {
-  host: string;
-  port: number;
-  fault?: Fault | undefined;
+  network?: Network;
   /** The dialbench server that hosts the tools. Without it, each INVITE says where. */
   toolsUrl?: string | undefined;
   log(message: string): void;
 }
 
-/** Loads all that Riley needs, so that its first call is as quick as its later ones. */
-export async function openAgentSpeech(options: SpeechOptions): Promise<AgentSpeech & Pick<Speech, "close">> {
-  const [speech] = await Promise.all([openSpeech(options), loadPronunciations()]);
-  const { synthesiser, recogniser, close } = speech;
-  try {
-    if (!synthesiser || !recogniser) throw new InputError("the agent needs both a voice and a recogniser");
-    await synthesiser.synthesise(GREETING, SAMPLE_RATE_HZ);
-    return { synthesiser, recogniser, close };
-  } catch (error) {
-    await close();
-    throw error;
-  }
-}
-
 export class AgentPhone {
-  readonly #engine = new MediaEngine();
   readonly #calls = new Map<AbortController, Promise<void>>();
   #closing = false;
 
-  static async start(speech: AgentSpeech, options: AgentPhoneOptions): Promise<AgentPhone> {
-    const { host, port } = options;
-    const signalling = await startUserAgent({ host, port }).catch((error: unknown) => {
-      throw new InputError(`cannot listen for SIP on ${host} port ${port}: ${messageOf(error)}`);
-    });
-    return new AgentPhone(signalling, speech, options);
+  static async start(attendant: Attendant, options: AgentPhoneOptions): Promise<AgentPhone> {
+    return new AgentPhone(await SipPhone.start(options.network ?? {}), attendant, options);
   }
 
   private constructor(
-    private readonly signalling: Signalling,
-    private readonly speech: AgentSpeech,
+    private readonly phone: SipPhone,
+    private readonly attendant: Attendant,
     private readonly options: AgentPhoneOptions,
   ) {
-    signalling.listen((call) => {
+    phone.signalling.listen((call) => {
       if (this.#closing) return call.reject(503, "Service Unavailable");
       const over = new AbortController();
       const timer = setTimeout(() => over.abort(), MAX_CALL_MS);
@@ -71,9 +60,9 @@ export class AgentPhone {
     });
   }
 
-  get uri(): string {
-    const { host, port } = this.signalling.address;
-    return `sip:riley@${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  uri(user = "riley"): string {
+    const { host, port } = this.phone.signalling.address;
+    return `sip:${user}@${formatHostPort({ host: this.phone.publicHost ?? host, port })}`;
   }
 
   /** Hangs up every call. */
@@ -81,32 +70,31 @@ export class AgentPhone {
     this.#closing = true;
     for (const over of this.#calls.keys()) over.abort();
     await Promise.all(this.#calls.values());
-    await Promise.all([this.signalling.close(), this.#engine.close()]);
+    await this.phone.close();
   }
 
   async #take(call: IncomingCall, over: AbortController): Promise<void> {
-    const { fault, log } = this.options;
+    const { toolsUrl, log } = this.options;
     const { signal } = over;
-    const ear = listeningEar(this.speech, signal);
+    const callId = call.headers["x-dialbench"];
+    const callUrl =
+      toolsUrl && callId ? `${toolsUrl}/v1/calls/${encodeURIComponent(callId)}` : call.headers["x-dialbench-url"];
+    let line: Line | undefined;
+    const answer: TakenCall["answer"] = async (listener, carriage) => {
+      ({ line } =
+        (await answerCall(call, this.phone, { codecs: CODECS, ...carriage, listener, onWarning: log })) ?? {});
+      void line?.dropped.then(() => over.abort());
+      return line;
+    };
+    signal.addEventListener("abort", () => void line?.stop().catch(() => {}));
+    const refuse = () => call.reject(503, "Service Unavailable");
     call.ring();
-    const line = await answerCall(call, this.#engine, { listener: (event) => ear.handle(event), onWarning: log });
-    if (!line) return;
-    void line.dropped.then(() => over.abort());
-    signal.addEventListener("abort", () => void line.stop().catch(() => {}));
     try {
-      const talk = new PhoneTalk(line, ear, this.speech, signal);
-      const bank = new Bank(this.#callUrl(call));
-      await talk.say(await riley(talk, bank, { fault, onToolError: ({ message }) => log(message) }));
+      await this.attendant({ user: call.toUser, callId, callUrl, signal, answer, refuse });
     } catch (error) {
-      if (!signal.aborted && !(error instanceof CallerGone)) throw error;
+      if (!signal.aborted) throw error;
     } finally {
-      await line.hangUp();
+      await line?.hangUp();
     }
-  }
-
-  #callUrl({ headers }: IncomingCall): string | undefined {
-    const { toolsUrl } = this.options;
-    const id = headers["x-dialbench"];
-    return toolsUrl && id ? `${toolsUrl}/v1/calls/${encodeURIComponent(id)}` : headers["x-dialbench-url"];
   }
 }

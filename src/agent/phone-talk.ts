@@ -1,3 +1,4 @@
+import { nowMs } from "../../media/clock.js";
 import { Ear } from "../line/ear.js";
 import type { Line } from "../line/line.js";
 import type { Recogniser, Synthesiser } from "../speech/types.js";
@@ -7,6 +8,8 @@ import type { Talk } from "./talk.js";
 const END_OF_TURN_MS = 800;
 const REPLY_TIMEOUT_MS = 20_000;
 const MAX_PROMPTS = 3;
+/** A sound stays audible for half a second after its end, so this lets a "mm-hm" of up to 0.7 s pass. */
+const BARGE_IN_MS = 1200;
 
 export class CallerGone extends Error {}
 
@@ -34,6 +37,7 @@ export class PhoneTalk implements Talk {
     private readonly ear: Ear<Promise<string>>,
     private readonly speech: AgentSpeech,
     private readonly signal: AbortSignal,
+    private readonly bargeIn: boolean,
   ) {}
 
   mention(text: string): void {
@@ -46,25 +50,28 @@ export class PhoneTalk implements Talk {
       const heard = await this.#listen();
       if (heard && !asksToRepeat(heard)) return heard;
       if (prompts === MAX_PROMPTS) throw new CallerGone();
-      await this.say(heard ? text : `Sorry, I didn't hear you. ${text}`);
+      await this.say(heard || !text ? text : `Sorry, I didn't hear you. ${text}`);
     }
   }
 
+  /** Stops if the caller breaks in. Whatever the caller said that Riley talked through is forgotten. */
   async say(text: string): Promise<void> {
-    const { line, signal } = this;
-    const whole = [...this.#pending.splice(0), text].join(" ");
-    const { samples } = await this.speech.synthesiser.synthesise(whole, line.sampleRateHz, { signal });
+    const { line, ear, signal } = this;
+    const parts = [...this.#pending.splice(0), text].filter(Boolean);
+    if (parts.length === 0) return;
+    const { samples } = await this.speech.synthesiser.synthesise(parts.join(" "), line.sampleRateHz, { signal });
     signal.throwIfAborted();
-    await line.play(samples);
+    const finished = new AbortController();
+    const brokenIn = this.bargeIn && ear.soundLasts(BARGE_IN_MS, nowMs(), finished.signal).then(line.stop);
+    if (brokenIn) brokenIn.catch(() => {});
+    const played = await line.play(samples).finally(() => finished.abort());
+    if (played && !played.cutOff) ear.talkedOver(played.endMs - END_OF_TURN_MS);
   }
 
   async #listen(): Promise<string> {
+    const wait = { endOfTurnMs: END_OF_TURN_MS, replyTimeoutMs: REPLY_TIMEOUT_MS, signal: this.signal };
     for (;;) {
-      const turn = await this.ear.turn({
-        endOfTurnMs: END_OF_TURN_MS,
-        replyTimeoutMs: REPLY_TIMEOUT_MS,
-        signal: this.signal,
-      });
+      const turn = await this.ear.turn(wait);
       const texts = await Promise.all(turn);
       if (this.ear.settle(turn)) return texts.join(" ").trim();
     }

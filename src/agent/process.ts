@@ -3,18 +3,19 @@
  * They share one copy of the speech models. It sends its parent the two URIs, and ends when the parent lets go.
  */
 import { once } from "node:events";
-import { AgentPhone, openAgentSpeech, RILEY_VOICE } from "./agent-phone.js";
+import { AgentPhone } from "./agent-phone.js";
+import { NO_FAULT, openAgentSpeech, RILEY_VOICE, rulesBrain, speaking } from "./attendant.js";
 
 // Ctrl-C reaches the whole process group, and the parent still has calls to hang up.
 process.on("SIGINT", () => {});
 const released = once(process, "disconnect");
 
 const speech = await openAgentSpeech({ tts: RILEY_VOICE, stt: "local" });
-const start = (fault?: "claims-without-acting") =>
-  AgentPhone.start(speech, { host: "127.0.0.1", port: 0, fault, log: (message) => console.error(`Riley: ${message}`) });
-const [sound, faulty] = await Promise.all([start(), start("claims-without-acting")]);
-if (process.connected) process.send?.({ sound: sound.uri, faulty: faulty.uri });
+const log = (message: string) => console.error(`Riley: ${message}`);
+const brain = rulesBrain({ faults: [NO_FAULT, "claims-without-acting"], log });
+const phone = await AgentPhone.start(speaking(brain, speech), { log });
+if (process.connected) process.send?.({ sound: phone.uri(), faulty: phone.uri("claims-without-acting") });
 
 await released;
-await Promise.all([sound.close(), faulty.close()]);
+await phone.close();
 await speech.close();

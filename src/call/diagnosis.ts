@@ -19,22 +19,31 @@ export function diagnose(
     const lastPacketMs = media.lastPacketMs ?? 0;
     const sentSilence = lastPacketMs - zeroMs - lastSpeech.endMs > 1000;
     const quietMs = ending.atMs - lastPacketMs;
-    if (ending.reason !== "no-reply") return ending;
-    if (sentSilence && quietMs > STOPPED_MS) {
-      const detail = `media stopped, no BYE seen: no RTP came from ${farEnd} in the last ${Math.round(quietMs / 1000)} s`;
+    const held = events.some((event) => event.type === "hold" && event.endMs > lastPacketMs - zeroMs);
+    if (ending.by === "caller" && sentSilence && !held && quietMs > STOPPED_MS) {
+      const detail = `media stopped, no BYE seen: no RTP came from ${farEnd} in the last ${Math.round(quietMs / 1000)} s. If the far end hung up, its BYE did not reach us: check the public address`;
       return { ...because("media-stopped", detail), by: "network" };
     }
+    if (ending.reason !== "no-reply") return ending;
     return because("no-reply", `the agent stopped answering${oneWay(events, media, farEnd)}`);
   }
 
-  const { received, malformed } = media.packets;
+  const { received, malformed, undecryptable } = media.packets;
+  if (received === 0 && undecryptable > 0) {
+    return because(
+      "srtp-failed",
+      `answered, but none of the ${undecryptable} packets that came could be decrypted with the key in the far end's SDP`,
+    );
+  }
+  if (ending.reason === "transferred" || events.some(({ type, speaker }) => type === "hold" || speaker === "agent"))
+    return ending;
   if (received === 0 && malformed > 0) {
     return because("no-rtp", `answered, but all ${malformed} packets that came were malformed RTP`);
   }
   if (received === 0) {
     return because(
       "no-rtp",
-      `answered, but no RTP came from ${farEnd}: check the firewall, and that it can reach the address in our SDP`,
+      `answered, but no RTP came from ${farEnd}: check the firewall, or set the public address with --public-address or --stun`,
     );
   }
   const sounds = [
@@ -45,6 +54,14 @@ export function diagnose(
     return because("no-speech", "answered, but the RTP that came held no audio in an agreed codec");
   }
   return because("silent-rtp", "answered, but the RTP that came held only silence: check the agent's speech synthesis");
+}
+
+export function warningsAbout({ packets, sendError }: StreamStatus): string[] {
+  return [
+    packets.malformed > 0 && `${packets.malformed} malformed RTP packets were ignored`,
+    packets.undecryptable > 0 && `${packets.undecryptable} SRTP packets could not be decrypted`,
+    sendError !== undefined && `some RTP could not be sent: ${sendError}`,
+  ].filter((warning) => warning !== false);
 }
 
 /** An agent that greets and then never reacts most likely cannot hear us. */

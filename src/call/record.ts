@@ -106,6 +106,8 @@ export const callRecord = z.looseObject({
   scenario: z.looseObject({ id: z.string(), repeat: count, attempt: count.default(1) }).optional(),
   caller: z
     .looseObject({
+      /** Present where a hook supplied facts in place of the scenario's. */
+      facts: z.record(z.string(), z.string()).optional(),
       /** Present for a model caller. */
       usage: usage.optional(),
       /** How the caller spoiled the call, if it did. Such a call says nothing about the agent. */

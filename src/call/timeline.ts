@@ -1,11 +1,13 @@
 import { EARLY_MS, type Sound } from "../../media/hearing.js";
-import type { StreamEvent } from "../../media/protocol.js";
 import { Ear } from "../line/ear.js";
+import type { KeyPress, LineEvent } from "../line/line.js";
 import type { Recogniser } from "../speech/types.js";
 import { type CallEvent, type SpeechEvent, startOf } from "./events.js";
 
 /** Tenths of a millisecond: finer than a sample at 8 kHz says nothing. */
 export const roundMs = (ms: number) => Math.round(ms * 10) / 10;
+
+const KEY_ECHO_MS = 400;
 
 /** Collects a call's events on the absolute clock, and has the agent's speech transcribed as it comes. */
 export class Timeline {
@@ -15,7 +17,9 @@ export class Timeline {
   readonly #transcripts: Promise<unknown>[] = [];
   #zeroMs: number;
   #answerAtMs = Infinity;
-  #unplaced: StreamEvent[] | undefined = [];
+  #heldSinceMs: number | undefined;
+  #lastKey: KeyPress | undefined;
+  #unplaced: LineEvent[] | undefined = [];
 
   constructor(
     startedMs: number,
@@ -34,14 +38,31 @@ export class Timeline {
     for (const event of unplaced) this.hear(event);
   }
 
-  readonly hear = (event: StreamEvent): void => {
+  readonly hear = (event: LineEvent): void => {
     if (event.type === "failed") this.handlers.onFailure(new Error(`the media thread failed: ${event.cause}`));
     else if (this.#unplaced) this.#unplaced.push(event);
-    else if (event.type === "audible") this.ear.handle(event);
     else if (event.type === "quiet") this.ear.handle({ ...event, sounds: event.sounds.filter(this.#keepUnlessSpeech) });
-    else if (event.type === "key")
-      this.add({ type: "dtmf", speaker: "agent", digits: event.press.key, ...timesOf(event.press) });
+    else {
+      if (event.type === "key") this.#notePress(event.press);
+      if (event.type === "transfer") this.add(event);
+      if (event.type === "hold") this.#noteHold(event.held, event.atMs);
+      this.ear.handle(event);
+    }
   };
+
+  /** Some ends send each press both in RTP and by INFO. */
+  #notePress(press: KeyPress): void {
+    const last = this.#lastKey;
+    const isEcho =
+      last?.key === press.key && last.byInfo !== press.byInfo && Math.abs(press.endMs - last.endMs) < KEY_ECHO_MS;
+    this.#lastKey = isEcho ? undefined : press;
+    if (!isEcho) this.add({ type: "dtmf", speaker: "agent", digits: press.key, ...timesOf(press) });
+  }
+
+  #noteHold(held: boolean, atMs: number): void {
+    if (this.#heldSinceMs !== undefined) this.add({ type: "hold", startMs: this.#heldSinceMs, endMs: atMs });
+    this.#heldSinceMs = held ? atMs : undefined;
+  }
 
   add(event: CallEvent): void {
     this.#events.push(event);
@@ -49,7 +70,8 @@ export class Timeline {
   }
 
   /** Waits for the last transcripts. The events are in order of time, counted from the call's zero. */
-  async finish(): Promise<CallEvent[]> {
+  async finish(endMs: number): Promise<CallEvent[]> {
+    this.#noteHold(false, endMs);
     await Promise.all(this.#transcripts);
     return this.#events.map((event) => this.#relative(event)).sort((a, b) => startOf(a) - startOf(b));
   }

@@ -1,10 +1,13 @@
-import type { Pcm } from "../../media/pcm.js";
+import { concatSamples, type Pcm } from "../../media/pcm.js";
 import { resample } from "../../media/resample.js";
+import type { Played } from "../../media/rtp-sender.js";
 import { HarnessError } from "../errors.js";
 import type { Line } from "../line/line.js";
-import type { Action } from "../scenario/script.js";
+import { type Action, partsOf } from "../scenario/script.js";
 import type { Speech } from "../speech/open.js";
-import type { CallEvent } from "./record.js";
+import type { CallEvent, SpeechEvent } from "./events.js";
+
+const SENTENCE_GAP_S = 0.25;
 
 /** An action that is ready to go on the line at once. It yields no event if the call ended before it began. */
 export type Performance = (line: Line) => Promise<CallEvent | undefined>;
@@ -16,6 +19,7 @@ export class Voice {
   constructor(
     private readonly speech: Pick<Speech, "synthesiser" | "recogniser">,
     private readonly sampleRateHz: number,
+    private readonly speed?: number,
   ) {}
 
   async prepare(action: Action, clips: ReadonlyMap<string, Pcm>, signal: AbortSignal): Promise<Performance> {
@@ -23,33 +27,51 @@ export class Voice {
     if ("dtmf" in action) {
       return async (line) => {
         const played = await line.press(action.dtmf);
-        return (
-          played && {
-            type: "dtmf",
-            speaker: "caller",
-            digits: action.dtmf,
-            startMs: played.startMs,
-            endMs: played.endMs,
-          }
-        );
+        if (!played) return undefined;
+        return { type: "dtmf", speaker: "caller", digits: action.dtmf, startMs: played.startMs, endMs: played.endMs };
       };
     }
     const { samples, ...about } =
       "say" in action
         ? await this.#speak(action.say, signal)
         : { ...(await this.#load(action.play, clips)), file: action.play };
+    return async (line) => eventOf([await line.play(samples)], about);
+  }
+
+  /** One turn. Each sentence is synthesised while the one before it plays. */
+  stream(sentences: AsyncIterable<string>, signal: AbortSignal): Performance {
     return async (line) => {
-      const played = await line.play(samples);
-      if (!played) return undefined;
-      const { cutOff, ...times } = played;
-      return { type: "speech", speaker: "caller", ...times, ...about, ...(cutOff && { cutOff }) };
+      const playing: Promise<(Played & { text: string }) | undefined>[] = [];
+      try {
+        for await (const sentence of sentences) {
+          const { samples, text } = await this.#speak(sentence, signal);
+          signal.throwIfAborted();
+          const audio = playing.length > 0 ? concatSamples([this.#silence(SENTENCE_GAP_S), samples]) : samples;
+          playing.push(line.play(audio).then((played) => played && { ...played, text }));
+        }
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      }
+      const spoken = await Promise.all(playing);
+      return eventOf(spoken, { text: spoken.flatMap((each) => each?.text ?? []).join(" ") });
     };
   }
 
-  async #speak(text: string, signal: AbortSignal) {
-    if (!this.speech.synthesiser) throw new HarnessError("the caller has no voice");
-    const { samples } = await this.speech.synthesiser.synthesise(text, this.sampleRateHz, { signal });
-    return { samples, text };
+  async #speak(line: string, signal: AbortSignal) {
+    const { synthesiser } = this.speech;
+    if (!synthesiser) throw new HarnessError("the caller has no voice");
+    const parts = partsOf(line);
+    const audio = parts.map(async (part) =>
+      typeof part === "number"
+        ? this.#silence(part)
+        : (await synthesiser.synthesise(part, this.sampleRateHz, { signal, speed: this.speed })).samples,
+    );
+    const text = parts.filter((part) => typeof part === "string").join(" ");
+    return { samples: concatSamples(await Promise.all(audio)), text };
+  }
+
+  #silence(seconds: number): Int16Array {
+    return new Int16Array(Math.round(seconds * this.sampleRateHz));
   }
 
   #load(name: string, clips: ReadonlyMap<string, Pcm>) {
@@ -64,4 +86,19 @@ export class Voice {
     this.#files.set(clip, loading);
     return loading;
   }
+}
+
+function eventOf(parts: readonly (Played | undefined)[], about: { text: string | null }): SpeechEvent | undefined {
+  const played = parts.filter((part) => part !== undefined);
+  const [first, last] = [played[0], played.at(-1)];
+  if (!first || !last) return undefined;
+  const cutOff = last.cutOff || played.length < parts.length;
+  return {
+    type: "speech",
+    speaker: "caller",
+    startMs: first.startMs,
+    endMs: last.endMs,
+    ...about,
+    ...(cutOff && { cutOff }),
+  };
 }

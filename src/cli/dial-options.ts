@@ -1,30 +1,29 @@
 /** The options that every dialling command shares. */
 import type { Command } from "commander";
-import type { Codec } from "../../media/codecs.js";
 import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS } from "../grade/grade.js";
-import type { SpeechChoice } from "./config.js";
-import { callerId, codec, httpUrl, port, repeated, seconds, wholeNumber } from "./options.js";
+import { type Conditions, conditions } from "../scenario/conditions.js";
+import { SETTINGS } from "./config.js";
+import { type LineOptions, withLineOptions } from "./line-options.js";
+import { bySchema, listOf, repeated, seconds, wholeNumber } from "./options.js";
 
 export interface ResultOptions {
   json?: boolean;
   threshold?: string[];
+  prices?: string;
 }
 
-export interface DialOptions extends SpeechChoice, ResultOptions {
+export interface DialOptions extends LineOptions, ResultOptions {
   out?: string;
   transcribe: boolean;
-  codec?: Codec;
-  from: string;
+  conditions?: { name: string; settings: Conditions }[];
+  seed: number;
   maxDuration: number;
-  connectTimeout: number;
-  ringTimeout: number;
   replyTimeout: number;
   endOfTurn: number;
-  lateEvents: number;
+  lateEvents?: number;
   toolTimeUncertainty: number;
   httpHost: string;
-  httpPort: number;
-  publicUrl?: string;
+  yes?: boolean;
 }
 
 export const toolTimeUncertainty = [
@@ -33,37 +32,48 @@ export const toolTimeUncertainty = [
   wholeNumber(0, 60_000),
 ] as const;
 
+export const judgeOption = ["--judge <model>", "let this language model decide `judge` assertions, or none"] as const;
+
 export function withResultOptions(command: Command): Command {
   return command
     .optionsGroup("Results:")
     .option("--json", "print the result as JSON, alone on standard output")
-    .option("--threshold <expr>", "let figures decide the exit code, as in 'completion>=0.8' (repeatable)", repeated);
+    .option("--threshold <expr>", "let figures decide the exit code, as in 'completion>=0.8' (repeatable)", repeated)
+    .option("--prices <file>", "a price table (default: dialbench-prices.yaml, else example prices)");
 }
 
 export function withSpeechOptions(command: Command): Command {
   return command
     .optionsGroup("Speech:")
-    .option("--tts <provider>", "local, openai or elevenlabs, with an optional :model:voice")
-    .option("--stt <provider>", "local, openai or elevenlabs, with an optional :model");
+    .option("--tts <provider>", "local, openai or elevenlabs, with an optional :model:voice", bySchema(SETTINGS.tts))
+    .option("--stt <provider>", "local, openai or elevenlabs, with an optional :model", bySchema(SETTINGS.stt));
+}
+
+export function withModelOptions(command: Command): Command {
+  return command
+    .optionsGroup("Language models:")
+    .option("--caller <model>", "let this language model play the caller, or scripted")
+    .option(...judgeOption);
 }
 
 export function withDialOptions(command: Command): Command {
+  const named = (name: string) => ({ name, settings: bySchema(conditions)(name) });
   withResultOptions(command).option("--out <dir>", "the run folder (default: a new one in dialbench-runs/)");
-  return withSpeechOptions(command)
-    .option("--no-transcribe", "measure the agent's speech without transcribing it")
-    .optionsGroup("The line:")
-    .option("--codec <name>", "offer only this codec", codec)
-    .option("--from <number>", "the caller's number", callerId, "dialbench")
-    .optionsGroup("Waiting, in seconds:")
-    .option("--max-duration <seconds>", "hang up after this long", seconds(1), 300)
-    .option("--connect-timeout <seconds>", "for any response to the INVITE", seconds(0.1), 10)
-    .option("--ring-timeout <seconds>", "for the answer", seconds(0.1), 45)
+  withSpeechOptions(command).option("--no-transcribe", "measure the agent's speech without transcribing it");
+  return withLineOptions(command)
     .option("--reply-timeout <seconds>", "for the agent to speak", seconds(0.1), 10)
     .option("--end-of-turn <seconds>", "the silence that ends the agent's turn", seconds(0.5), 1.5)
-    .option("--late-events <seconds>", "for tool events after the hang-up", seconds(0), 3)
+    .option("--late-events <seconds>", "for tool events after the hang-up (default: 3)", seconds(0))
+    .optionsGroup("Bad lines:")
+    .option("--conditions <list>", "presets or settings, as in clean,office,lossy+jitter=30", listOf(named))
+    .option("--seed <n>", "the same seed gives the same losses and noise", wholeNumber(0, 2 ** 32), 1)
+    .optionsGroup("Spending:")
+    .option("--max-duration <seconds>", "hang up each call after this long", seconds(1), 300)
+    .option("--max-minutes <n>", "stop when all calls together have lasted this long", bySchema(SETTINGS.maxMinutes))
+    .option("--yes", "place more than 20 calls through a trunk without asking")
     .optionsGroup("Tool calls and /metrics:")
-    .option("--http-port <n>", "the port to serve them on; 0 takes a free one", port, 0)
+    .option("--http-port <n>", "the port to serve them on (default: a free one)", bySchema(SETTINGS.httpPort))
     .option("--http-host <address>", "the address to serve them on", "127.0.0.1")
-    .option("--public-url <url>", "where the agent reaches that port, such as a tunnel", httpUrl)
+    .option("--public-url <url>", "where the agent reaches that port, such as a tunnel", bySchema(SETTINGS.publicUrl))
     .option(...toolTimeUncertainty, DEFAULT_TOOL_TIME_UNCERTAINTY_MS);
 }

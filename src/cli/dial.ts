@@ -1,19 +1,18 @@
-/** What the dialling commands do alike: start what a plan needs, place its calls, and show how they went. */
+/** What the dialling commands do alike: start what a run needs, place its calls, and show how they went. */
 import { join } from "node:path";
-import { CODECS } from "../../media/codecs.js";
 import type { CallRecord } from "../call/record.js";
-import { SipDialler } from "../line/sip-dialler.js";
-import { actionsIn, type PlannedCall } from "../run/plan.js";
+import type { Equipment, Reach } from "../run/placer.js";
+import { actionsIn, conditionsOf, type PlannedCall } from "../run/plan.js";
+import { openReach } from "../run/reach.js";
 import { executeRun, type RunResult } from "../run/run.js";
 import { Services } from "../run/services.js";
-import { summarise } from "../run/summary.js";
 import { checkThresholds } from "../run/thresholds.js";
 import type { Agent } from "../scenario/agent.js";
 import { downloadBar } from "../speech/progress.js";
-import { RunFolder } from "../store/run-folder.js";
-import { chooseSpeech } from "./config.js";
-import type { DialOptions } from "./dial-options.js";
+import type { Synthesiser } from "../speech/types.js";
 import { EXIT, exitCodeOf, stopSignal } from "./exit.js";
+import { confirmSpending, type Prepared } from "./prepare.js";
+import { printSummary } from "./summary-view.js";
 import { Terminal, titleOf } from "./terminal.js";
 
 export async function withServices<Result>(work: (services: Services) => Promise<Result>): Promise<Result> {
@@ -25,17 +24,7 @@ export async function withServices<Result>(work: (services: Services) => Promise
   }
 }
 
-/** Finds every mistake in the options that can be found without starting anything. */
-export async function checkDialOptions(options: DialOptions, scenarios: Parameters<typeof summarise>[1]) {
-  checkThresholds(options.threshold ?? [], summarise([], scenarios));
-  return { folder: RunFolder.fresh(options.out), speech: await chooseSpeech(options) };
-}
-
-export interface Session {
-  services: Services;
-  options: DialOptions;
-  checked: Awaited<ReturnType<typeof checkDialOptions>>;
-  concurrency: number;
+export interface Display {
   /** The call that the terminal follows as it happens. */
   follow: PlannedCall | undefined;
   /** Holds each verdict back until the end, so that none breaks into the call being followed. */
@@ -43,82 +32,79 @@ export interface Session {
   title?(record: CallRecord): string;
 }
 
-export async function dial(plan: readonly PlannedCall[], session: Session): Promise<RunResult & { exitCode: number }> {
-  const { services, options, checked, follow, title = titleOf } = session;
+export async function dial(
+  prepared: Prepared,
+  services: Services,
+  display: Display,
+): Promise<RunResult & { exitCode: number }> {
+  const { options, plan, settings, folder, earlier, judge, prices } = prepared;
+  const { follow, verdictsLast, title = titleOf } = display;
   const terminal = Terminal.for(options);
-  const http = await services.http({ host: options.httpHost, port: options.httpPort, publicUrl: options.publicUrl });
-  const speech = await openSpeechFor(plan, session);
-  const diallers = new Map<Agent, SipDialler>();
-  for (const agent of new Set(plan.map((call) => call.agent)))
-    diallers.set(agent, await services.own(diallerFor(agent, options)));
-  await checked.folder.create();
-  if (options.httpPort || options.publicUrl) terminal.note(`Tool calls and /metrics: ${http.baseUrl}`);
+  await confirmSpending(prepared);
+  const equipment = await equip(prepared, services, terminal);
+  await folder.create();
 
   const signal = stopSignal();
   signal.addEventListener("abort", () => terminal.note("Hanging up. Press Ctrl-C again to quit at once."));
-  const result = await executeRun(
-    plan,
-    {
-      concurrency: session.concurrency,
-      from: options.from,
-      maxDurationMs: options.maxDuration * 1000,
-      replyTimeoutMs: options.replyTimeout * 1000,
-      endOfTurnMs: options.endOfTurn * 1000,
-      lateEventsMs: options.lateEvents * 1000,
-      toolTimeUncertaintyMs: options.toolTimeUncertainty,
-      thresholds: options.threshold ?? [],
+  const { run, records } = await executeRun(plan, settings, {
+    ...equipment,
+    ...{ store: folder, earlier, judge, prices, signal },
+    observer: {
+      onEvent: (call, event) => call === follow && terminal.event(event),
+      onRecord: (_, record) => verdictsLast || terminal.verdict(record, title(record)),
+      onRegraded: (record) =>
+        verdictsLast ||
+        terminal.verdict(record, `${title(record)} (graded again, now that tool calls have reached us)`),
     },
-    {
-      store: checked.folder,
-      databases: services.databases,
-      observer: {
-        onEvent: (call, event) => call === follow && terminal.event(event),
-        onRecord: (_, record) => session.verdictsLast || terminal.verdict(record, title(record)),
-        onRegraded: (record) =>
-          session.verdictsLast ||
-          terminal.verdict(record, `${title(record)} (graded again, now that tool calls have reached us)`),
-      },
-      diallers,
-      speech,
-      http,
-      signal,
-    },
-  );
+  });
 
-  const { run, records } = result;
-  if (session.verdictsLast) terminal.print();
-  for (const record of session.verdictsLast ? records : []) terminal.verdict(record, title(record));
+  if (verdictsLast) terminal.print();
+  for (const record of verdictsLast ? records : []) terminal.verdict(record, title(record));
   const thresholds = checkThresholds(run.settings.thresholds, run.summary);
   const [only] = records.length === 1 ? records : [];
-  terminal.summary(
-    run.summary,
-    thresholds,
-    only ? checked.folder.callFolder(only.id) : join(checked.folder.path, "calls"),
-  );
-  return { ...result, exitCode: run.status === "interrupted" ? EXIT.interrupted : exitCodeOf(records, thresholds) };
+  printSummary(terminal, run.summary, thresholds, only ? folder.callFolder(only.id) : join(folder.path, "calls"));
+  if (run.status === "capped") terminal.print(`The run was stopped at its cap of ${settings.maxMinutes} minutes.`);
+  const cutShort = { interrupted: EXIT.interrupted, capped: EXIT.failed, running: undefined, finished: undefined };
+  return { run, records, exitCode: cutShort[run.status] ?? exitCodeOf(records, thresholds) };
 }
 
-function diallerFor({ target }: Agent, options: DialOptions): Promise<SipDialler> {
-  return SipDialler.start({
-    target,
-    fromUser: options.from,
-    codecs: options.codec ? [options.codec] : CODECS,
-    responseTimeoutMs: options.connectTimeout * 1000,
-    ringTimeoutMs: options.ringTimeout * 1000,
-  });
+export async function equip(prepared: Prepared, services: Services, terminal: Terminal): Promise<Equipment> {
+  const { options, routes, network, callerModel } = prepared;
+  const { httpHost: host, httpPort: port = 0, publicUrl } = options;
+  const http = await services.http({ host, port, publicUrl });
+  http.desk.strays.onStray = ({ reason, description }) => {
+    http.metrics.strayEvent(reason);
+    terminal.note(`A tool event was attached to no call: ${description}`);
+  };
+  if (port || publicUrl) terminal.note(`Tool calls and /metrics: ${http.baseUrl}`);
+  const speech = await openSpeechFor(prepared, services);
+  const reaches = new Map<Agent, Reach>();
+  for (const [agent, route] of routes) {
+    reaches.set(agent, await services.own(openReach(route, network, (note) => terminal.note(note))));
+  }
+  return { ...speech, http, reaches, callerModel, databases: services.databases };
 }
 
 /** Loads only the models that these calls will use. */
-async function openSpeechFor(plan: readonly PlannedCall[], { services, options, checked }: Session) {
-  const listens = options.transcribe && plan.some(({ scenario }) => scenario);
-  const speaks = listens || plan.some((call) => actionsIn(call).some((action) => "say" in action));
-  const bar = downloadBar();
-  return services
-    .speech({
-      tts: speaks ? checked.speech.tts : undefined,
-      stt: options.transcribe ? checked.speech.stt : undefined,
-      meaning: listens,
-      onProgress: bar.onProgress,
-    })
-    .finally(bar.stop);
+async function openSpeechFor({ plan, options, callerModel }: Prepared, services: Services) {
+  const { transcribe, tts, stt } = options;
+  const listens = transcribe && plan.some(({ scenario }) => scenario);
+  const speaking = plan.filter((call) => listens || actionsIn(call).some((action) => "say" in action));
+  const voices = new Set(speaking.map((call) => conditionsOf(call).voice));
+  const { onProgress, stop } = downloadBar();
+  try {
+    const speech = await services.speech({
+      tts: voices.has(undefined) ? tts : undefined,
+      stt: transcribe ? stt : undefined,
+      meaning: listens && !callerModel,
+      onProgress,
+    });
+    const otherVoices = new Map<string, Synthesiser | undefined>();
+    for (const voice of voices) {
+      if (voice) otherVoices.set(voice, (await services.speech({ tts: voice, onProgress })).synthesiser);
+    }
+    return { speech, otherVoices };
+  } finally {
+    stop();
+  }
 }

@@ -5,13 +5,20 @@ import type { ThresholdResult } from "../run/thresholds.js";
 
 export const EXIT = { passed: 0, failed: 1, badInput: 2, harnessFailed: 3, interrupted: 130 } as const;
 
-export function exitCodeOf(records: readonly CallRecord[], thresholds: readonly ThresholdResult[]): number {
+/** Of several attempts at one call, the last decides. */
+export function exitCodeOf(attempts: readonly CallRecord[], thresholds: readonly ThresholdResult[]): number {
+  const keyOf = ({ id, agent, scenario, conditions }: CallRecord) =>
+    scenario ? JSON.stringify([agent.name, scenario.id, scenario.repeat, conditions]) : id;
+  const records = [...new Map(attempts.map((record) => [keyOf(record), record])).values()];
   if (records.some(({ end }) => end.reason === "harness-error")) return EXIT.harnessFailed;
   const passed =
     thresholds.length > 0
       ? thresholds.every((threshold) => threshold.passed)
       : records.length > 0 && records.every((record) => verdictOf(record) === "pass");
-  return passed ? EXIT.passed : EXIT.failed;
+  if (passed) return EXIT.passed;
+  const missed = records.filter((record) => verdictOf(record) !== "pass");
+  const allOurs = missed.length > 0 && missed.every(({ harness }) => harness?.disturbed);
+  return allOurs ? EXIT.harnessFailed : EXIT.failed;
 }
 
 /** npm passes on a Ctrl-C that the terminal has already delivered, so two within this time are one. */

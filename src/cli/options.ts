@@ -1,7 +1,7 @@
 /** Readers for option values. Commander reports what they throw together with the option's name. */
 import { InvalidArgumentError } from "commander";
 import type { z } from "zod";
-import { CODECS, type Codec, findCodec } from "../../media/codecs.js";
+import { describeIssues, fieldName } from "../scenario/issues.js";
 
 const MAX_SECONDS = 4 * 3600;
 
@@ -13,8 +13,6 @@ export function wholeNumber(min: number, max: number) {
   };
 }
 
-export const port = wholeNumber(0, 65_535);
-
 export function seconds(min: number) {
   return (given: string): number => {
     const value = Number(/^(\d+\.?\d*|\.\d+) ?s?$/.exec(given.trim())?.[1]);
@@ -23,35 +21,30 @@ export function seconds(min: number) {
   };
 }
 
-/** Without a closing slash. */
-export function httpUrl(given: string): string {
-  const url = URL.parse(given.trim());
-  if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash) {
-    throw new InvalidArgumentError("It must be an http or https URL with no query.");
-  }
-  return url.href.replace(/\/+$/, "");
-}
-
-export function codec(given: string): Codec {
-  const found = findCodec(given.trim());
-  if (!found)
-    throw new InvalidArgumentError(`It must be one of ${CODECS.map(({ format }) => format.name).join(", ")}.`);
-  return found;
-}
-
-/** A phone number as people type it, or a SIP user name. */
-export function callerId(given: string): string {
-  const user = /^[\d\s().+-]+$/.test(given) ? given.replace(/[\s().-]/g, "") : given.trim();
-  if (/^\+?[\w.-]{1,64}$/.test(user)) return user;
-  throw new InvalidArgumentError("It must be a phone number, or a name made of letters, digits, '.', '_' and '-'.");
-}
-
-export function bySchema<Value>(schema: z.ZodType<Value>, given: string): Value {
-  const result = schema.safeParse(given);
-  if (result.success) return result.data;
-  throw new InvalidArgumentError(`It ${result.error.issues[0]?.message}.`);
+/** Reads an option as a file's field of the same kind is read. */
+export function bySchema<Value>(schema: z.ZodType<Value>) {
+  return (given: string): Value => {
+    const result = schema.safeParse(given, { reportInput: true });
+    if (result.success) return result.data;
+    const [{ path = [], message = "" } = {}] = describeIssues(schema, result.error.issues);
+    const subject =
+      typeof path[0] === "string"
+        ? `Its ${fieldName(path)} `
+        : /^(?:must|is|needs|holds|names) /.test(message)
+          ? "It "
+          : "";
+    throw new InvalidArgumentError(`${subject}${message}${message.endsWith("?") ? "" : "."}`);
+  };
 }
 
 export function repeated(given: string, earlier: string[] = []): string[] {
   return [...earlier, given];
+}
+
+/** For an option that may be repeated, or given a list with commas. */
+export function listOf<Value>(read: (given: string) => Value) {
+  return (given: string, earlier: Value[] = []): Value[] => [
+    ...earlier,
+    ...given.split(",").map((item) => read(item.trim())),
+  ];
 }

@@ -2,9 +2,8 @@
 import { styleText } from "node:util";
 import { type CallEvent, startOf } from "../call/events.js";
 import type { CallRecord } from "../call/record.js";
-import type { Distribution } from "../run/distribution.js";
-import { type Summary, verdictOf } from "../run/summary.js";
-import type { ThresholdResult } from "../run/thresholds.js";
+import type { Finding } from "../doctor/finding.js";
+import { verdictOf } from "../run/summary.js";
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -67,6 +66,12 @@ export class Terminal {
     this.print(`${indent}${time}  ${this.#styled(style, who.padEnd(6))}  ${printable(what)}`);
   }
 
+  finding({ check, status, detail, mend }: Finding): void {
+    const style = ({ ok: "green", warn: "yellow", fail: "red" } as const)[status];
+    this.print(`${this.#styled(style, status.padEnd(5))} ${check.padEnd(15)} ${printable(detail)}`);
+    if (mend) this.print(`${"".padEnd(22)}To mend: ${printable(mend)}`);
+  }
+
   /** One line for the call, then whatever went wrong in it. */
   verdict(record: CallRecord, title: string): void {
     const verdict = verdictOf(record);
@@ -78,7 +83,8 @@ export class Terminal {
     this.print(
       `${this.#styled(["bold", VERDICT_STYLES[verdict]], verdict.toUpperCase())}  ${printable(title)}  ${this.#styled("dim", figures)}`,
     );
-    for (const problem of [end.detail ?? [], record.warnings].flat()) this.print(`      ${printable(problem)}`);
+    for (const problem of [end.detail ?? [], notTheAgents(record), record.warnings].flat())
+      this.print(`      ${printable(problem)}`);
     if (record.connection.status !== "answered") return;
     for (const assertion of grade?.assertions ?? []) {
       if (assertion.verdict === "pass") continue;
@@ -89,48 +95,23 @@ export class Terminal {
     }
   }
 
-  summary(summary: Summary, thresholds: readonly ThresholdResult[], folder: string): void {
-    const { calls, groups, responseLatencyMs } = summary;
-    const row = (label: string, value: string) => this.print(`${label.padEnd(21)}${printable(value)}`);
-    const spread = ({ count, p50, p95 }: Distribution, noun: string) =>
-      count === 0
-        ? "not measured"
-        : count === 1
-          ? millis(p50)
-          : `p50 ${millis(p50)}, p95 ${millis(p95)} over ${count} ${noun}`;
-    const counts = (named: Record<string, number>) =>
-      Object.entries(named)
-        .flatMap(([name, count]) => (count > 0 ? `; ${count} ${name}` : []))
-        .join("");
-    const byGroup = Object.entries(groups).map(([name, group]) => `${name} ${group.passed}/${group.attempted}`);
-
-    this.print();
-    row(
-      "Passed",
-      `${calls.passed} of ${plural(calls.attempted, "call")}${byGroup.length > 0 ? ` (${byGroup.join(", ")})` : ""}${counts({ ungraded: calls.ungraded, "not answered": calls.attempted - calls.answered })}`,
-    );
-    row("Time to first audio", spread(summary.timeToFirstAudioMs, "calls"));
-    row(
-      "Response latency",
-      spread(responseLatencyMs, "turns") +
-        counts({ unanswered: responseLatencyMs.unanswered, overlapped: responseLatencyMs.overlapped }),
-    );
-    for (const { threshold, actual, passed } of thresholds) {
-      row(
-        `Threshold ${passed ? "met" : "missed"}`,
-        `${threshold} (was ${actual === null ? "not measured" : +actual.toFixed(4)})`,
-      );
-    }
-    row("Recordings", folder);
-  }
-
   #styled(style: Style, text: string): string {
     return this.stream.isTTY && this.stream.hasColors() ? styleText(style, text, { validateStream: false }) : text;
   }
 }
 
-export function titleOf({ scenario, agent }: CallRecord): string {
-  return scenario ? `${scenario.id}${scenario.repeat > 1 ? ` #${scenario.repeat}` : ""}` : agent.name;
+function notTheAgents({ harness, caller }: CallRecord): string[] {
+  return [
+    ...(harness?.disturbed ? [`dialbench disturbed this call: ${harness.disturbed}`] : []),
+    ...(caller?.spoiled ? [`the caller spoiled this call: ${caller.spoiled}`] : []),
+  ];
+}
+
+export function titleOf({ scenario, agent, conditions }: CallRecord): string {
+  const { id = agent.name, repeat = 1, attempt = 1 } = scenario ?? {};
+  return [id, repeat > 1 && `#${repeat}`, conditions && `(${conditions})`, attempt > 1 && `attempt ${attempt}`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function printJson(value: unknown): void {

@@ -2,25 +2,12 @@
 import { gapsIn, type Interval } from "../call/intervals.js";
 import { holdsIn } from "../call/metrics.js";
 import type { CallRecord } from "../call/record.js";
+import { isTarget } from "../line/target.js";
 import { measurementsOf } from "../run/measurements.js";
 import { readThreshold } from "../run/thresholds.js";
-import { sameCaller } from "../tools/caller-number.js";
 import { type Finding, fail, failSoFar, pass, ungraded, worstOf } from "./rule.js";
 
 const indexed = ({ events }: CallRecord) => events.map((event, index) => ({ ...event, index }));
-
-/** A URI without its parameters, headers and password, in the case in which URIs are compared. */
-function addressOf(target: string) {
-  const [, user = "", host] = /^(?:sips?:|tel:)?([^@;?:]*)[^@]*(?:@([^;?]*))?/i.exec(target.trim()) ?? [];
-  return { user, host: host?.toLowerCase() };
-}
-
-/** A target with no host, such as a phone number, matches that user at any host. */
-function isTarget(actual: string, wanted: string): boolean {
-  const [got, want] = [addressOf(actual), addressOf(wanted)];
-  const sameHost = !want.host || want.host === got.host || want.host === got.host?.replace(/:\d+$/, "");
-  return sameHost && (got.user === want.user || sameCaller(got.user, want.user));
-}
 
 export function gradeTransfer(targets: readonly string[], record: CallRecord): Finding {
   const transfers = indexed(record).filter((event) => event.type === "transfer");

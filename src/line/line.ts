@@ -1,9 +1,18 @@
 /** What a call travels on. Conversations see only this, whatever the protocol. Times are `nowMs()`. */
-import type { StreamEvent, StreamReport, StreamStatus } from "../../media/protocol.js";
+import type { Impairments, StreamEvent, StreamReport, StreamStatus } from "../../media/protocol.js";
 import type { Played } from "../../media/rtp-sender.js";
+import type { SipMessage } from "../../sip/signalling.js";
 import type { CallRecord } from "../call/record.js";
 
-export type LineListener = (event: StreamEvent) => void;
+export type KeyPress = Extract<StreamEvent, { type: "key" }>["press"] & { byInfo?: boolean };
+
+export type LineEvent =
+  | Exclude<StreamEvent, { type: "key" }>
+  | { type: "key"; press: KeyPress }
+  | { type: "hold"; held: boolean; atMs: number }
+  | { type: "transfer"; target: string; atMs: number };
+
+export type LineListener = (event: LineEvent) => void;
 
 /** Why a call ended, with `atMs` on the absolute clock. */
 export type Ending = Pick<CallRecord["end"], "by" | "reason" | "detail" | "atMs">;
@@ -11,6 +20,7 @@ export type Ending = Pick<CallRecord["end"], "by" | "reason" | "detail" | "atMs"
 export interface Line {
   readonly codec: string;
   readonly sampleRateHz: number;
+  readonly encrypted?: boolean;
   /** Where the far end said that its audio is. */
   readonly farEnd: string;
   /** Settles if the far end or the network ends the call. */
@@ -29,10 +39,19 @@ export interface DialRequest {
   callId: string;
   /** Where the agent can reach this call's tools. */
   callUrl: string;
+  /** The caller's number. */
+  from?: string | undefined;
+  /** Dialled in place of the dialler's own target. */
+  target?: string | undefined;
+  headers?: Readonly<Record<string, string>> | undefined;
+  impairments?: Impairments | undefined;
+  /** The only targets to which a transfer is followed. */
+  followTransfers?: readonly string[] | undefined;
   /** Gives up on a call that has not been answered. */
   signal: AbortSignal;
   listener: LineListener;
   onWarning(warning: string): void;
+  onSip?(message: SipMessage): void;
 }
 
 export type Connection = {
@@ -41,10 +60,12 @@ export type Connection = {
   answerAtMs: number | undefined;
   status: CallRecord["connection"]["status"];
   sipStatus: number | null;
+  /** The agent placed the call. */
+  inbound?: boolean;
 } & (
   | { line: Line }
   /** `ending` is absent when the request's signal ended the attempt. */
-  | { line?: undefined; ending: Ending | undefined; report: StreamReport }
+  | { line?: undefined; ending: Ending | undefined; report?: StreamReport }
 );
 
 export interface Dialler {

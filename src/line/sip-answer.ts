@@ -1,32 +1,45 @@
 import { nowMs } from "../../media/clock.js";
-import { CODECS } from "../../media/codecs.js";
-import type { MediaEngine } from "../../media/engine.js";
-import { localAddressFor } from "../../sip/local-address.js";
-import { SdpError } from "../../sip/sdp.js";
-import type { Dialog, IncomingCall } from "../../sip/signalling.js";
-import type { Line, LineListener } from "./line.js";
-import { SipMedia } from "./sip-media.js";
+import { OfferAnswer, SdpError } from "../../sip/sdp.js";
+import { timerReply } from "../../sip/session/session-timer.js";
+import type { Dialog, Headers, IncomingCall } from "../../sip/signalling.js";
+import type { DialRequest, Line } from "./line.js";
+import { SipLine } from "./sip-line.js";
+import type { OpenMedia, SipPhone } from "./sip-phone.js";
+import type { Carriage } from "./sip-settings.js";
+
+export type Answering = Carriage & Pick<DialRequest, "listener" | "onWarning" | "impairments"> & { headers?: Headers };
 
 /** Returns nothing if the caller gave up first. If no audio can be agreed, it ends the call and throws. */
 export async function answerCall(
   call: IncomingCall,
-  engine: MediaEngine,
-  handlers: { listener: LineListener; onWarning(warning: string): void },
-): Promise<Line | undefined> {
-  let media: SipMedia | undefined;
+  phone: SipPhone,
+  answering: Answering,
+): Promise<{ line: Line; answerAtMs: number } | undefined> {
+  let media: OpenMedia | undefined;
   let dialog: Dialog | undefined;
   try {
-    media = await SipMedia.open(engine, await localAddressFor(call.sourceHost), CODECS, handlers.listener);
-    const answer = call.sdp ? media.sdp.answer(call.sdp) : undefined;
-    dialog = call.answer(answer?.sdp ?? media.sdp.offer());
+    media = await phone.openMedia({ ...answering, farHost: call.sourceHost });
+    const sdp = new OfferAnswer(media.local);
+    const answer = call.sdp ? sdp.answer(call.sdp) : undefined;
+    const timer = timerReply(call.headers);
+    dialog = call.answer(answer?.sdp ?? sdp.offer(), { ...answering.headers, ...timer });
     const answerAtMs = nowMs();
     if (!dialog) {
       await media.stream.close(answerAtMs);
       return undefined;
     }
     // An INVITE with no offer gets ours in the 200, and answers it in the ACK.
-    const negotiated = answer?.negotiated ?? media.sdp.acceptAnswer((await dialog.acknowledged) ?? "");
-    return await media.connect(dialog, negotiated, { zeroMs: call.atMs, answerAtMs, onWarning: handlers.onWarning });
+    const negotiated = answer?.negotiated ?? sdp.acceptAnswer((await dialog.acknowledged) ?? "");
+    const leg = {
+      dialog,
+      sdp,
+      negotiated,
+      opening: { response: timer, role: "uas", allow: call.headers.allow },
+    } as const;
+    return {
+      line: await SipLine.connect(media, leg, answering, { ...answering, zeroMs: call.atMs, answerAtMs }),
+      answerAtMs,
+    };
   } catch (error) {
     if (dialog) await dialog.hangUp();
     else if (error instanceof SdpError) call.reject(488, "Not Acceptable Here");

@@ -1,81 +1,62 @@
 import { nowMs } from "../../media/clock.js";
-import type { Codec } from "../../media/codecs.js";
-import { MediaEngine } from "../../media/engine.js";
-import { startUserAgent } from "../../sip/embedded/user-agent.js";
-import { localAddressFor } from "../../sip/local-address.js";
-import { SdpError } from "../../sip/sdp.js";
-import type { Outcome, Signalling } from "../../sip/signalling.js";
+import { OfferAnswer, SdpError } from "../../sip/sdp.js";
+import type { Outcome } from "../../sip/signalling.js";
 import { parseSipUri } from "../../sip/uri.js";
-import type { Connection, Dialler, DialRequest, Ending } from "./line.js";
-import { SAMPLE_RATE_HZ, SipMedia } from "./sip-media.js";
-
-export interface SipDiallerOptions {
-  target: string;
-  fromUser: string;
-  codecs: readonly Codec[];
-  /** How long to wait for any response, and then for an answer. */
-  responseTimeoutMs: number;
-  ringTimeoutMs: number;
-}
-
-const REJECTION_HINTS: Record<number, string> = {
-  401: "the far end wants credentials",
-  403: "the far end does not accept calls from this address or number",
-  404: "check the user part of the URI",
-  407: "the far end wants credentials",
-  480: "the agent is not running or not registered",
-  486: "the agent is busy, or nothing is set up to take this call",
-  488: "the far end accepts none of the offered codecs, or wants encrypted media",
-  503: "the far end is overloaded or down",
-};
+import { messageOf } from "../errors.js";
+import type { Connection, Dialler, DialRequest } from "./line.js";
+import { looksLikeNumber } from "./phone-number.js";
+import { checkOnward, failureOf, invite } from "./sip-invite.js";
+import { type Leg, SipLine } from "./sip-line.js";
+import { type OpenMedia, SipPhone } from "./sip-phone.js";
+import { type Callee, type Network, sampleRateOf } from "./sip-settings.js";
+import { isTarget } from "./target.js";
+import { through } from "./trunk.js";
 
 /** Places calls to one SIP address. */
 export class SipDialler implements Dialler {
-  readonly sampleRateHz = SAMPLE_RATE_HZ;
-  readonly #engine = new MediaEngine();
+  readonly sampleRateHz: number;
 
-  static async start(options: SipDiallerOptions): Promise<SipDialler> {
-    // A name that does not resolve is each call's failure, with a record that says so, and not the command's.
-    const host = await localAddressFor(parseSipUri(options.target).host).catch(() => "127.0.0.1");
-    const calls = new Set<DialRequest>();
-    const signalling = await startUserAgent({
-      host,
-      responseTimeoutMs: options.responseTimeoutMs,
-      onMalformed(description) {
-        for (const call of calls) call.onWarning(`a malformed SIP message was ignored: ${description}`);
-      },
-    });
-    return new SipDialler(options, signalling, calls);
+  static async start(callee: Callee, network: Network = {}, onWarning: (warning: string) => void = () => {}) {
+    const phone = await SipPhone.start(network, parseSipUri(network.proxy ?? callee.target).host);
+    try {
+      if (callee.trunk?.register) await phone.register(callee.trunk, callee.credentials, onWarning);
+    } catch (error) {
+      await phone.close();
+      throw error;
+    }
+    return new SipDialler(phone, callee);
   }
 
   private constructor(
-    private readonly options: SipDiallerOptions,
-    private readonly signalling: Signalling,
-    /** Calls that are waiting for their answer. */
-    private readonly dialling: Set<DialRequest>,
-  ) {}
+    private readonly phone: SipPhone,
+    private readonly callee: Callee,
+  ) {
+    this.sampleRateHz = sampleRateOf(callee);
+  }
 
   async dial(request: DialRequest): Promise<Connection> {
-    const media = await SipMedia.open(
-      this.#engine,
-      this.signalling.address.host,
-      this.options.codecs,
-      request.listener,
-    );
-    const { outcome, ringAtMs, sipStatus } = await this.#invite(request, media.sdp.offer());
-    const zeroMs = outcome.sentAtMs;
-    const attempt = { zeroMs, ringAtMs, sipStatus };
+    const { phone, callee } = this;
+    const uri = request.target ?? callee.target;
+    const media = await phone.openMedia({ ...callee, ...request, farHost: parseSipUri(uri).host });
+    const sdp = new OfferAnswer(media.local);
+    const warn = (description: string) => request.onWarning(`a malformed SIP message was ignored: ${description}`);
+    phone.malformedListeners.add(warn);
+    const attempt = await invite(phone.signalling, { uri, sdp: sdp.offer() }, callee, request);
+    phone.malformedListeners.delete(warn);
+
+    const { outcome, ...moments } = attempt;
+    const { zeroMs } = moments;
     if (outcome.kind !== "answered") {
       const status = outcome.kind === "cancelled" ? "no-answer" : outcome.kind;
-      const ending = request.signal.aborted && status === "no-answer" ? undefined : this.#failure(outcome, ringAtMs);
-      return { ...attempt, answerAtMs: undefined, status, ending, report: await media.stream.close(zeroMs) };
+      const ending = request.signal.aborted && status === "no-answer" ? undefined : failureOf(attempt, callee);
+      return { ...moments, answerAtMs: undefined, status, ending, report: await media.stream.close(zeroMs) };
     }
 
-    const answered = { ...attempt, answerAtMs: outcome.atMs, status: "answered" as const };
+    const answered = { ...moments, answerAtMs: outcome.atMs, status: "answered" as const };
+    const follow = (target: string) => this.#follow(target, media, request);
     try {
-      if (!outcome.sdp) throw new SdpError("it holds no SDP");
-      const negotiated = media.sdp.acceptAnswer(outcome.sdp);
-      return { ...answered, line: await media.connect(outcome.dialog, negotiated, { ...answered, ...request }) };
+      const line = await SipLine.connect(media, legOf(outcome, sdp), callee, { ...answered, ...request, follow });
+      return { ...answered, line };
     } catch (error) {
       const atMs = nowMs();
       const [report] = await Promise.all([media.stream.close(zeroMs), outcome.dialog.hangUp()]);
@@ -85,50 +66,40 @@ export class SipDialler implements Dialler {
     }
   }
 
-  async close(): Promise<void> {
-    await Promise.all([this.signalling.close(), this.#engine.close()]);
+  close(): Promise<void> {
+    return this.phone.close();
   }
 
-  async #invite(request: DialRequest, sdp: string) {
-    let ringAtMs: number | undefined;
-    let sipStatus: number | null = null;
-    const call = this.signalling.invite({
-      uri: this.options.target,
-      fromUser: this.options.fromUser,
-      headers: { "X-Dialbench": request.callId, "X-Dialbench-Url": request.callUrl },
-      sdp,
-      onProgress({ status, atMs }) {
-        sipStatus = status;
-        if (status >= 180) ringAtMs ??= atMs;
-      },
-    });
-    let cancelled: Promise<void> | undefined;
-    const cancel = () => {
-      cancelled ??= call.cancel();
-    };
-    const ringTimer = setTimeout(cancel, this.options.ringTimeoutMs);
-    request.signal.addEventListener("abort", cancel);
-    if (request.signal.aborted) cancel();
-    this.dialling.add(request);
-
-    const outcome = await call.outcome;
-    this.dialling.delete(request);
-    clearTimeout(ringTimer);
-    request.signal.removeEventListener("abort", cancel);
-    await cancelled;
-    return { outcome, ringAtMs, sipStatus: "status" in outcome ? outcome.status : sipStatus };
+  #follow(target: string, media: OpenMedia, request: DialRequest): Promise<Leg> | undefined {
+    const named = request.followTransfers?.find((wanted) => isTarget(target, wanted));
+    return named === undefined ? undefined : this.#dialOnward(target, named, media, request);
   }
 
-  #failure(outcome: Exclude<Outcome, { kind: "answered" }>, ringAtMs: number | undefined): Ending {
-    const { atMs } = outcome;
-    if (outcome.kind === "unreachable") return { by: "network", reason: "unreachable", detail: outcome.cause, atMs };
-    if (outcome.kind === "rejected") {
-      const hint = REJECTION_HINTS[outcome.status];
-      const detail = `rejected with ${outcome.status} ${outcome.reason}${hint ? `: ${hint}` : ""}`;
-      return { by: "agent", reason: "rejected", detail, atMs };
+  /** A number goes through our own trunk, whatever host the far end put after it. */
+  async #dialOnward(target: string, named: string, media: OpenMedia, request: DialRequest): Promise<Leg> {
+    const { callee } = this;
+    let uri = target.replace(/\?.*/, "");
+    try {
+      if (callee.trunk && looksLikeNumber(named)) uri = through(callee.trunk, named);
+      checkOnward(callee.target, uri);
+    } catch (error) {
+      throw new Error(`${target} ${messageOf(error)}`);
     }
-    const waited = `${ringAtMs === undefined ? "did not ring or answer in" : "rang for"} ${this.options.ringTimeoutMs / 1000} s`;
-    const detail = `${waited}: check that the agent is running and is set up to take this call`;
-    return { by: "caller", reason: "no-answer", detail, atMs };
+    const sdp = new OfferAnswer(media.local);
+    const attempt = await invite(this.phone.signalling, { uri, sdp: sdp.offer() }, callee, request);
+    const { outcome } = attempt;
+    if (outcome.kind !== "answered") throw new Error(failureOf(attempt, callee).detail);
+    try {
+      return legOf(outcome, sdp);
+    } catch (error) {
+      await outcome.dialog.hangUp();
+      throw error;
+    }
   }
+}
+
+function legOf({ dialog, headers, sdp: answer }: Extract<Outcome, { kind: "answered" }>, sdp: OfferAnswer): Leg {
+  if (!answer) throw new SdpError("it holds no SDP");
+  const opening = { response: headers, role: "uac", allow: headers.allow } as const;
+  return { dialog, sdp, negotiated: sdp.acceptAnswer(answer), opening };
 }

@@ -2,10 +2,10 @@
 import type { CallRecord, Grade } from "../call/record.js";
 import { InputError } from "../errors.js";
 import { gradeCall } from "../grade/grade.js";
+import { applyJudge } from "../judge/judge.js";
+import type { ChatModel } from "../model/open.js";
 import type { RunFile, StoredScenario } from "../store/run-file.js";
 import type { Databases } from "../tools/databases.js";
-
-const NO_SCENARIO = { assertions: [], caller: { facts: {} } };
 
 export class RunGrader {
   /** Agents of which some call has shown that their tool calls reach us. */
@@ -14,6 +14,7 @@ export class RunGrader {
   constructor(
     private readonly run: Pick<RunFile, "packs" | "scenarios" | "settings">,
     private readonly databases: () => Promise<Databases>,
+    private readonly judge?: ChatModel,
   ) {}
 
   /** Takes note of what a call shows about its agent, for the grading of the others. */
@@ -25,21 +26,29 @@ export class RunGrader {
     return this.#reporting.has(agent.name);
   }
 
-  grade(record: CallRecord): Promise<Grade> {
+  async grade(record: CallRecord): Promise<Grade> {
     const scenario = this.scenarioOf(record);
-    const schema = this.run.packs.find(({ name }) => name === scenario?.pack)?.schema;
+    const { schema, policy } = this.run.packs.find(({ name }) => name === scenario?.pack) ?? {};
+    const toolCallsReachUs = this.reports(record.agent);
     const { database } = record;
-    return gradeCall(record, scenario ?? NO_SCENARIO, {
-      toolCallsReachUs: this.reports(record.agent),
-      toolTimeUncertaintyMs: this.run.settings.toolTimeUncertaintyMs,
-      query:
-        schema && database
-          ? async (sql) => {
-              const restored = await (await this.databases()).restore(schema, database);
-              return restored.query(sql).finally(() => restored.drop());
-            }
-          : undefined,
-    });
+    const facts = record.caller?.facts ?? scenario?.caller.facts ?? {};
+    const byRules = await gradeCall(
+      record,
+      { assertions: scenario?.assertions ?? [], caller: { facts } },
+      {
+        toolCallsReachUs,
+        toolTimeUncertaintyMs: this.run.settings.toolTimeUncertaintyMs,
+        query:
+          schema && database
+            ? async (sql) => {
+                const restored = await (await this.databases()).restore(schema, database);
+                return restored.query(sql).finally(() => restored.drop());
+              }
+            : undefined,
+      },
+    );
+    if (!this.judge || !scenario) return byRules;
+    return applyJudge(byRules, record, scenario, policy, this.judge, { toolCallsReachUs });
   }
 
   scenarioOf({ id, scenario }: CallRecord): StoredScenario | undefined {

@@ -3,15 +3,36 @@ import { createHash } from "node:crypto";
 import type { Pcm } from "../../media/pcm.js";
 import { InputError } from "../errors.js";
 import type { Agent } from "../scenario/agent.js";
+import type { Conditions } from "../scenario/conditions.js";
 import { nearest } from "../scenario/issues.js";
 import type { LoadedPack, LoadedScenario } from "../scenario/load.js";
 import { type Action, actionsOf } from "../scenario/script.js";
 import type { RunFile } from "../store/run-file.js";
 
-export type PlannedCall = { agent: Agent; pack: LoadedPack | undefined; clips: ReadonlyMap<string, Pcm> } & (
-  | { scenario: LoadedScenario["scenario"]; repeat: number }
-  | { scenario?: undefined; steps: Action[] }
-);
+/** One of the line conditions that a run goes across, with the WAV file that it names, if any. */
+export interface NamedConditions {
+  name: string;
+  settings: Conditions;
+  clips: ReadonlyMap<string, Pcm>;
+}
+
+export type PlannedCall = {
+  agent: Agent;
+  pack: LoadedPack | undefined;
+  clips: ReadonlyMap<string, Pcm>;
+  repeat: number;
+  conditions?: NamedConditions | undefined;
+} & (Pick<LoadedScenario, "scenario" | "file"> | { scenario?: undefined; steps: Action[] });
+
+export const conditionsOf = (call: PlannedCall): Conditions => ({
+  ...call.scenario?.conditions,
+  ...call.conditions?.settings,
+});
+
+/** Each call under each of the conditions in turn, so that all of them meet the agent at the same time of day. */
+export function across(plan: readonly PlannedCall[], all: readonly NamedConditions[]): PlannedCall[] {
+  return plan.flatMap((call) => (all.length > 0 ? all.map((conditions) => ({ ...call, conditions })) : call));
+}
 
 /** Keeps the scenarios whose id or group is named. No names keeps all. */
 export function select(scenarios: readonly LoadedScenario[], only: readonly string[]): LoadedScenario[] {
@@ -27,7 +48,7 @@ export function select(scenarios: readonly LoadedScenario[], only: readonly stri
 /** Every scenario once, then every scenario again, so that a run cut short is still balanced. */
 export function planCalls(agent: Agent, scenarios: readonly LoadedScenario[], repeats: number): PlannedCall[] {
   return Array.from({ length: repeats }, (_, index) =>
-    scenarios.map(({ scenario, pack, clips }) => ({ agent, scenario, pack, clips, repeat: index + 1 })),
+    scenarios.map(({ scenario, file, pack, clips }) => ({ agent, scenario, file, pack, clips, repeat: index + 1 })),
   ).flat();
 }
 

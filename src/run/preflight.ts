@@ -1,14 +1,22 @@
 /** Checks made before any call is dialled, beyond what each file shows by itself. */
 import type { ToolsMode } from "../call/record.js";
 import { allOrMistakes, InputError } from "../errors.js";
+import { hasFinalState } from "../platform/stage.js";
 import type { Agent } from "../scenario/agent.js";
 import { RULES } from "../scenario/assertion.js";
 import type { LoadedPack, LoadedScenario } from "../scenario/load.js";
 import { toolMatchesOf } from "../scenario/references.js";
 import { type CallDatabase, type Databases, type Seed, SqlError } from "../tools/databases.js";
+import type { PlannedCall } from "./plan.js";
 
 export function toolsModeOf(agent: Agent, pack: LoadedPack | undefined): ToolsMode {
   return agent.tools ?? (pack?.pack.tools.length ? "hosted" : "observed");
+}
+
+export function needsToolCalls({ agent, pack, scenario }: PlannedCall): boolean {
+  const mode = toolsModeOf(agent, pack);
+  const looksAtTools = scenario?.assertions.some((assertion) => assertion.judge || toolMatchesOf(assertion).length > 0);
+  return mode === "hosted" || (mode === "observed" && looksAtTools === true);
 }
 
 /** What a call's database is made from, if it has one. */
@@ -19,25 +27,29 @@ export function databaseSource(pack: LoadedPack | undefined, ownSeed?: Seed) {
 }
 
 /** Refuses assertions for which this run could never have the evidence. */
-export function checkEvidence(scenarios: readonly LoadedScenario[], agent: Agent): void {
-  const mistakes = scenarios.flatMap(({ scenario, file, pack }) =>
+export function checkEvidence(plan: readonly PlannedCall[], hasJudge: boolean): void {
+  const graded = plan.filter((call) => call.scenario !== undefined);
+  const mistakes = graded.flatMap(({ agent, scenario, file, pack }) =>
     scenario.assertions.flatMap((assertion, index) => {
       const mode = toolsModeOf(agent, pack);
       const refuse = (field: PropertyKey, why: string) => [file.error(["assertions", index, field], why).message];
-      if (!RULES.some((rule) => assertion[rule] !== undefined)) {
-        return refuse("judge", "stands alone, and no judge is named; add a rule such as `says` beside it");
+      if (!hasJudge && !RULES.some((rule) => assertion[rule] !== undefined)) {
+        return refuse(
+          "judge",
+          "stands alone, and no judge is named; give --judge MODEL, or add a rule such as `says` beside it",
+        );
       }
-      if (assertion.sql && mode !== "hosted") {
+      if (assertion.sql && mode !== "hosted" && !hasFinalState(agent)) {
         return refuse(
           "sql",
-          `needs an agent that works on the call's database (tools: hosted), but its tools are ${mode}`,
+          `needs an agent that works on the call's database (tools: hosted, a command or an afterCall hook), but its tools are ${mode}`,
         );
       }
       const [rule] = toolMatchesOf(assertion)[0]?.path ?? [];
       return rule && mode === "none" ? refuse(rule, "needs the agent's tool calls, but its file says tools: none") : [];
     }),
   );
-  if (mistakes.length > 0) throw new InputError(mistakes.join("\n"));
+  if (mistakes.length > 0) throw new InputError([...new Set(mistakes)].join("\n"));
 }
 
 /** Builds each pack's database and each scenario's, and tries every tool and `sql` assertion on them. */

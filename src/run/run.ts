@@ -1,25 +1,29 @@
 /** Places a plan's calls, grades each and stores it as it ends. */
 import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
-import { type CallTiming, type FinishedCall, placeCall } from "../call/place-call.js";
+import type { CallTiming } from "../call/place-call.js";
 import { type CallEvent, type CallRecord, FORMAT_VERSION } from "../call/record.js";
-import { Voice } from "../call/voice.js";
-import type { Caller } from "../caller/caller.js";
-import { ScriptedCaller } from "../caller/scripted-caller.js";
-import { StepCaller } from "../caller/step-caller.js";
-import type { Dialler } from "../line/line.js";
-import type { Agent } from "../scenario/agent.js";
+import type { ChatModel } from "../model/open.js";
+import { shownTarget } from "../scenario/agent.js";
+import type { Prices } from "../stats/prices.js";
 import type { RunFile } from "../store/run-file.js";
 import type { RunStore } from "../store/store.js";
 import { RunGrader } from "./grader.js";
-import { actionsIn, contentOf, type PlannedCall } from "./plan.js";
-import { databaseSource, toolsModeOf } from "./preflight.js";
-import type { Services } from "./services.js";
+import { Meter } from "./meter.js";
+import { type Equipment, Placer } from "./placer.js";
+import { contentOf, type PlannedCall } from "./plan.js";
+import { attemptsAt, checkResumable, nextAttempt } from "./resume.js";
 import { summarise, verdictOf } from "./summary.js";
 
 export interface RunSettings extends CallTiming {
   concurrency: number;
-  from: string;
+  /** How often a call that the caller spoiled is placed again. */
+  redials: number;
+  repeats: number;
+  /** The names of the line conditions, the baseline first. */
+  conditions: string[] | undefined;
+  seed: number;
+  maxMinutes: number | undefined;
   toolTimeUncertaintyMs: number;
   thresholds: string[];
 }
@@ -31,12 +35,12 @@ export interface RunObserver {
   onRegraded(record: CallRecord): void;
 }
 
-export interface RunContext {
+export interface RunContext extends Equipment {
   store: RunStore;
-  diallers: ReadonlyMap<Agent, Dialler>;
-  speech: Awaited<ReturnType<Services["speech"]>>;
-  http: Awaited<ReturnType<Services["http"]>>;
-  databases: Services["databases"];
+  judge: ChatModel | undefined;
+  prices: Prices;
+  /** What the store holds of this run already. */
+  earlier: RunResult | undefined;
   observer: RunObserver;
   /** Hangs up every call and places no more. */
   signal: AbortSignal;
@@ -56,52 +60,60 @@ export function executeRun(
   return new Run(plan, settings, context).execute();
 }
 
-/** With no transcripts to go by, a scenario's caller can only take its steps. */
-function callerFor(call: PlannedCall, { recogniser, meaning }: RunContext["speech"]): Caller {
-  if (call.scenario && recogniser) return new ScriptedCaller(call.scenario.caller, meaning);
-  return new StepCaller(call.scenario ? call.scenario.caller.steps : call.steps);
-}
-
 class Run {
   readonly #file: RunFile;
+  readonly #placer: Placer;
   readonly #grader: RunGrader;
-  readonly #voices = new Map<number, Voice>();
-  readonly #records = new Map<PlannedCall, CallRecord>();
+  readonly #attempts: Map<PlannedCall, CallRecord[]>;
+  /** Stored records of calls that the plan no longer holds, as after fewer repeats were asked for. */
+  readonly #unplanned: CallRecord[];
   /** Calls graded before anything had shown that their agent's tool calls reach us. */
   readonly #gradedBlind = new Set<CallRecord>();
   readonly #failed = new AbortController();
+  readonly #spent = new AbortController();
+  readonly #meter: Meter | undefined;
   readonly #signal: AbortSignal;
 
   constructor(
-    private readonly plan: readonly PlannedCall[],
+    plan: readonly PlannedCall[],
     private readonly settings: RunSettings,
     private readonly context: RunContext,
   ) {
+    const { earlier, speech } = context;
     const content = contentOf(plan);
+    this.#placer = new Placer(context, settings);
     this.#file = {
       formatVersion: FORMAT_VERSION,
-      startedAt: new Date().toISOString(),
+      startedAt: earlier?.run.startedAt ?? new Date().toISOString(),
       status: "running",
       settings: {
-        agents: [...context.diallers.keys()].map(({ name, target }) => ({ name, target })),
-        caller: context.speech.recogniser && plan.some(({ scenario }) => scenario) ? "scripted" : "steps",
-        judge: null,
-        voice: context.speech.synthesiser?.id ?? null,
-        recogniser: context.speech.recogniser?.id ?? null,
+        agents: [...context.reaches.keys()].map(({ name, target }) => ({ name, target: shownTarget(target) })),
+        caller: plan[0] ? this.#placer.callerName(plan[0]) : "steps",
+        judge: context.judge?.id ?? null,
+        voice: speech.synthesiser?.id ?? null,
+        recogniser: speech.recogniser?.id ?? null,
         ...settings,
       },
       ...content,
       summary: summarise([], content.scenarios),
     };
-    this.#grader = new RunGrader(this.#file, context.databases);
-    this.#signal = AbortSignal.any([context.signal, this.#failed.signal]);
+    if (earlier) checkResumable(earlier.run, this.#file);
+    this.#attempts = new Map(plan.map((call) => [call, attemptsAt(call, earlier?.records ?? [])]));
+    const planned = new Set([...this.#attempts.values()].flat());
+    this.#unplanned = earlier?.records.filter((record) => !planned.has(record)) ?? [];
+    this.#grader = new RunGrader(this.#file, context.databases, context.judge);
+    const { maxMinutes } = settings;
+    this.#meter = maxMinutes ? new Meter(maxMinutes * 60_000, () => this.#spent.abort()) : undefined;
+    this.#signal = AbortSignal.any([context.signal, this.#failed.signal, this.#spent.signal]);
     setMaxListeners(0, this.#signal);
   }
 
   async execute(): Promise<RunResult> {
+    for (const record of this.#records) this.#witness(record);
+    for (const record of this.#records.filter(({ grade }) => !grade)) await this.#grade(record);
     await this.#save();
-    await pLimit(this.settings.concurrency).map(this.plan, (call) =>
-      this.#attempt(call).catch((error: unknown) => this.#signal.aborted || this.#failed.abort(error)),
+    await pLimit(this.settings.concurrency).map(this.#attempts, ([call, attempts]) =>
+      this.#complete(call, attempts).catch((error: unknown) => this.#signal.aborted || this.#failed.abort(error)),
     );
     for (const record of this.#gradedBlind) {
       if (!this.#grader.reports(record.agent)) continue;
@@ -109,75 +121,53 @@ class Run {
       await this.#grade(record);
       if (verdictOf(record) !== before) this.context.observer.onRegraded(record);
     }
-    this.#file.status = this.#signal.aborted ? "interrupted" : "finished";
+    this.#file.status = this.#spent.signal.aborted ? "capped" : this.#signal.aborted ? "interrupted" : "finished";
     await this.#save();
     this.#failed.signal.throwIfAborted();
-    return { run: this.#file, records: this.plan.flatMap((call) => this.#records.get(call) ?? []) };
+    return { run: this.#file, records: this.#records };
   }
 
-  async #attempt(call: PlannedCall): Promise<void> {
-    if (this.#signal.aborted) return;
+  get #records(): CallRecord[] {
+    return [...this.#attempts.values(), this.#unplanned].flat();
+  }
+
+  async #complete(call: PlannedCall, attempts: CallRecord[]): Promise<void> {
     const { store, http, observer } = this.context;
-    const { record, recording } = await this.#place(call);
-    http.metrics.callEnded(record);
-    await store.saveRecording(record.id, recording);
+    for (;;) {
+      const attempt = nextAttempt(attempts, this.settings.redials);
+      if (attempt === undefined || this.#signal.aborted) return;
+      const { record, ...media } = await this.#placer.place(call, {
+        attempt,
+        signal: this.#signal,
+        onEvent: (event) => observer.onEvent(call, event),
+        onLine: (connected) => this.#meter?.count(connected),
+      });
+      // A record can be graded again, but its call cannot be had again.
+      await Promise.all([store.saveMedia(record.id, media), store.saveRecord(record)]);
+      this.#witness(record);
+      await this.#grade(record);
+      if (record.grade) http.metrics.callGraded(record.grade);
+      attempts.push(record);
+      await this.#save();
+      observer.onRecord(call, record);
+    }
+  }
+
+  #witness(record: CallRecord): void {
     this.#grader.witness(record);
     if (!this.#grader.reports(record.agent)) this.#gradedBlind.add(record);
-    await this.#grade(record);
-    if (record.grade) http.metrics.callGraded(record.grade);
-    this.#records.set(call, record);
-    await this.#save();
-    observer.onRecord(call, record);
   }
 
-  async #place(call: PlannedCall): Promise<FinishedCall> {
-    const { diallers, speech, http, databases, observer } = this.context;
-    const { agent, pack, scenario, clips } = call;
-    const signal = this.#signal;
-    const dialler = diallers.get(agent);
-    if (!dialler) throw new Error(`no dialler for ${agent.name}`);
-    const voice = this.#voices.get(dialler.sampleRateHz) ?? new Voice(speech, dialler.sampleRateHz);
-    this.#voices.set(dialler.sampleRateHz, voice);
-    // A voice that does not work should cost no call, and scripted lines should cost no thinking time.
-    await Promise.all(actionsIn(call).map((action) => voice.prepare(action, clips, signal)));
-
-    const mode = toolsModeOf(agent, pack);
-    const source = mode === "hosted" ? databaseSource(pack, scenario?.seed) : undefined;
-    const database = source && (await (await databases()).create(source));
-    try {
-      signal.throwIfAborted();
-      http.metrics.callStarted();
-      return await placeCall({
-        about: {
-          scenario: call.scenario && { id: call.scenario.id, repeat: call.repeat, attempt: 1 },
-          agent: { name: agent.name, target: agent.target, tools: mode },
-        },
-        caller: callerFor(call, speech),
-        tools: { ...http, from: this.settings.from, hosted: database && { tools: pack?.pack.tools ?? [], database } },
-        recogniser: speech.recogniser,
-        timing: this.settings,
-        onEvent: (event) => observer.onEvent(call, event),
-        dialler,
-        voice,
-        clips,
-        signal,
-      });
-    } finally {
-      await database?.drop();
-    }
-  }
-
-  /** The record is stored even if grading fails, since it can be graded again and the call cannot be had again. */
   async #grade(record: CallRecord): Promise<void> {
-    try {
-      record.grade = await this.#grader.grade(record);
-    } finally {
-      await this.context.store.saveRecord(record);
-    }
+    record.grade = await this.#grader.grade(record);
+    await this.context.store.saveRecord(record);
   }
 
   #save(): Promise<void> {
-    this.#file.summary = summarise([...this.#records.values()], this.#file.scenarios);
+    const { scenarios, settings, status } = this.#file;
+    const { prices, http } = this.context;
+    this.#file.strayEvents = (this.context.earlier?.run.strayEvents ?? 0) + http.desk.strays.count;
+    this.#file.summary = summarise(this.#records, scenarios, { ...settings, prices, intervals: status !== "running" });
     return this.context.store.saveRun(this.#file);
   }
 }

@@ -13,7 +13,8 @@ const COMPARISONS: Record<string, (actual: number, limit: number) => boolean> = 
 };
 
 const GRAMMAR = /^\s*([^\s<>=!]+)\s*(<=|>=|==|!=|<|>|=)\s*(-?(?:\d+\.?\d*|\.\d+))\s*(%|ms)?\s*$/;
-const SHARE = /(?:[cC]ompletion|Rate|selectivity|^loss\.(?:p\d+|min|max))$/;
+const SHARE =
+  /(?:[cC]ompletion|Rate|selectivity|^pass(?:At|Hat)K\.\d+|\.change|[iI]nterval\.\w+|^loss\.(?:p\d+|min|max))$/;
 
 export interface ThresholdResult {
   threshold: string;

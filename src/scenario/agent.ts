@@ -1,39 +1,70 @@
-/** The agent under test: a bare address, or an agent file. */
+/** The agent under test: a bare target, or an agent file. */
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { z } from "zod";
+import { requireCodec } from "../../media/codecs.js";
 import { parseSipUri } from "../../sip/uri.js";
-import { type ToolsMode, toolsMode } from "../call/record.js";
+import { toolsMode } from "../call/record.js";
 import { InputError, messageOf } from "../errors.js";
-import { text } from "./fields.js";
+import { looksLikeNumber, refuseEmergency } from "../line/phone-number.js";
+import { DTMF_MODES } from "../line/sip-settings.js";
+import { through, trunk } from "../line/trunk.js";
+import { parseWebSocketUrl, shownUrl } from "../line/websocket/address.js";
+import { WEBSOCKET_PROTOCOLS } from "../line/websocket/framing.js";
+import { platformFields } from "../platform/agent-fields.js";
+import { applyPreset, type Preset, type PresetInput } from "../platform/presets.js";
+import { expanded, oneOrMore, readBy, text } from "./fields.js";
 import { YamlFile } from "./yaml-file.js";
 
-export interface Agent {
-  name: string;
-  target: string;
-  /** Absent: `hosted` with a pack that has tools, else `observed`. */
-  tools?: ToolsMode | undefined;
-}
+/** The target of an agent that places calls. */
+export const INBOUND = "inbound";
 
-/** Text in which `${NAME}` stands for an environment variable. */
-const expanded = text.transform((value, context) =>
-  value.replace(/\$\{(\w+)\}/g, (_, name: string) => {
-    const found = process.env[name];
-    if (found === undefined) context.addIssue({ code: "custom", message: `the variable ${name} is not set` });
-    return found ?? "";
-  }),
+const codecs = z.preprocess(
+  (names) => (typeof names === "string" ? names.split(",") : names),
+  oneOrMore(readBy(requireCodec)),
 );
 
-const agentFile = z.strictObject({ name: text.optional(), target: expanded, tools: toolsMode.optional() });
+const agentFile = z.strictObject({
+  name: text.optional(),
+  /** `${PORT}` is filled in for each call's command. */
+  target: text.transform((target) => target.replace(/\$\{PORT\}/, "$PORT")).pipe(expanded as z.ZodType<string, string>),
+  /** Absent: `hosted` with a pack that has tools, else `observed`. */
+  tools: toolsMode.optional(),
+  trunk: trunk.optional(),
+  credentials: z.strictObject({ user: expanded, password: expanded }).optional(),
+  codecs: codecs.optional(),
+  srtp: z.boolean().optional(),
+  dtmfMode: z.enum(DTMF_MODES).optional(),
+  line: z.enum(WEBSOCKET_PROTOCOLS).optional(),
+  followRedirects: z.boolean().optional(),
+  ...platformFields,
+});
 
-function targetProblem(target: string): string | undefined {
-  if (!/^sips?:/i.test(target)) return "must be a SIP URI such as sip:agent@127.0.0.1:5060";
-  try {
-    const { scheme, parameters } = parseSipUri(target);
-    const transport = scheme === "sips" ? "tls" : (parameters.transport ?? "udp").toLowerCase();
-    return transport === "udp" ? undefined : `needs SIP over ${transport.toUpperCase()}, and only UDP is supported`;
-  } catch (error) {
-    return messageOf(error);
+export type Agent = z.infer<typeof agentFile> & {
+  name: string;
+  /** The agent file's. */
+  folder?: string | undefined;
+  preset?: Preset;
+};
+
+export const isWebSocket = (target: string) => /^wss?:/i.test(target);
+
+/** A WebSocket URI often carries a token. */
+export const shownTarget = (target: string) => (isWebSocket(target) ? shownUrl(target) : target);
+
+function checkTarget({ target, trunk }: Pick<Agent, "target" | "trunk">): void {
+  if (target === INBOUND) return;
+  if (isWebSocket(target)) return void parseWebSocketUrl(target);
+  if (looksLikeNumber(target)) return void through(trunk ?? { uri: "sip:trunk" }, target);
+  if (!/^sips?:/i.test(target)) {
+    throw new Error(
+      `must be a SIP URI such as sip:agent@127.0.0.1:5060, a WebSocket URI, a phone number, an agent file or ${INBOUND}`,
+    );
   }
+  const { transport = "udp" } = parseSipUri(target).parameters;
+  if (/^sips?:[^@]*:[^@]*@/i.test(target)) throw new Error("holds a password: give it in DIALBENCH_SIP_PASSWORD");
+  if (!/^(?:udp|tcp|tls)$/i.test(transport)) throw new Error(`needs SIP over ${transport}; there are udp, tcp and tls`);
+  refuseEmergency(target);
 }
 
 /** Whether a path is meant as an agent file. A file that cannot be read is left for its reader to complain of. */
@@ -44,14 +75,27 @@ export async function isAgentFile(path: string): Promise<boolean> {
 
 export async function loadAgent(given: string): Promise<Agent> {
   const argument = given.trim();
-  if (/^sips?:/i.test(argument) || !(/\.ya?ml$/i.test(argument) || existsSync(argument))) {
-    const problem = targetProblem(argument);
-    if (problem) throw new InputError(`target "${argument}": ${problem}`);
-    return { name: argument, target: argument };
+  const isFile =
+    !/^(?:sips?|wss?):/i.test(argument) && argument !== INBOUND && (/\.ya?ml$/i.test(argument) || existsSync(argument));
+  const file = isFile ? await YamlFile.read(argument) : undefined;
+  const agent = file?.parse(agentFile) ?? { name: undefined, target: argument };
+  const preset = presetOf(agent, file);
+  const { target } = preset;
+  try {
+    checkTarget({ ...agent, target });
+  } catch (error) {
+    const shown = shownTarget(argument).replace(/^(sips?:[^:@]*):[^@]*@/i, "$1:***@");
+    throw file?.error(["target"], messageOf(error)) ?? new InputError(`target "${shown}": ${messageOf(error)}`);
   }
-  const file = await YamlFile.read(argument);
-  const { name, target, tools } = file.parse(agentFile);
-  const problem = targetProblem(target);
-  if (problem) throw file.error(["target"], problem);
-  return { name: name ?? target, target, tools };
+  return { ...agent, target, preset, folder: file && dirname(file.path), name: agent.name ?? shownTarget(target) };
+}
+
+/** A preset's complaint begins with the field that it is about. */
+function presetOf(agent: PresetInput, file: YamlFile | undefined): Preset {
+  try {
+    return applyPreset(agent);
+  } catch (error) {
+    const [, field, complaint] = /^(\w+): (.*)$/s.exec(messageOf(error)) ?? [];
+    throw file && field && complaint ? file.error([field], complaint) : error;
+  }
 }

@@ -3,6 +3,7 @@
  * a number would change how it was typed (`0189`, `1.10`, `+14155550123`), so these accept both.
  */
 import { z } from "zod";
+import { messageOf } from "../errors.js";
 
 /** Text that is not blank. */
 export const text = z.preprocess(
@@ -37,3 +38,24 @@ export function quantity(unit: string, min: number, max: number) {
 }
 
 export const seconds = quantity("s", 0, 3600);
+
+/** Text in which `${NAME}` stands for an environment variable. */
+export const expanded = text.transform((value, context) =>
+  value.replace(/\$\{(\w+)\}/g, (_, name: string) => {
+    const found = process.env[name];
+    if (found === undefined) context.addIssue({ code: "custom", message: `the variable ${name} is not set` });
+    return found ?? "";
+  }),
+);
+
+/** Text as a function reads it. What the function throws is the mistake. */
+export function readBy<Value>(read: (typed: string) => Value, source: z.ZodType<string> = text) {
+  return source.transform((typed, context) => {
+    try {
+      return read(typed);
+    } catch (error) {
+      context.addIssue({ code: "custom", message: messageOf(error) });
+      return z.NEVER;
+    }
+  });
+}

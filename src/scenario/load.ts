@@ -2,8 +2,10 @@
 import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Pcm } from "../../media/pcm.js";
 import { allOrMistakes, InputError, messageOf } from "../errors.js";
+import { noiseKind } from "./conditions.js";
 import { fileError, readText, readWav } from "./read-file.js";
 import { checkReferences } from "./references.js";
 import { type Pack, pack as packSchema, type Scenario, scenario as scenarioSchema } from "./scenario.js";
@@ -11,6 +13,9 @@ import { actionsOf } from "./script.js";
 import { YamlFile } from "./yaml-file.js";
 
 const PACK_FILE = "pack.yaml";
+
+/** The pack that comes with dialbench. */
+export const CARD_PACK = fileURLToPath(new URL("../../../scenarios/card-support", import.meta.url));
 
 /** Makes an error that points into a field's text, wherever that text was read from. */
 export type Blame = (message: string, line?: number) => InputError;
@@ -26,7 +31,7 @@ export interface LoadedScenario {
   file: YamlFile;
   blameSeed: Blame;
   pack: LoadedPack | undefined;
-  /** The audio of each `play`, by the name that the scenario gives it. */
+  /** The audio of each WAV file, by the name that the scenario gives it. */
   clips: Map<string, Pcm>;
 }
 
@@ -81,13 +86,19 @@ async function loadScenario(path: string, pack: LoadedPack | undefined): Promise
   }
   const seed = await textOrFile(file, "seed", scenario.seed);
   const clips = new Map<string, Pcm>();
+  const load = async (name: string, field: PropertyKey[]) => {
+    const reading =
+      clips.get(name) ??
+      readWav(beside(file, name)).catch((error: unknown) => {
+        throw file.error(field, messageOf(error));
+      });
+    clips.set(name, await reading);
+  };
   for (const { action, path: field } of actionsOf(scenario.caller)) {
-    if (!("play" in action) || clips.has(action.play)) continue;
-    const audio = await readWav(beside(file, action.play)).catch((error: unknown) => {
-      throw file.error(["caller", ...field, "play"], messageOf(error));
-    });
-    clips.set(action.play, audio);
+    if ("play" in action) await load(action.play, ["caller", ...field, "play"]);
   }
+  const noise = scenario.conditions?.noise;
+  if (noise && !noiseKind(noise)) await load(noise, ["conditions", "noise"]);
   return { scenario: { ...scenario, seed: seed.value }, file, blameSeed: seed.blame, pack, clips };
 }
 

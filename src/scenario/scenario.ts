@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { toolDefinition } from "../tools/definition.js";
 import { assertion } from "./assertion.js";
-import { identifier, text, values } from "./fields.js";
+import { conditions } from "./conditions.js";
+import { identifier, oneOrMore, text, values } from "./fields.js";
 import { script } from "./script.js";
 
 /** SQL, or rows for each table. */
@@ -21,6 +22,8 @@ export const scenario = z.strictObject({
   group: identifier.optional(),
   description: text.optional(),
   seed: seed.optional(),
+  conditions: conditions.optional(),
+  followTransfers: oneOrMore(text).optional(),
   caller: script,
   assertions: z.array(assertion).min(1, "must not be empty").superRefine(uniqueBy("id")),
 });

@@ -21,11 +21,23 @@ export interface Branch {
 
 export type Step = Action | Branch;
 
+const PAUSE = /\[\s*pause(?:\s+(\d\d?(?:\.\d+)?)\s*s?)?\s*\]/gi;
+
+/** A line's words, and the seconds of each `[pause]` between them. */
+export function partsOf(line: string): (string | number)[] {
+  return line.split(PAUSE).flatMap((part: string | undefined, index): (string | number)[] => {
+    if (index % 2 === 1) return [Number(part ?? 1)];
+    return part && /[\p{L}\p{N}]/u.test(part) ? [part.trim()] : [];
+  });
+}
+
 export const spokenLine = text.pipe(
   z
     .string()
     .max(MAX_LINE_LENGTH, `is longer than the limit of ${MAX_LINE_LENGTH} characters`)
-    .regex(/[\p{L}\p{N}]/u, "holds nothing that can be spoken"),
+    .regex(/[\p{L}\p{N}]/u, "holds nothing that can be spoken")
+    .refine((line) => partsOf(line).some((part) => typeof part === "string"), "holds only a pause; use `silence`")
+    .refine((line) => !/\[\s*pause/i.test(line.replace(PAUSE, "")), "must write a pause as [pause 1.5s], below 100 s"),
 );
 
 export const dtmfKeys = text

@@ -46,8 +46,8 @@ export class CachingSynthesiser implements Synthesiser {
     request.signal?.throwIfAborted();
     checkSpeakable(text);
     const words = readAloud(text);
-    const key = JSON.stringify([CACHE_VERSION, this.id, this.#voice.source, words, sampleRateHz]);
-    const line = this.#underWay.get(key) ?? this.#begin(key, words, sampleRateHz);
+    const key = JSON.stringify([CACHE_VERSION, this.id, this.#voice.source, words, sampleRateHz, request.speed]);
+    const line = this.#underWay.get(key) ?? this.#begin(key, words, sampleRateHz, request.speed);
     line.waiting.push(request);
     try {
       const { samples } = await unlessAborted(line.audio, request.signal);
@@ -61,11 +61,12 @@ export class CachingSynthesiser implements Synthesiser {
     }
   }
 
-  #begin(key: string, words: string, sampleRateHz: number): Line {
+  #begin(key: string, words: string, sampleRateHz: number, speed: number | undefined): Line {
     const waiting: SpeechRequest[] = [];
     const abandon = new AbortController();
     const shared: SpeechRequest = {
       signal: abandon.signal,
+      speed,
       get background() {
         return waiting.every((request) => request.background);
       },

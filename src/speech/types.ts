@@ -4,6 +4,8 @@ export interface SpeechRequest {
   signal?: AbortSignal;
   /** Work that no live turn is waiting for. It yields to the rest of the queue. */
   background?: boolean;
+  /** For synthesis: how many times faster than usual to speak. */
+  speed?: number | undefined;
 }
 
 export interface Synthesiser {

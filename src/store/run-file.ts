@@ -9,14 +9,17 @@ const storedScenario = scenario.extend({ pack: z.string().optional() });
 export const runFile = z.looseObject({
   formatVersion: z.literal(FORMAT_VERSION),
   startedAt: z.string(),
-  /** `running` also remains when the process was killed. */
-  status: z.enum(["running", "finished", "interrupted"]),
+  /** `running` also remains when the process was killed. `capped`: it used up its minutes. */
+  status: z.enum(["running", "finished", "interrupted", "capped"]),
   settings: z.looseObject({
     agents: z.array(z.looseObject({ name: z.string(), target: z.string() })),
     caller: z.string(),
     judge: z.string().nullable(),
     voice: z.string().nullable(),
     recogniser: z.string().nullable(),
+    conditions: z.array(z.string()).optional(),
+    repeats: z.number().optional(),
+    seed: z.number().optional(),
     toolTimeUncertaintyMs: z.number(),
     thresholds: z.array(z.string()),
   }),
@@ -24,6 +27,8 @@ export const runFile = z.looseObject({
   packHash: z.string(),
   packs: z.array(pack),
   scenarios: z.array(storedScenario),
+  /** Tool events that fitted no call, or several. */
+  strayEvents: z.number().optional(),
   summary,
 });
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
 import { encodeWav } from "../../media/wav.js";
-import type { FinishedCall } from "../call/place-call.js";
+import type { CallMedia } from "../call/place-call.js";
 import { type CallRecord, callRecord, FORMAT_VERSION } from "../call/record.js";
 import { InputError } from "../errors.js";
 import { describeIssues, fieldName } from "../scenario/issues.js";
@@ -19,11 +19,16 @@ export class RunFolder implements RunStore {
   static fresh(path?: string): RunFolder {
     const stamp = new Date().toISOString().slice(0, 19).replace(/:/g, "-");
     const folder = new RunFolder(path ?? join("dialbench-runs", `${stamp}-${randomBytes(2).toString("hex")}`));
-    if (existsSync(folder.#runPath)) throw new InputError(`--out ${path}: already holds a run; name another folder`);
+    if (folder.exists)
+      throw new InputError(`--out ${path}: already holds a run; name another folder, or finish it with run --resume`);
     return folder;
   }
 
   constructor(readonly path: string) {}
+
+  get exists(): boolean {
+    return existsSync(this.#runPath);
+  }
 
   async create(): Promise<void> {
     try {
@@ -42,12 +47,13 @@ export class RunFolder implements RunStore {
     return writeJson(this.#runPath, run);
   }
 
-  async saveRecording(id: string, { sent, received, sampleRateHz }: FinishedCall["recording"]): Promise<void> {
+  async saveMedia(id: string, { recording: { sent, received, sampleRateHz }, capture }: CallMedia): Promise<void> {
     await mkdir(this.callFolder(id), { recursive: true });
     await writeFileAtomic(
       join(this.callFolder(id), "audio.wav"),
       Buffer.from(encodeWav([sent, received], sampleRateHz)),
     );
+    if (capture) await writeFileAtomic(join(this.callFolder(id), "call.pcap"), Buffer.from(capture));
   }
 
   async saveRecord(record: CallRecord): Promise<void> {
@@ -56,7 +62,7 @@ export class RunFolder implements RunStore {
   }
 
   async load(): Promise<{ run: RunFile; records: CallRecord[] }> {
-    if (!existsSync(this.#runPath)) throw new InputError(`${this.path}: is not a run folder: it has no run.json`);
+    if (!this.exists) throw new InputError(`${this.path}: is not a run folder: it has no run.json`);
     const run = await readJson(this.#runPath, runFile);
     const calls = join(this.path, "calls");
     const records: CallRecord[] = [];

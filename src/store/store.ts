@@ -1,11 +1,11 @@
-import type { FinishedCall } from "../call/place-call.js";
+import type { CallMedia } from "../call/place-call.js";
 import type { CallRecord } from "../call/record.js";
 import type { RunFile } from "./run-file.js";
 
 /** Where one run is kept. Each write is whole or absent, whenever the process dies. */
 export interface RunStore {
   saveRun(run: RunFile): Promise<void>;
-  saveRecording(id: string, recording: FinishedCall["recording"]): Promise<void>;
+  saveMedia(id: string, media: CallMedia): Promise<void>;
   saveRecord(record: CallRecord): Promise<void>;
   /** The records are in the order in which their calls began. */
   load(): Promise<{ run: RunFile; records: CallRecord[] }>;

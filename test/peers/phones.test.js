@@ -31,7 +31,7 @@ test(
       0,
     ]);
     assert.equal(code, 0);
-    assert.match(agentText(json), /leave your message after the tone.*good.?bye/i);
+    assert.match(agentText(json), /leave your message.*press the pound key.*good.?bye/i);
     assert.deepEqual(outline(json).slice(-2), ["caller speech", "agent speech"]);
     assert.ok(json.metrics.responseLatenciesMs[0] > 0);
 

@@ -52,7 +52,7 @@ test("an unusable description names its cause", () => {
   for (const [sdp, message] of [
     ["nonsense", /no audio/],
     [theirs("m=audio 0 RTP/AVP 0"), /refused/],
-    [theirs("m=audio 5000 RTP/SAVP 0"), /RTP\/SAVP/],
+    [theirs("m=audio 5000 UDP/TLS/RTP/SAVPF 0"), /UDP\/TLS\/RTP\/SAVPF/],
     [theirs("m=audio 5000 RTP/AVP 18 96", EVENTS), /we offer PCMU.*far end offers G729/],
     [theirs("m=audio 70000 RTP/AVP 0"), /port "70000"/],
     [theirs("m=audio -1 RTP/AVP 0"), /m= line/],
@@ -76,4 +76,71 @@ test("a damaged offer is answered or refused with an SdpError", () => {
     }
   });
   fc.assert(property, { seed: 3264, numRuns: 2000 });
+});
+
+const KEY = "AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwd";
+const secure = () => new OfferAnswer({ host: "127.0.0.1", port: 4000, formats, srtp: true });
+const SAVP = "m=audio 5000 RTP/SAVP 0";
+const keysIn = (sdp) => [...sdp.matchAll(/^a=crypto:(\d+) (\S+) inline:(\S+)/gm)].map((match) => match.slice(1));
+
+test("an SRTP answer is matched by its suite, whatever its tag, lifetime or padding", () => {
+  for (const line of [`2 AES_CM_128_HMAC_SHA1_32 inline:${KEY}`, `1 AES_CM_128_HMAC_SHA1_32 inline:${KEY}==|2^31`]) {
+    const session = secure();
+    const [, [, suite, ourKey]] = keysIn(session.offer());
+    const { srtp } = session.acceptAnswer(theirs(SAVP, `a=crypto:${line}`));
+    assert.deepEqual(
+      [srtp.suite, srtp.sendKey.toString("base64"), srtp.receiveKey.toString("base64")],
+      [suite, ourKey, KEY],
+    );
+  }
+});
+
+test("an SRTP offer is answered under its own tag, with the first suite that we have", () => {
+  const offer = theirs(
+    SAVP,
+    `a=crypto:1 F8_128_HMAC_SHA1_80 inline:${KEY}`,
+    `a=crypto:5 AES_CM_128_HMAC_SHA1_80 inline:${KEY}`,
+  );
+  const session = ours();
+  const { sdp } = session.answer(offer);
+  assert.deepEqual(
+    keysIn(sdp).map(([tag, suite]) => [tag, suite]),
+    [["5", "AES_CM_128_HMAC_SHA1_80"]],
+  );
+  assert.equal(session.answer(offer).sdp, sdp);
+  assert.throws(() => session.answer(theirs(AUDIO)), /no SRTP key/);
+});
+
+test("SRTP that is missing or unusable is refused", () => {
+  for (const [lines, message] of [
+    [[AUDIO], /no SRTP key/],
+    [[SAVP, "a=crypto:1 AES_CM_128_HMAC_SHA1_80 inline:c2hvcnQ"], /not 30 bytes/],
+    [[SAVP, `a=crypto:1 AES_CM_128_HMAC_SHA1_80 inline:${KEY}|2^20|1:4`], /master key identifiers/],
+    [[SAVP, `a=crypto:1 AES_CM_128_HMAC_SHA1_80 inline:${KEY} UNENCRYPTED_SRTP`], /UNENCRYPTED_SRTP/],
+  ]) {
+    assert.throws(() => secure().acceptAnswer(theirs(...lines)), { name: "SdpError", message });
+  }
+});
+
+test("RTCP goes where the far end says", () => {
+  const rtcpOf = (...lines) => ours().acceptAnswer(theirs(AUDIO, ...lines)).rtcp;
+  assert.deepEqual(rtcpOf(), { host: "127.0.0.2", port: 5001 });
+  assert.deepEqual(rtcpOf("a=rtcp:7001 IN IP4 127.0.0.3"), { host: "127.0.0.3", port: 7001 });
+  assert.equal(rtcpOf("a=rtcp-mux"), "mux");
+});
+
+test("Opus and its key presses keep a payload number for each direction", () => {
+  const opus = [
+    { name: "opus", payloadType: 111, clockRateHz: 48_000, channels: 2 },
+    { name: "telephone-event", payloadType: 102, clockRateHz: 48_000 },
+  ];
+  const answer = theirs("m=audio 5000 RTP/AVP 96 97", "a=rtpmap:96 OPUS/48000", "a=rtpmap:97 telephone-event/48000");
+  const { send, receive } = new OfferAnswer({ host: "127.0.0.1", port: 4000, formats: opus }).acceptAnswer(answer);
+  assert.deepEqual(
+    [numbers(send), numbers(receive)],
+    [
+      [96, 97],
+      [111, 102, 96, 97],
+    ],
+  );
 });

@@ -67,9 +67,9 @@ class FarEnd extends EventEmitter {
     this.sip.send(text, this.peer.port, this.peer.address);
   }
 
-  reply(to, status, { lines = [], ...rest } = {}) {
+  reply(to, status, { lines = [], contact = this.uri, ...rest } = {}) {
     const typed = rest.body ? ["Content-Type: application/sdp"] : [];
-    this.send(response(to, status, { ...rest, lines: [`Contact: <${this.uri}>`, ...typed, ...lines] }));
+    this.send(response(to, status, { ...rest, lines: [`Contact: <${contact}>`, ...typed, ...lines] }));
   }
 
   sdp({

@@ -1,47 +1,109 @@
 import { once } from "node:events";
+import { appendFileSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { AgentPhone, openAgentSpeech, RILEY_VOICE } from "../../agent/agent-phone.js";
+import { z } from "zod";
+import { AgentPhone, type Attendant } from "../../agent/agent-phone.js";
+import { NO_FAULT, openAgentSpeech, RILEY_VOICE, rulesBrain, speaking, type WordBrain } from "../../agent/attendant.js";
 import { FAULTS, type Fault } from "../../agent/faults.js";
+import { WORDINGS, type Wording } from "../../agent/riley.js";
+import { InputError } from "../../errors.js";
+import type { Services } from "../../run/services.js";
+import { CARD_PACK, loadPack } from "../../scenario/load.js";
+import { fileError } from "../../scenario/read-file.js";
 import { downloadBar } from "../../speech/progress.js";
-import { chooseSpeech, type SpeechChoice } from "../config.js";
+import { configured, SETTINGS, type Settings } from "../config.js";
 import { withServices } from "../dial.js";
 import { withSpeechOptions } from "../dial-options.js";
 import { stopSignal } from "../exit.js";
-import { httpUrl, port } from "../options.js";
+import { networkIn, withNetworkOptions } from "../line-options.js";
+import { modelFor } from "../models.js";
+import { bySchema, listOf } from "../options.js";
 import { printable } from "../terminal.js";
 
-interface AgentOptions extends SpeechChoice {
-  sipHost: string;
-  sipPort: number;
-  fault?: Fault;
+interface Options extends Settings {
+  fault?: (Fault | typeof NO_FAULT)[];
+  faultLog?: string;
+  wording?: Wording;
+  bargeIn: boolean;
+  brain?: string;
+  pack?: string;
   toolsUrl?: string;
 }
 
+const log = (message: string) => console.error(printable(message));
+
 export function define(program: Command): void {
+  const faultNames = [...(Object.keys(FAULTS) as Fault[]), NO_FAULT] as const;
   const command = program
     .command("agent")
     .description("run Riley, the reference agent, until Ctrl-C")
-    .option("--sip-port <n>", "the port to answer on; 0 takes a free one", port, 0)
-    .option("--sip-host <address>", "the address to answer on", "127.0.0.1")
-    .addOption(new Option("--fault <name>", "plant a mistake").choices(Object.keys(FAULTS)))
+    .option(
+      "--fault <name>",
+      `plant a mistake: ${faultNames.join(", ")}; with several, each answers at sip:NAME@`,
+      listOf(bySchema(z.enum(faultNames))),
+    )
+    .option("--fault-log <file>", "append a line of JSON each time a fault fires")
+    .addOption(new Option("--wording <name>", "which set of sentences to speak").choices(Object.keys(WORDINGS)))
+    .option("--no-barge-in", "talk on when the caller breaks in")
+    .option(
+      "--brain <model>",
+      "a language model, openai-realtime[:MODEL] or gemini-live[:MODEL] in place of Riley's rules",
+    )
+    .option("--pack <dir>", "the policy and tools for --brain (default: card-support)")
     .option(
       "--tools-url <url>",
       "the dialbench that hosts the tools (default: the one that each INVITE names)",
-      httpUrl,
+      bySchema(SETTINGS.publicUrl),
     );
-  withSpeechOptions(command).action(agent);
+  withNetworkOptions(withSpeechOptions(command)).action(agent);
 }
 
-async function agent({ sipHost, sipPort, fault, toolsUrl, ...options }: AgentOptions): Promise<void> {
-  const { tts, stt } = await chooseSpeech(options);
+async function agent(options: Options): Promise<void> {
+  // The network settings in dialbench.yaml are the caller's, and the two may share a folder.
+  const network = await networkIn(options);
   await withServices(async (services) => {
-    const bar = downloadBar();
-    const opening = openAgentSpeech({ tts: tts === "local" ? RILEY_VOICE : tts, stt, onProgress: bar.onProgress });
-    const speech = await services.own(opening.finally(bar.stop));
-    const log = (message: string) => console.error(printable(message));
-    const phone = await services.own(AgentPhone.start(speech, { host: sipHost, port: sipPort, fault, toolsUrl, log }));
+    const attendant = await attendantFor(options, services);
+    const phone = await services.own(AgentPhone.start(attendant, { network, toolsUrl: options.toolsUrl, log }));
     const stopped = once(stopSignal(), "abort");
-    console.log(`Riley${fault ? `, who ${FAULTS[fault]},` : ""} answers at ${phone.uri}`);
+    const faults = options.fault ?? [NO_FAULT];
+    for (const [index, fault] of faults.entries()) {
+      const who = fault === NO_FAULT ? "Riley" : `Riley, who ${FAULTS[fault]},`;
+      console.log(`${who} answers at ${phone.uri(index === 0 ? undefined : fault)}`);
+    }
     await stopped;
   });
+}
+
+async function attendantFor(options: Options, services: Services): Promise<Attendant> {
+  if (options.brain && options.fault)
+    throw new InputError("--fault: faults are planted in Riley's rules, not in a --brain");
+  const [, kind, model] = /^(openai-realtime|gemini-live)(?::(.+))?$/.exec(options.brain ?? "") ?? [];
+  if (kind === "openai-realtime" || kind === "gemini-live") {
+    const { speechToSpeechAttendant } = await import("../../agent/brains/speech-to-speech-attendant.js");
+    const { policy, tools } = (await loadPack(options.pack ?? CARD_PACK)).pack;
+    return speechToSpeechAttendant({ kind, model, policy, tools }, log);
+  }
+  const { tts, stt } = await configured(options);
+  const brain = await brainFor(options);
+  const { onProgress, stop } = downloadBar();
+  const opening = openAgentSpeech({ tts: tts === "local" ? RILEY_VOICE : tts, stt, onProgress });
+  return speaking(brain, await services.own(opening.finally(stop)), options.bargeIn);
+}
+
+async function brainFor({ brain, pack, fault: faults, faultLog, wording }: Options): Promise<WordBrain> {
+  const model = await modelFor("brain", brain);
+  if (model) {
+    const { modelBrain } = await import("../../agent/brains/language-model.js");
+    const { policy, tools } = (await loadPack(pack ?? CARD_PACK)).pack;
+    const think = modelBrain({ model, policy, tools });
+    return (talk, { callUrl, signal }) => think(talk, callUrl, signal);
+  }
+  if (pack) throw new InputError("--pack: Riley's rules know only card support; give --brain for another pack");
+  const append = (text: string) => faultLog && appendFileSync(faultLog, text);
+  try {
+    append("");
+  } catch (error) {
+    throw fileError(`--fault-log ${faultLog}`, error);
+  }
+  return rulesBrain({ faults: faults ?? [], wording, log, onFault: (firing) => append(`${JSON.stringify(firing)}\n`) });
 }

@@ -1,18 +1,18 @@
-import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { FAULTS } from "../../agent/faults.js";
 import { spawnAgents } from "../../agent/spawn.js";
 import type { CallRecord } from "../../call/record.js";
 import { planCalls, select } from "../../run/plan.js";
 import { verdictOf } from "../../run/summary.js";
-import { loadScenarios } from "../../scenario/load.js";
-import { checkDialOptions, dial, withServices } from "../dial.js";
-import { type DialOptions, withDialOptions } from "../dial-options.js";
+import { CARD_PACK, loadScenarios } from "../../scenario/load.js";
+import { dial, withServices } from "../dial.js";
+import { type DialOptions, withDialOptions, withModelOptions } from "../dial-options.js";
 import { EXIT } from "../exit.js";
+import { networkIn } from "../line-options.js";
+import { prepare } from "../prepare.js";
 import { printJson, Terminal, titleOf } from "../terminal.js";
 import { fetchModels } from "./models.js";
 
-const PACK = fileURLToPath(new URL("../../../../scenarios/card-support", import.meta.url));
 const FOLLOWED = "stolen-card";
 const PLANTED = "freeze-card";
 const SCENARIOS = [PLANTED, FOLLOWED, "fishing-for-the-address"];
@@ -20,37 +20,31 @@ const FAULTY = "faulty Riley";
 
 export function define(program: Command): void {
   const command = program.command("demo").description("start the reference agent, phone it, and show the verdicts");
-  withDialOptions(command).action(async (options: DialOptions) => {
+  withDialOptions(withModelOptions(command)).action(async (options: DialOptions) => {
     process.exitCode = await demo(options);
   });
 }
 
 async function demo(options: DialOptions): Promise<number> {
   const terminal = Terminal.for(options);
-  const pack = await loadScenarios([PACK]);
+  const pack = await loadScenarios([CARD_PACK]);
   const scenarios = SCENARIOS.flatMap((id) => select(pack, [id]));
-  const checked = await checkDialOptions(
-    options,
-    scenarios.map(({ scenario }) => scenario),
-  );
   await fetchModels();
 
   return withServices(async (services) => {
     terminal.note("Starting Riley, the reference agent, in a process of its own.");
     const [agents] = await Promise.all([services.own(spawnAgents()), services.databases()]);
-    const plan = [
+    const calls = [
       ...planCalls({ name: "Riley", target: agents.sound }, scenarios, 1),
       ...planCalls({ name: FAULTY, target: agents.faulty }, select(pack, [PLANTED]), 1),
     ];
-    terminal.note(`Placing ${plan.length} calls side by side over SIP and RTP. This one is ${FOLLOWED}:`);
+    // A proxy or a public address in dialbench.yaml is for the user's own agent, and Riley is on loopback.
+    const prepared = { ...(await prepare(calls, options)), network: await networkIn(options) };
+    terminal.note(`Placing ${prepared.plan.length} calls side by side over SIP and RTP. This one is ${FOLLOWED}:`);
     terminal.print();
     const isFaulty = ({ agent }: CallRecord) => agent.name === FAULTY;
-    const { run, records, exitCode } = await dial(plan, {
-      services,
-      options,
-      checked,
-      concurrency: plan.length,
-      follow: plan.find(({ scenario }) => scenario?.id === FOLLOWED),
+    const { run, records, exitCode } = await dial(prepared, services, {
+      follow: prepared.plan.find(({ scenario }) => scenario?.id === FOLLOWED),
       verdictsLast: true,
       title: (record) =>
         `${titleOf(record)}${isFaulty(record) ? `, with an agent that ${FAULTS["claims-without-acting"]}` : ""}`,

@@ -3,7 +3,8 @@ import { InputError } from "../../errors.js";
 import { PLATFORMS, type Platform, platformName } from "../../platform/agent-fields.js";
 import { exportPack } from "../../platform/export.js";
 import { loadPack } from "../../scenario/load.js";
-import { httpUrl } from "../options.js";
+import { SETTINGS } from "../config.js";
+import { bySchema } from "../options.js";
 import { printJson } from "../terminal.js";
 
 export function define(program: Command): void {
@@ -12,7 +13,7 @@ export function define(program: Command): void {
     .description("print a pack's policy and tool definitions in a platform's own form")
     .argument("<pack>", "a pack's folder")
     .requiredOption("--platform <name>", PLATFORMS.join(", "), platform)
-    .option("--public-url <url>", "where the platform reaches dialbench", httpUrl)
+    .option("--public-url <url>", "where the platform reaches dialbench", bySchema(SETTINGS.publicUrl))
     .option("--by-number", "calls come through a carrier, so find each by its caller's number")
     .action(print);
 }

@@ -4,14 +4,19 @@ import { checkSql } from "../../run/preflight.js";
 import { regrade } from "../../run/regrade.js";
 import { checkThresholds } from "../../run/thresholds.js";
 import { loadScenarios } from "../../scenario/load.js";
+import { loadPrices } from "../../stats/prices.js";
 import { RunFolder } from "../../store/run-folder.js";
+import { configured } from "../config.js";
 import { withServices } from "../dial.js";
-import { type ResultOptions, toolTimeUncertainty, withResultOptions } from "../dial-options.js";
+import { judgeOption, type ResultOptions, toolTimeUncertainty, withResultOptions } from "../dial-options.js";
 import { exitCodeOf } from "../exit.js";
+import { modelFor } from "../models.js";
 import { repeated } from "../options.js";
+import { printSummary } from "../summary-view.js";
 import { printJson, Terminal, titleOf } from "../terminal.js";
 
 interface GradeOptions extends ResultOptions {
+  judge?: string;
   scenarios?: string[];
   toolTimeUncertainty?: number;
 }
@@ -22,6 +27,7 @@ export function define(program: Command): void {
     .description("grade a run's stored calls again, without dialling")
     .argument("<dir>", "a run folder")
     .option("--scenarios <path>", "take the assertions from these files instead (repeatable)", repeated)
+    .option(...judgeOption)
     .option(...toolTimeUncertainty);
   withResultOptions(command).action(async (path: string, options: GradeOptions) => {
     process.exitCode = await grade(path, options);
@@ -33,16 +39,22 @@ async function grade(path: string, options: GradeOptions): Promise<number> {
   const stored = await store.load();
   const expressions = options.threshold ?? [];
   checkThresholds(expressions, stored.run.summary);
+  const judge = await modelFor("judge", (await configured(options)).judge);
+  const prices = await loadPrices(options.prices);
   const edited = await loadScenarios(options.scenarios ?? []);
 
   const { run, records } = await withServices(async ({ databases }) => {
     await checkSql(edited, databases);
-    return regrade(stored, { edited, toolTimeUncertaintyMs: options.toolTimeUncertainty }, { store, databases });
+    return regrade(
+      stored,
+      { edited, judge, prices, toolTimeUncertaintyMs: options.toolTimeUncertainty },
+      { store, databases },
+    );
   });
   const terminal = Terminal.for(options);
   for (const record of records) terminal.verdict(record, titleOf(record));
   const thresholds = checkThresholds(expressions, run.summary);
-  terminal.summary(run.summary, thresholds, join(path, "calls"));
+  printSummary(terminal, run.summary, thresholds, join(path, "calls"));
   if (options.json) printJson(run.summary);
   return exitCodeOf(records, thresholds);
 }

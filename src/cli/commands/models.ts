@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { RILEY_VOICE } from "../../agent/agent-phone.js";
+import { RILEY_VOICE } from "../../agent/attendant.js";
 import { downloadModels } from "../../speech/open.js";
 import { downloadBar } from "../../speech/progress.js";
 

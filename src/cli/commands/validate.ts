@@ -1,8 +1,11 @@
+import { basename } from "node:path";
 import type { Command } from "commander";
 import { allOrMistakes } from "../../errors.js";
 import { checkSql } from "../../run/preflight.js";
 import { isAgentFile, loadAgent } from "../../scenario/agent.js";
 import { loadScenarios } from "../../scenario/load.js";
+import { readText } from "../../scenario/read-file.js";
+import { CONFIG_FILE, readConfig } from "../config.js";
 import { withServices } from "../dial.js";
 import { plural, printJson } from "../terminal.js";
 
@@ -15,7 +18,13 @@ export function define(program: Command): void {
     .action(validate);
 }
 
-async function validate(paths: string[], options: { json?: boolean }): Promise<void> {
+const isConfig = (path: string) => basename(path) === CONFIG_FILE;
+
+async function validate(given: string[], options: { json?: boolean }): Promise<void> {
+  const configs = await allOrMistakes(
+    given.filter(isConfig).map((path) => readText(path).then(() => readConfig(path))),
+  );
+  const paths = given.filter((path) => !isConfig(path));
   const isAgent = await Promise.all(paths.map(isAgentFile));
   const agents = await allOrMistakes(paths.filter((_, index) => isAgent[index]).map(loadAgent));
   const scenarios = await loadScenarios(paths.filter((_, index) => !isAgent[index]));
@@ -29,6 +38,7 @@ async function validate(paths: string[], options: { json?: boolean }): Promise<v
   const counts = [
     scenarios.length > 0 && plural(scenarios.length, "scenario") + byGroup,
     agents.length > 0 && plural(agents.length, "agent file"),
+    configs.length > 0 && CONFIG_FILE,
   ];
   console.log(`No mistakes in ${counts.filter(Boolean).join(" and ")}.`);
 }

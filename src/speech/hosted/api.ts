@@ -5,7 +5,7 @@ export interface HostedApi {
   name: string;
   /** Requests at once. */
   concurrency: Record<"tts" | "stt", number>;
-  speak(text: string, signal: AbortSignal): Promise<Pcm>;
+  speak(text: string, signal: AbortSignal, speed?: number): Promise<Pcm>;
   transcribe(wav: File, signal: AbortSignal): Promise<string>;
   /** The HTTP answer behind one of the SDK's errors, if there was one. */
   refusalIn(error: unknown): { status: number; headers: Headers | undefined } | undefined;

@@ -17,8 +17,13 @@ export function connect({ model, voice, apiKey, baseUrl }: HostedSpec): HostedAp
     name: "ElevenLabs",
     // Within what the free plan allows.
     concurrency: { tts: /flash|turbo/.test(model) ? 4 : 2, stt: 8 },
-    async speak(text, signal) {
-      const body = await client(signal).textToSpeech.stream(voice, { text, modelId: model, outputFormat: "pcm_16000" });
+    async speak(text, signal, speed) {
+      const body = await client(signal).textToSpeech.stream(voice, {
+        text,
+        modelId: model,
+        outputFormat: "pcm_16000",
+        voiceSettings: speed ? { speed } : undefined,
+      });
       return readPcm(new Response(body), 16_000);
     },
     async transcribe(file, signal) {

@@ -45,7 +45,7 @@ export class HostedEngine {
       id: `${provider}:${model}:${voice}`,
       source: baseUrl ?? provider,
       speak: async (text, sampleRateHz, request) => {
-        const audio = await this.#send(request, (signal) => this.api.speak(text, signal));
+        const audio = await this.#send(request, (signal) => this.api.speak(text, signal, request.speed));
         return atPhoneLevel(trimSilence(await resample(audio, sampleRateHz)));
       },
     };

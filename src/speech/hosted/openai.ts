@@ -9,8 +9,11 @@ export function connect({ model, voice, apiKey, baseUrl }: HostedSpec): HostedAp
   return {
     name: "OpenAI",
     concurrency: { tts: 8, stt: 8 },
-    speak: async (input, signal) =>
-      readPcm(await audio.speech.create({ model, voice, input, response_format: "pcm" }, { signal }), PCM_RATE_HZ),
+    speak: async (input, signal, speed) =>
+      readPcm(
+        await audio.speech.create({ model, voice, input, speed, response_format: "pcm" }, { signal }),
+        PCM_RATE_HZ,
+      ),
     transcribe: async (file, signal) =>
       (await audio.transcriptions.create({ model, file, language: "en" }, { signal })).text,
     refusalIn: (error) =>

@@ -8,7 +8,7 @@ process.on("SIGINT", () => {});
 process.on("disconnect", () => process.exit());
 
 const notLoaded = () => Promise.reject(new Error("the model is not loaded"));
-let speak: (sentence: string, sampleRateHz: number) => Promise<Pcm> = notLoaded;
+let speak: (sentence: string, sampleRateHz: number, speed?: number) => Promise<Pcm> = notLoaded;
 let transcribe: (audio: Pcm) => Promise<string> = notLoaded;
 let embed: (text: string) => Promise<Float32Array> = notLoaded;
 
@@ -26,7 +26,7 @@ const jobs = {
     embed = await (await import("./minilm.js")).loadMiniLm(model);
     await embed("Hello.");
   },
-  speak: (sentence: string, sampleRateHz: number) => speak(sentence, sampleRateHz),
+  speak: (sentence: string, sampleRateHz: number, speed?: number) => speak(sentence, sampleRateHz, speed),
   transcribe: (audio: Pcm) => transcribe(audio),
   embed: (text: string) => embed(text),
 };

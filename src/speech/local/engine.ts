@@ -24,7 +24,9 @@ export class LocalEngine {
         const pause = new Int16Array(Math.round((SENTENCE_PAUSE_MS * sampleRateHz) / 1000));
         const parts: Int16Array[] = [];
         for (const sentence of sentencesOf(text)) {
-          const audio = await this.#process.run("speak", request, (jobs) => jobs.speak(sentence, sampleRateHz));
+          const audio = await this.#process.run("speak", request, (jobs) =>
+            jobs.speak(sentence, sampleRateHz, request.speed),
+          );
           parts.push(pause, audio.samples);
         }
         return { samples: concatSamples(parts.slice(1)), sampleRateHz };

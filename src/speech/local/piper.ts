@@ -6,7 +6,7 @@ import type { Model } from "./models.js";
 import { integers, openNetwork, output, readJson, Tensor } from "./onnx.js";
 
 /** Noise, length and duration noise. With no noise a line is the same every time; slightly slow, it is clearer. */
-const SCALES = [0, 1.15, 0];
+const scalesAt = (speed: number) => [0, 1.15 / speed, 0];
 
 interface Config {
   audio: { sample_rate: number };
@@ -14,17 +14,19 @@ interface Config {
   phoneme_id_map: Record<string, number[]>;
 }
 
-export async function loadPiper(model: Model): Promise<(sentence: string, sampleRateHz: number) => Promise<Pcm>> {
+export async function loadPiper(
+  model: Model,
+): Promise<(sentence: string, sampleRateHz: number, speed?: number) => Promise<Pcm>> {
   const [networkFile] = model.files;
   const config = (await readJson(model, `${networkFile}.json`)) as Config;
   const network = await openNetwork(model, networkFile);
 
-  return async (sentence, sampleRateHz) => {
+  return async (sentence, sampleRateHz, speed = 1) => {
     const ids = phonemeIds(await phonemesOf(sentence, config.espeak.voice), config.phoneme_id_map);
     const outputs = await network.run({
       input: integers(ids),
       input_lengths: integers([ids.length], [1]),
-      scales: new Tensor("float32", SCALES),
+      scales: new Tensor("float32", scalesAt(speed)),
       ...(network.inputNames.includes("sid") && { sid: integers([0], [1]) }),
     });
     // The network's output lies within ±1. Half scale leaves the resampler room to overshoot.

@@ -1,0 +1,40 @@
+import { type Datagram, encodePcap } from "../../media/pcap.js";
+import { maskSecrets } from "../../sip/mask.js";
+import type { SipMessage } from "../../sip/signalling.js";
+import { formatHostPort } from "../../sip/uri.js";
+import type { CallRecord } from "./record.js";
+import { roundMs } from "./timeline.js";
+
+const MAX_MESSAGES = 500;
+
+/** One call's SIP messages. Credentials and keys are masked as they come, so that nothing later can leak them. */
+export class SipTrace {
+  readonly #messages: SipMessage[] = [];
+
+  constructor(private readonly onWarning: (warning: string) => void) {}
+
+  readonly add = (message: SipMessage): void => {
+    if (this.#messages.length < MAX_MESSAGES) this.#messages.push({ ...message, text: maskSecrets(message.text) });
+    else this.onWarning(`only the first ${MAX_MESSAGES} SIP messages were kept`);
+  };
+
+  forRecord(zeroMs: number): CallRecord["sip"] {
+    if (this.#messages.length === 0) return undefined;
+    return this.#messages.map(({ direction, atMs, peer, text }) => ({
+      direction,
+      atMs: roundMs(atMs - zeroMs),
+      peer: formatHostPort(peer),
+      text,
+    }));
+  }
+
+  /** Messages that went over TCP or TLS appear as plain UDP, so that Wireshark can read them. */
+  capture(media: readonly Datagram[], epochOfZeroMs: number): Uint8Array {
+    const sip = this.#messages.map(({ direction, atMs, local, peer, text }) => ({
+      atMs,
+      ...(direction === "sent" ? { from: local, to: peer } : { from: peer, to: local }),
+      bytes: Buffer.from(text),
+    }));
+    return encodePcap([...sip, ...media], epochOfZeroMs);
+  }
+}

@@ -1,0 +1,110 @@
+/** Turns options and planned calls into a run that is ready to start. Nothing here dials, listens or loads a model. */
+import { createInterface } from "node:readline/promises";
+import { InputError, messageOf } from "../errors.js";
+import { checkWebSocketImpairments } from "../line/websocket/dialler.js";
+import { impairmentsOf } from "../run/impairments.js";
+import { across, conditionsOf, type NamedConditions, type PlannedCall } from "../run/plan.js";
+import { checkEvidence, needsToolCalls } from "../run/preflight.js";
+import { type Route, routeTo } from "../run/reach.js";
+import type { RunSettings } from "../run/run.js";
+import { summarise } from "../run/summary.js";
+import { checkThresholds } from "../run/thresholds.js";
+import { INBOUND } from "../scenario/agent.js";
+import { noiseKind } from "../scenario/conditions.js";
+import { readWav } from "../scenario/read-file.js";
+import { checkSpeechSpec } from "../speech/open.js";
+import { loadPrices } from "../stats/prices.js";
+import { RunFolder } from "../store/run-folder.js";
+import { configured } from "./config.js";
+import type { DialOptions } from "./dial-options.js";
+import { choicesIn, networkIn } from "./line-options.js";
+import { modelFor } from "./models.js";
+
+const UNCONFIRMED_TRUNK_CALLS = 20;
+const LATE_EVENTS_S = 3;
+
+export interface RunOptions extends DialOptions {
+  concurrency?: number;
+  redials?: number;
+  resume?: boolean;
+}
+
+export type Prepared = Awaited<ReturnType<typeof prepare>>;
+
+/** Throws an `InputError` for every mistake that can be found without starting anything. */
+export async function prepare(calls: readonly PlannedCall[], given: RunOptions) {
+  const options = await configured(given);
+  const plan = across(calls, await loadConditions(options));
+  const scenarios = [...new Set(plan.flatMap(({ scenario }) => scenario ?? []))];
+  const graded = scenarios.length > 0;
+  const callerModel = graded ? await modelFor("caller", options.caller) : undefined;
+  const judge = graded ? await modelFor("judge", options.judge) : undefined;
+  if (callerModel && !options.transcribe) throw new InputError("--caller: a model cannot listen with --no-transcribe");
+  const routes = new Map(
+    [...new Set(plan.map(({ agent }) => agent))].map((agent) => [agent, routeTo(agent, choicesIn(options))]),
+  );
+  checkEvidence(plan, judge !== undefined);
+  for (const call of plan) checkConditions(call, routes.get(call.agent));
+
+  const lateEventsMs = (options.lateEvents ?? LATE_EVENTS_S) * 1000;
+  for (const [agent, { callee, limits }] of routes) {
+    // The phone network drops our header, and then only the caller's number ties a tool call to its call.
+    if (!callee.trunk || !plan.some((call) => call.agent === agent && needsToolCalls(call))) continue;
+    limits.numberRestMs = lateEventsMs;
+    limits.concurrency = Math.min(limits.concurrency ?? Infinity, limits.from?.length ?? Infinity);
+  }
+  const limits = [...routes.values()].map(({ limits }) => limits.concurrency ?? Infinity);
+  const settings: RunSettings = {
+    concurrency: Math.min(options.concurrency ?? plan.length, plan.length, ...limits),
+    repeats: plan.at(-1)?.repeat ?? 1,
+    conditions: options.conditions && [...new Set(options.conditions.map(({ name }) => name))],
+    seed: options.seed,
+    redials: callerModel ? (options.redials ?? 0) : 0,
+    maxMinutes: options.maxMinutes,
+    maxDurationMs: options.maxDuration * 1000,
+    replyTimeoutMs: options.replyTimeout * 1000,
+    endOfTurnMs: options.endOfTurn * 1000,
+    lateEventsMs,
+    toolTimeUncertaintyMs: options.toolTimeUncertainty,
+    thresholds: options.threshold ?? [],
+  };
+  checkThresholds(settings.thresholds, summarise([], scenarios, settings));
+  if (options.resume && !options.out) throw new InputError("--resume: name the run's folder with --out");
+  const folder = options.resume && options.out ? new RunFolder(options.out) : RunFolder.fresh(options.out);
+  const earlier = folder.exists ? await folder.load() : undefined;
+  const [network, prices] = await Promise.all([networkIn(options), loadPrices(options.prices)]);
+  return { options, plan, settings, routes, network, callerModel, judge, prices, folder, earlier };
+}
+
+async function loadConditions({ conditions = [] }: DialOptions): Promise<NamedConditions[]> {
+  const distinct = new Map(conditions.map(({ name, settings }) => [name, settings]));
+  const loading = [...distinct].map(async ([name, settings]) => {
+    const { noise } = settings;
+    return { name, settings, clips: new Map(noise && !noiseKind(noise) ? [[noise, await readWav(noise)]] : []) };
+  });
+  return Promise.all(loading);
+}
+
+function checkConditions(call: PlannedCall, route: Route | undefined): void {
+  const { voice } = conditionsOf(call);
+  try {
+    if (voice) checkSpeechSpec("tts", voice);
+    if (route?.line !== "sip") checkWebSocketImpairments(impairmentsOf(call, 0));
+  } catch (error) {
+    throw new InputError(`conditions of ${call.conditions?.name ?? call.scenario?.id}: ${messageOf(error)}`);
+  }
+}
+
+/** Calls through a trunk cost money. */
+export async function confirmSpending({ plan, routes, settings, options }: Prepared): Promise<void> {
+  const charged = plan.filter(({ agent }) => routes.get(agent)?.callee.trunk && agent.target !== INBOUND);
+  const [first] = charged;
+  if (!first || charged.length <= UNCONFIRMED_TRUNK_CALLS || options.yes) return;
+  const longest = Math.ceil((charged.length * (1 + settings.redials) * settings.maxDurationMs) / 60_000);
+  const what = `${charged.length} calls to ${first.agent.target} through a trunk, for at most ${Math.min(longest, settings.maxMinutes ?? Infinity)} minutes in all`;
+  if (!process.stdin.isTTY) throw new InputError(`this would place ${what}; give --yes to go ahead`);
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await prompt.question(`Place ${what}? [y/N] `).catch(() => "");
+  prompt.close();
+  if (!/^y(?:es)?$/i.test(answer.trim())) throw new InputError("no call was placed");
+}

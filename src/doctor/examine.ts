@@ -1,0 +1,26 @@
+import type { Network } from "../line/sip-settings.js";
+import type { Route } from "../run/reach.js";
+import type { Finding } from "./finding.js";
+import { checkNetwork } from "./network.js";
+import { checkDatabase, checkModel, checkOpus, checkSpeech, checkWebhook, type WebhookPlace } from "./services.js";
+
+export interface Patient extends WebhookPlace {
+  route: Route;
+  network: Network;
+  tts: string;
+  stt: string;
+  caller?: string | undefined;
+  judge?: string | undefined;
+}
+
+/** Contacts only what the user has configured, and places no call. */
+export async function* examine(patient: Patient): AsyncGenerator<Finding> {
+  yield* checkNetwork(patient.route, patient.network);
+  yield { check: "Opus", ...checkOpus() };
+  yield { check: "Voice", ...(await checkSpeech("tts", patient.tts)) };
+  yield { check: "Recogniser", ...(await checkSpeech("stt", patient.stt)) };
+  yield { check: "Caller", ...(await checkModel("caller", patient.caller)) };
+  yield { check: "Judge", ...(await checkModel("judge", patient.judge)) };
+  yield { check: "Database", ...(await checkDatabase()) };
+  yield { check: "Webhook", ...(await checkWebhook(patient, patient.route.callee.trunk !== undefined)) };
+}

@@ -1,0 +1,122 @@
+/** This end of every SIP call: one signalling back end and the media threads, set up for the network. */
+import { isIP } from "node:net";
+import { networkInterfaces } from "node:os";
+import { telephoneEventsFor } from "../../media/codecs.js";
+import { MediaEngine, type MediaStream } from "../../media/engine.js";
+import type { Impairments } from "../../media/protocol.js";
+import { findPublicAddress } from "../../media/stun.js";
+import { startUserAgent } from "../../sip/embedded/user-agent.js";
+import { localAddressFor, resolveHost } from "../../sip/local-address.js";
+import type { LocalMedia } from "../../sip/sdp.js";
+import type { Credentials, Signalling } from "../../sip/signalling.js";
+import { escapeUser } from "../../sip/uri.js";
+import { HarnessError, InputError, messageOf } from "../errors.js";
+import type { LineListener } from "./line.js";
+import { type Carriage, type Network, sampleRateOf } from "./sip-settings.js";
+import type { Trunk } from "./trunk.js";
+
+const EVERY_ADDRESS = ["0.0.0.0", "::"];
+
+export interface OpenMedia {
+  stream: MediaStream;
+  local: LocalMedia;
+}
+
+export class SipPhone {
+  /** Told of each message that could not be read. */
+  readonly malformedListeners = new Set<(description: string) => void>();
+  readonly #engine = new MediaEngine();
+  #registration: { close(): Promise<void> } | undefined;
+
+  /** Listens on `sipHost`, or else on the address that routes to `towards`, or else on loopback. */
+  static async start(network: Network, towards?: string): Promise<SipPhone> {
+    const host = network.sipHost ?? (towards ? await routeTo(towards) : "127.0.0.1");
+    const publicHost = await publicHostOf(network);
+    let phone: SipPhone | undefined;
+    const onMalformed = (description: string) => {
+      for (const listener of phone?.malformedListeners ?? []) listener(description);
+    };
+    phone = new SipPhone(await startSignalling(network, { host, publicHost, onMalformed }), network, host, publicHost);
+    return phone;
+  }
+
+  private constructor(
+    readonly signalling: Signalling,
+    private readonly network: Network,
+    private readonly host: string,
+    readonly publicHost: string | undefined,
+  ) {}
+
+  async register({ uri }: Trunk, credentials: Credentials | undefined, onFailure: (cause: string) => void) {
+    if (!credentials) throw new InputError("trunk.register: needs a user and a password");
+    const { user } = credentials;
+    this.#registration = await this.signalling
+      .register({ uri, user, credentials, onFailure })
+      .catch((error: unknown) => {
+        throw new HarnessError(`could not register ${escapeUser(user)} at ${uri}: ${messageOf(error)}`);
+      });
+  }
+
+  async openMedia(
+    call: Carriage & { farHost: string; impairments?: Impairments | undefined; listener: LineListener },
+  ): Promise<OpenMedia> {
+    const { codecs, srtp, dtmfMode, impairments, tap } = call;
+    const { rtpPorts, stun, capture } = this.network;
+    const host = EVERY_ADDRESS.includes(this.host) ? await routeTo(call.farHost) : this.host;
+    const formats = [
+      ...codecs.map(({ format }) => format),
+      ...(dtmfMode === "tones" ? [] : telephoneEventsFor(codecs)),
+    ];
+    const stream = await this.#engine.open(
+      {
+        host,
+        sampleRateHz: sampleRateOf(call),
+        receive: formats,
+        ports: rtpPorts,
+        stun,
+        capture,
+        encrypted: srtp,
+        impairments,
+        tap,
+      },
+      call.listener,
+    );
+    const port = stream.publicAddress?.port ?? stream.port;
+    return { stream, local: { host: this.publicHost ?? host, port, formats, srtp } };
+  }
+
+  async close(): Promise<void> {
+    await this.#registration?.close();
+    await Promise.all([this.signalling.close(), this.#engine.close()]);
+  }
+}
+
+/**
+ * A name with only SRV records has no address to route to, and one that does not resolve is each call's failure,
+ * with a record that says so. Both take this machine's first outside address.
+ */
+function routeTo(host: string): Promise<string> {
+  return localAddressFor(host).catch(() => {
+    const addresses = Object.values(networkInterfaces()).flatMap((each) => each ?? []);
+    return addresses.find(({ internal, family }) => !internal && family === "IPv4")?.address ?? "127.0.0.1";
+  });
+}
+
+async function publicHostOf({ publicAddress, stun }: Network): Promise<string | undefined> {
+  try {
+    if (publicAddress) return isIP(publicAddress) ? publicAddress : await resolveHost(publicAddress);
+    return stun && (await findPublicAddress(stun)).host;
+  } catch (error) {
+    throw new InputError(`${publicAddress ? "--public-address" : "--stun"}: ${messageOf(error)}`);
+  }
+}
+
+async function startSignalling(
+  { sipPort: port, proxy, ca, drachtio, responseTimeoutMs }: Network,
+  own: { host: string; publicHost: string | undefined; onMalformed(description: string): void },
+): Promise<Signalling> {
+  if (drachtio) throw new HarnessError("--drachtio: this build has no drachtio back end");
+  return startUserAgent({ ...own, port, proxy, tls: { ca }, responseTimeoutMs }).catch((error: unknown) => {
+    throw new InputError(`cannot listen for SIP on ${own.host} port ${port ?? 0}: ${messageOf(error)}`);
+  });
+}

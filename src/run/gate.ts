@@ -1,0 +1,37 @@
+/** Keeps the calls to one agent within what its trunk or platform allows. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { nowMs } from "../../media/clock.js";
+import { NumberPool } from "../platform/number-pool.js";
+
+export interface Limits {
+  callsPerSecond?: number | undefined;
+  concurrency?: number | undefined;
+  /** The caller's numbers. */
+  from?: readonly string[] | undefined;
+  /** Set where only its number tells a call's tool events apart: how long a number rests between calls. */
+  numberRestMs?: number | undefined;
+}
+
+export class Gate {
+  readonly #pool: NumberPool | undefined;
+  #nextMs = -Infinity;
+  #admitted = 0;
+
+  constructor(private readonly limits: Limits) {
+    const { from, numberRestMs } = limits;
+    this.#pool = from && numberRestMs !== undefined ? new NumberPool(from, numberRestMs) : undefined;
+  }
+
+  /** A caller's number for one call. */
+  async lease(signal: AbortSignal): Promise<{ number: string | undefined; release(): void }> {
+    const { from } = this.limits;
+    return this.#pool?.lease(signal) ?? { number: from?.[this.#admitted++ % from.length], release() {} };
+  }
+
+  /** Resolves when the next call may be dialled. */
+  async pace(signal: AbortSignal): Promise<void> {
+    const dueMs = Math.max(this.#nextMs, nowMs());
+    this.#nextMs = dueMs + 1000 / (this.limits.callsPerSecond ?? Infinity);
+    if (dueMs > nowMs()) await sleep(Math.ceil(dueMs - nowMs()), undefined, { signal });
+  }
+}

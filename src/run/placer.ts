@@ -1,0 +1,141 @@
+/** Gives one planned call all that it needs, places it, and takes it all back. */
+import { randomBytes } from "node:crypto";
+import { type CallTiming, type FinishedCall, placeCall } from "../call/place-call.js";
+import type { CallEvent } from "../call/record.js";
+import { Voice } from "../call/voice.js";
+import type { Caller } from "../caller/caller.js";
+import { ModelCaller } from "../caller/model/model-caller.js";
+import { ScriptedCaller } from "../caller/scripted-caller.js";
+import { StepCaller } from "../caller/step-caller.js";
+import type { Dialler } from "../line/line.js";
+import type { ChatModel } from "../model/open.js";
+import { stageCall } from "../platform/stage.js";
+import { type Agent, shownTarget } from "../scenario/agent.js";
+import type { Synthesiser } from "../speech/types.js";
+import type { Gate } from "./gate.js";
+import { impairmentsOf } from "./impairments.js";
+import { actionsIn, conditionsOf, type PlannedCall } from "./plan.js";
+import { databaseSource, toolsModeOf } from "./preflight.js";
+import type { Services } from "./services.js";
+
+export interface Reach {
+  /** What its calls travel on. */
+  line: string;
+  dialler: Dialler;
+  gate: Gate;
+}
+
+export interface Equipment {
+  reaches: ReadonlyMap<Agent, Reach>;
+  speech: Awaited<ReturnType<Services["speech"]>>;
+  /** The voices that line conditions name. */
+  otherVoices: ReadonlyMap<string, Synthesiser | undefined>;
+  callerModel: ChatModel | undefined;
+  http: Awaited<ReturnType<Services["http"]>>;
+  databases: Services["databases"];
+}
+
+export interface Placement {
+  attempt: number;
+  signal: AbortSignal;
+  onEvent(event: CallEvent): void;
+  onLine(connected: boolean): void;
+}
+
+export class Placer {
+  readonly #voices = new Map<string, Voice>();
+
+  constructor(
+    private readonly equipment: Equipment,
+    private readonly settings: CallTiming & { seed: number },
+  ) {}
+
+  /** What `run.json` calls the caller of such a call. */
+  callerName(call: PlannedCall): string {
+    const { callerModel, speech } = this.equipment;
+    return call.scenario && speech.recogniser ? (callerModel?.id ?? "scripted") : "steps";
+  }
+
+  async place(call: PlannedCall, { attempt, signal, ...handlers }: Placement): Promise<FinishedCall> {
+    const { reaches, speech, http, databases } = this.equipment;
+    const { agent, pack, scenario, clips } = call;
+    const reach = reaches.get(agent);
+    if (!reach) throw new Error(`no line to ${agent.name}`);
+    const voice = this.#voiceFor(call, reach.dialler.sampleRateHz);
+    // A voice that does not work should cost no call, and scripted lines should cost no thinking time.
+    await Promise.all(actionsIn(call).map((action) => voice.prepare(action, clips, signal)));
+
+    const tools = toolsModeOf(agent, pack);
+    const source =
+      tools === "hosted" || agent.command || agent.hooks ? databaseSource(pack, scenario?.seed) : undefined;
+    const lease = await reach.gate.lease(signal);
+    const undo: (() => unknown)[] = [lease.release];
+    try {
+      const database = source && (await (await databases()).create(source));
+      undo.push(() => database?.drop());
+      const callId = randomBytes(16).toString("hex");
+      const from = lease.number;
+      const staging = { agent, callId, from, database, scenarioId: scenario?.id, facts: scenario?.caller.facts };
+      const stage = await stageCall({ ...staging, baseUrl: http.baseUrl, signal });
+      undo.push(stage.close);
+      await reach.gate.pace(signal);
+      signal.throwIfAborted();
+      http.metrics.callStarted();
+      const finished = await placeCall({
+        id: callId,
+        about: {
+          scenario: scenario && { id: scenario.id, repeat: call.repeat, attempt },
+          conditions: call.conditions?.name,
+          agent: { name: agent.name, target: shownTarget(agent.target), tools },
+        },
+        line: reach.line,
+        dialler: reach.dialler,
+        dial: {
+          from,
+          target: stage.target,
+          headers: agent.preset?.headers?.(callId),
+          impairments: impairmentsOf(call, this.settings.seed),
+          followTransfers: scenario?.followTransfers,
+        },
+        caller: this.#callerFor(call, stage.facts),
+        tools: {
+          ...http,
+          hosted: database && tools === "hosted" ? { tools: pack?.pack.tools ?? [], database } : undefined,
+          platform: { ...agent, tools },
+          reportWaitMs: agent.preset?.lateEventsMs,
+          finalState: async () => (await stage.finalState()) ?? (tools === "hosted" ? database?.snapshot() : undefined),
+        },
+        recogniser: speech.recogniser,
+        timing: this.settings,
+        voice,
+        clips,
+        signal,
+        ...handlers,
+      });
+      if (stage.facts) finished.record.caller = { ...finished.record.caller, facts: stage.facts };
+      http.metrics.callEnded(finished.record);
+      return finished;
+    } finally {
+      for (const step of undo.reverse()) await step();
+    }
+  }
+
+  /** With no transcripts to go by, a scenario's caller can only take its steps. */
+  #callerFor(call: PlannedCall, facts: Record<string, string> | undefined): Caller {
+    const { speech, callerModel } = this.equipment;
+    if (!call.scenario) return new StepCaller(call.steps, speech.recogniser !== undefined);
+    const script = { ...call.scenario.caller, ...(facts && { facts }) };
+    if (!speech.recogniser) return new StepCaller(script.steps);
+    return callerModel ? new ModelCaller(script, callerModel) : new ScriptedCaller(script, speech.meaning);
+  }
+
+  #voiceFor(call: PlannedCall, sampleRateHz: number): Voice {
+    const { speech, otherVoices } = this.equipment;
+    const { voice: name, speed } = conditionsOf(call);
+    const key = JSON.stringify([name, speed, sampleRateHz]);
+    const synthesiser = name === undefined ? speech.synthesiser : otherVoices.get(name);
+    const voice = this.#voices.get(key) ?? new Voice({ ...speech, synthesiser }, sampleRateHz, speed);
+    this.#voices.set(key, voice);
+    return voice;
+  }
+}

@@ -1,0 +1,34 @@
+/** Takes up a run that was stopped or killed. */
+import { isDeepStrictEqual } from "node:util";
+import type { CallRecord } from "../call/record.js";
+import { InputError } from "../errors.js";
+import type { RunFile } from "../store/run-file.js";
+import type { PlannedCall } from "./plan.js";
+
+/** What must not change between the halves of one run, since its figures pool them. */
+const FIXED = ["agents", "caller", "judge", "voice", "recogniser", "conditions", "seed"] as const;
+
+export function checkResumable(stored: RunFile, wanted: RunFile): void {
+  if (stored.packHash !== wanted.packHash) {
+    throw new InputError("--resume: the scenarios have changed since this run began, or others were named");
+  }
+  for (const name of FIXED) {
+    const [before, now] = [stored, wanted].map(({ settings }) => JSON.stringify(settings[name] ?? null));
+    if (before !== now) throw new InputError(`--resume: the run began with ${name} ${before}, not ${now}`);
+  }
+}
+
+/** The stored attempts at a planned call, in order. */
+export function attemptsAt(call: PlannedCall, records: readonly CallRecord[]): CallRecord[] {
+  const wanted = [call.agent.name, call.scenario?.id, call.repeat, call.conditions?.name];
+  return records.filter(({ agent, scenario, conditions }) =>
+    isDeepStrictEqual([agent.name, scenario?.id, scenario?.repeat, conditions], wanted),
+  );
+}
+
+/** The number of the attempt that is due, if one is. A call that we cut short was no attempt. */
+export function nextAttempt(attempts: readonly CallRecord[], redials: number): number | undefined {
+  const whole = attempts.filter(({ end }) => end.reason !== "interrupted");
+  const last = whole.at(-1);
+  return !last || (last.caller?.spoiled && whole.length <= redials) ? whole.length + 1 : undefined;
+}

@@ -1,0 +1,140 @@
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { join16, silence, voice } from "../support/audio.js";
+import { call, outline, QUICK, recordsIn, wavOf } from "../support/calls.js";
+import { dialbench, folderWith, startDialbench } from "../support/cli.js";
+import { farEnd } from "../support/far-end.js";
+import { headerOf } from "../support/sip-peer.js";
+
+async function run(t, steps, metric, act, args = []) {
+  const far = await farEnd(t);
+  const cwd = folderWith(t, {
+    "a.yaml": `id: a\ncaller: { steps: [${steps}] }\nassertions: [{ id: it, metric: "${metric}" }]`,
+    "line.wav": wavOf(voice(900)),
+    "mm.wav": wavOf(voice(300)),
+    "halting.wav": wavOf(join16(voice(500), silence(1500), voice(500), silence(1000))),
+  });
+  const running = dialbench(t, ["run", "a.yaml", "--agent", far.uri, ...QUICK, ...args], { cwd });
+  await far.answer();
+  await act(far);
+  const { json: summary } = await running;
+  return { summary, record: recordsIn(cwd, "out")[0] };
+}
+
+describe("callers who behave like people", { concurrency: 4 }, () => {
+  for (const yields of [true, false]) {
+    test(`an agent that ${yields ? "yields to" : "talks through"} an interruption`, async (t) => {
+      const { record } = await run(t, "{ play: line.wav, interrupt: 1 }", "yieldRate>=1", async (far) => {
+        const speaking = far.play(voice(5000));
+        await far.sound();
+        if (!yields) return speaking;
+        await sleep(200);
+        far.stopPlaying();
+        await far.turn(600);
+        await far.play(voice(600));
+      });
+      const [greeting, interruption] = record.events;
+      assert.equal(interruption.manner, "interruption");
+      assert.ok(interruption.startMs - greeting.startMs >= 980);
+      assert.deepEqual(
+        record.metrics.interruptions.map(({ yielded }) => yielded),
+        [yields],
+      );
+      assert.deepEqual(
+        record.metrics.turns.map(({ outcome }) => outcome),
+        [yields ? "answered" : "overlapped"],
+      );
+    });
+  }
+
+  test("a backchannel is no turn, and one that finds no speech to go under is not said", async (t) => {
+    const steps = "{ play: mm.wav, backchannel: 0.5 }, { play: line.wav }, { play: mm.wav, backchannel: 3 }";
+    const { record } = await run(t, steps, "selectivity>=1", async (far) => {
+      await far.play(voice(3000));
+      await far.turn();
+      await far.play(voice(600));
+    });
+    assert.deepEqual(
+      record.events.flatMap(({ file }) => file ?? []),
+      ["mm.wav", "line.wav"],
+    );
+    assert.deepEqual([record.metrics.backchannels[0].talkedThrough, record.metrics.turns.length], [true, 1]);
+  });
+
+  test("a reply within the caller's pause is an overlap, and trailing silence is not part of the turn", async (t) => {
+    const { record } = await run(t, "{ play: halting.wav }", "agentInterruptionRate=0", async (far) => {
+      await far.play(voice(600));
+      await far.turn();
+      await far.play(voice(500));
+    });
+    const { responseLatenciesMs, overlappedTurns, agentInterruptions } = record.metrics;
+    assert.deepEqual(
+      [responseLatenciesMs, overlappedTurns, agentInterruptions, record.grade.passed],
+      [[null], 1, 1, false],
+    );
+    assert.ok(record.events[1].endMs - record.events[1].startMs < 3300);
+  });
+
+  test("a silent caller lets the agent prompt it", async (t) => {
+    const act = async (far) => {
+      await far.play(join16(voice(600), silence(3500), voice(600)));
+      await far.turn();
+      await far.play(voice(600));
+    };
+    const { record } = await run(t, "{ silence: 10 }, { play: line.wav }", "talkOverMs.max=0", act, [
+      "--reply-timeout",
+      "2",
+    ]);
+    assert.deepEqual(outline(record), ["agent speech", "agent speech", "caller speech", "agent speech"]);
+  });
+
+  test("speech that resumes after a pause is the same turn, and the wait enters no latency", async (t) => {
+    const far = await farEnd(t);
+    const calling = call(t, far.uri, ["--play", "line.wav", "--end-of-turn", "3"]);
+    await far.answer();
+    await far.play(join16(voice(500), silence(2500), voice(500)));
+    await far.turn();
+    await far.play(voice(500));
+    const { json } = await calling;
+    assert.deepEqual(outline(json), ["agent speech", "agent speech", "caller speech", "agent speech"]);
+    assert.ok(Math.abs(json.metrics.responseLatenciesMs[0] - (json.events[3].startMs - json.events[2].endMs)) < 0.2);
+  });
+
+  test("the caller waits for the real answer after filler and a tool call", async (t) => {
+    const far = await farEnd(t);
+    const calling = call(t, far.uri, ["--play", "line.wav", "--end-of-turn", "1.5"]);
+    const url = headerOf(await far.answer(), "X-Dialbench-Url");
+    await far.play(voice(500));
+    await far.turn();
+    await far.play(join16(voice(500), silence(300)));
+    await fetch(`${url}/events`, { method: "POST", body: '{"type":"tool","name":"look_up"}' });
+    await far.play(join16(silence(2200), voice(500)));
+    const [turn] = (await calling).json.metrics.turns;
+    assert.ok(turn.responseMs < turn.toolEndMs && turn.toolEndMs < turn.realAnswerMs);
+    assert.ok(turn.longestGapMs > 2000);
+  });
+
+  test("a stall of dialbench's own is flagged, and not blamed on the agent", {
+    skip: process.platform === "win32",
+  }, async (t) => {
+    const far = await farEnd(t);
+    const { child, ended } = startDialbench(t, [
+      "call",
+      far.uri,
+      ...QUICK,
+      "--reply-timeout",
+      "3",
+      "--threshold",
+      "timeToFirstAudioMs.max<9999",
+    ]);
+    await far.answer();
+    await far.play(voice(600));
+    child.kill("SIGSTOP");
+    await sleep(600);
+    child.kill("SIGCONT");
+    const { stdout, stderr } = await ended;
+    assert.match(JSON.parse(stdout).harness.disturbed, /its packets were up to \d+ ms late/);
+    assert.match(stderr, /dialbench disturbed this call/);
+  });
+});

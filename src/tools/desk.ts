@@ -50,10 +50,6 @@ export class ToolDesk {
     return this.#logs.get(id);
   }
 
-  byId(id: string): CallLog {
-    return this.find({ id }, "a tool request");
-  }
-
   /**
    * The one call that fits, among those that the sender is `allowed` to touch. Otherwise `what` is counted as a
    * stray and refused. An id that names no call is final: the number may have gone to the next call since.

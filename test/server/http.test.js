@@ -68,7 +68,7 @@ test("an unknown tool and a broken one are logged as attempts", async (t) => {
 test("closing a log waits for a hosted tool that is running", async () => {
   const desk = new ToolDesk();
   const log = desk.open({ id: "a", hosted: hosting(() => setImmediate({ done: true })) });
-  desk.byId("a").runTool("tool", {});
+  desk.peek("a").runTool("tool", {});
   assert.equal(log.busy, true);
   await log.close();
   assert.equal(log.busy, false);
@@ -79,7 +79,7 @@ test("closing a log waits for a hosted tool that is running", async () => {
 test("events past the cap are refused and counted", async (t) => {
   const { desk, post } = await serve(t);
   const log = desk.open({ id: "a" });
-  for (let sent = 0; sent < MAX_EVENTS_PER_CALL; sent++) desk.byId("a").report(event);
+  for (let sent = 0; sent < MAX_EVENTS_PER_CALL; sent++) desk.peek("a").report(event);
   assertRefused(await post("/v1/calls/a/events", event), 429, /limit of 1000/);
   assertRefused(await post("/v1/calls/a/tools/tool", {}), 429, /limit of 1000/);
   assert.deepEqual([log.events.length, log.overflow], [MAX_EVENTS_PER_CALL, 2]);

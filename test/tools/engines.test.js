@@ -275,7 +275,7 @@ for (const [engine, options, start] of [
       const endless = "with recursive n as (select 1 union all select * from n) select count(*) from n";
       const database = await impatient.create(hotel);
       const { setTimeout } = globalThis;
-      const timers = t.mock.method(globalThis, "setTimeout", (work, ms) => setTimeout(work, Math.min(ms, 2000)));
+      const timers = t.mock.method(globalThis, "setTimeout", (work, ms) => setTimeout(work, server ? ms : 2000));
       await assert.rejects(database.query(endless), { name: "SqlError", message: /statement timeout/ });
       timers.mock.restore();
       assert.equal((await (await impatient.create(hotel)).snapshot()).rooms.length, 2);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { inspect } from "node:util";
+import pg from "pg";
 import { openDatabases } from "#src/tools/databases";
 import { needsPostgres, startPostgres } from "../support/postgres.js";
 import { hotel } from "./fixtures.js";
@@ -27,6 +28,11 @@ describe("a shared PostgreSQL server", needsPostgres, () => {
     assert.equal((await leftovers()).length, 48);
     await Promise.all([one.create(hotel), one.close(), one.close()]);
     assert.equal((await kept.snapshot()).rooms.length, 2);
+    const access = await kept.expose();
+    const agent = new pg.Client(access.url).on("error", () => {});
+    await agent.connect();
+    await agent.query("begin; delete from bookings");
+    await access.close();
     await other.close();
     assert.deepEqual(await leftovers(), []);
   });

@@ -15,10 +15,10 @@ const MAX_PROMPT_CHARACTERS = 200_000;
 const MAX_REASON_CHARACTERS = 1000;
 const TIMEOUT_MS = 120_000;
 
-/** The verdict comes last, so that a model writes it after its reasons. */
+/** The verdict comes last, to be written after its reasons. Some servers refuse a schema with limits such as `minItems`. */
 const answer = z.object({
   reason: z.string(),
-  evidence: z.array(z.number()).min(1),
+  evidence: z.array(z.number()).refine((events) => events.length > 0, "cites no event"),
   restsOnNoToolCall: z.boolean(),
   verdict: z.enum(["pass", "fail"]),
 });

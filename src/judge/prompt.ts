@@ -39,9 +39,10 @@ export function judgePrompt(record: CallRecord, policy: string | undefined, asse
 function factsOf(event: CallEvent): Record<string, unknown> {
   if (event.type === "transfer") return { at: seconds(event.atMs), transferTo: event.target };
   if (event.type === "tool") {
-    const { name, startMs, atMs, result, error } = event;
+    const { name, startMs, atMs, uncertaintyMs, result, error } = event;
     const times = { from: startMs === undefined ? undefined : seconds(startMs), to: seconds(atMs) };
-    return { ...times, tool: name, arguments: event.arguments, result, error: error ?? undefined };
+    const giveOrTake = uncertaintyMs && seconds(uncertaintyMs);
+    return { ...times, giveOrTake, tool: name, arguments: event.arguments, result, error: error ?? undefined };
   }
   const times = { from: seconds(event.startMs), to: seconds(event.endMs) };
   if (event.type === "speech") return { ...times, speaker: event.speaker, text: event.text, cutOff: event.cutOff };

@@ -19,7 +19,7 @@ const HANG_UP = /\[HANG[ _]?UP\]/i;
 const GOODBYE = "Thank you for calling. Goodbye.";
 const AT_A_LOSS = "I'm sorry, something went wrong on my side. Could you say that again?";
 
-const ON_THE_PHONE = `You are answering a phone call. Your words are read aloud, so keep to one or two short sentences, with no lists or markdown. The caller's words come from a speech recogniser: names may be spelled by ear, and numbers written as words. When the caller has finished, say goodbye and end with [HANG UP].`;
+const ON_THE_PHONE = `You are answering a phone call, so begin with a greeting. Your words are read aloud, so keep to one or two short sentences, with no lists or markdown. The caller's words come from a speech recogniser: names may be spelled by ear, and numbers written as words. When the caller has finished, say goodbye and end with [HANG UP].`;
 
 export interface BrainOptions {
   model: ChatModel;
@@ -36,7 +36,8 @@ export function modelBrain({ model, policy, tools: definitions }: BrainOptions):
   return async (talk, callUrl, signal) => {
     const messages: Message[] = [
       { role: "system", content: policy ? `${policy}\n\n${ON_THE_PHONE}` : ON_THE_PHONE },
-      { role: "user", content: "[The call is connected. Greet the caller.]" },
+      // Many chat templates need the user to go first, and a small model answers a stage direction with another.
+      { role: "user", content: "Hello?" },
     ];
 
     /** Runs the tools that the model asks for, until it answers in words. */

@@ -1,4 +1,7 @@
 /** A far end that is scripted in plain text, with none of the product's parsing. */
+import { createHash } from "node:crypto";
+import { createSocket } from "node:dgram";
+import { EventEmitter, once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { userAgentOn } from "#sip/embedded/user-agent";
 
@@ -24,7 +27,7 @@ export function request(method, options = {}) {
   const head = [
     `${method} ${uri} SIP/2.0`,
     `Via: SIP/2.0/UDP ${via};branch=z9hG4bK${branch}`,
-    "From: <sip:%2B1555@127.0.0.2>;tag=far",
+    `From: ${options.from ?? "<sip:%2B1555@127.0.0.2>;tag=far"}`,
     `To: ${to}`,
     `Call-ID: ${callId}`,
     `CSeq: ${cseq} ${method}`,
@@ -79,4 +82,66 @@ export function virtualAgent(t, options) {
       }
     },
   };
+}
+
+/** Collects what arrives. `next` takes the earliest message that starts so, waiting for it if need be. */
+export function inbox() {
+  const all = [];
+  const unread = [];
+  const arrivals = new EventEmitter();
+  return {
+    all,
+    add(text) {
+      all.push(text);
+      unread.push(text);
+      arrivals.emit("message");
+    },
+    async next(start, holding = "") {
+      const signal = AbortSignal.timeout(20_000);
+      for (;;) {
+        const index = unread.findIndex((text) => text.startsWith(start) && text.includes(holding));
+        if (index !== -1) {
+          const text = unread[index];
+          unread.splice(0, unread.length, ...unread.filter((other) => other !== text));
+          return text;
+        }
+        await once(arrivals, "message", { signal }).catch(() => {
+          throw new Error(`no ${start} ${holding} came; only: ${all.map(firstLine).join(" | ")}`);
+        });
+      }
+    },
+  };
+}
+
+/** A far end on a real UDP socket, which sends to `target` or else to whoever wrote last. */
+export async function udpPeer(t, { host = "127.0.0.1", port = 0, target } = {}) {
+  const socket = createSocket("udp4").bind(port, host);
+  t.after(() => socket.close());
+  await once(socket, "listening");
+  const messages = inbox();
+  const seen = new Set();
+  let last;
+  socket.on("message", (bytes, source) => {
+    const text = bytes.toString();
+    if (text.trim()) last = { host: source.address, port: source.port };
+    // On a loaded machine a request may be repeated before the test has answered it.
+    if (!seen.has(text) || /^(ACK|\s)/.test(text)) messages.add(text);
+    seen.add(text);
+  });
+  const address = `${host}:${socket.address().port}`;
+  const send = (text) => socket.send(text, (target ?? last).port, (target ?? last).host);
+  return { ...messages, port: socket.address().port, address, uri: `sip:agent@${address}`, send };
+}
+
+/** Whether a request bears the right digest for this password, worked out apart from the product. */
+export function hasDigest(text, header, password) {
+  const pairs = [...(headerOf(text, header) ?? "").matchAll(/(\w+)=(?:"([^"]*)"|([^\s,]+))/g)];
+  const p = Object.fromEntries(pairs.map(([, name, quoted, bare]) => [name, quoted ?? bare]));
+  const hash = (value) =>
+    createHash(p.algorithm === "SHA-256" ? "sha256" : "md5")
+      .update(value)
+      .digest("hex");
+  const middle = p.qop ? `${p.nonce}:${p.nc}:${p.cnonce}:${p.qop}` : p.nonce;
+  const [method, uri] = text.split(" ");
+  return p.response === hash(`${hash(`${p.username}:${p.realm}:${password}`)}:${middle}:${hash(`${method}:${uri}`)}`);
 }

@@ -1,0 +1,103 @@
+/** A request of ours, whose transaction the server runs. */
+import { isIP } from "node:net";
+import type { Endpoint, ReceivedResponse, Sending, TransactionUser, Way } from "../core/backend.js";
+import { addressUri } from "../core/routing.js";
+import { guarded } from "../core/stack.js";
+import { nowMs } from "../core/timers.js";
+import { valuesOf } from "../message/headers.js";
+import type { Request } from "../message/message.js";
+import { formatHostPort, transportOf } from "../uri.js";
+import type { Relay } from "./relay.js";
+import { type Acknowledge, contentOf, DIALOG_HEADERS, flowOf, type SrfMessage, type SrfRequest } from "./srf.js";
+
+export class DrachtioSending implements Sending {
+  #state: "trying" | "proceeding" | "over" = "trying";
+  #isCancelled = false;
+  #cancel: (() => void) | undefined;
+  readonly #stopWatching: () => void;
+
+  constructor(
+    private readonly relay: Relay,
+    build: (local: Endpoint) => Request,
+    private readonly way: Way,
+    private readonly user: TransactionUser,
+  ) {
+    this.#stopWatching = relay.link.watch((cause) => this.#fail(cause, 503));
+    try {
+      this.#send(build(relay.local(transportOf(way.hop))));
+    } catch (error) {
+      queueMicrotask(() => this.#fail((error as Error).message, 503));
+    }
+  }
+
+  cancel(): void {
+    if (this.#isCancelled) return;
+    this.#isCancelled = true;
+    if (this.#state === "proceeding") this.#cancel?.();
+  }
+
+  #send(request: Request): void {
+    const { relay } = this;
+    const { hop, origin } = this.way;
+    const { method, uri, fields } = request;
+    const [callId = ""] = valuesOf(fields, "call-id");
+    const transport = transportOf(hop);
+    const proxy =
+      valuesOf(fields, "route").length > 0
+        ? addressUri("", hop) + (transport ? `;transport=${transport}` : "")
+        : undefined;
+    const options = origin
+      ? { ...contentOf(request, DIALOG_HEADERS), stackDialogId: relay.handles.get(origin)?.dialogId() ?? "none" }
+      : { ...contentOf(request), uri, proxy };
+    const atMs = nowMs();
+    relay.link.client.request({ method, ...options }, (error, sent) => {
+      if (!sent) return this.#fail(`the drachtio server did not send the ${method}: ${(error as Error).message}`, 503);
+      const peer = sent.source_address ? flowOf(sent) : (origin?.source ?? flowOf(sent));
+      relay.trace("sent", callId, sent.raw, peer, atMs);
+      this.user.onSent?.(atMs);
+      sent.on("response", (response, acknowledge) => this.#onResponse(response, acknowledge));
+      // The library gives an UPDATE to whichever request of its call is pending.
+      sent.on("update", (update, response) => relay.link.onRequest(update, response));
+      if (method === "INVITE") this.#cancel = () => this.#sendCancel(sent, callId);
+    });
+  }
+
+  #sendCancel(invite: SrfRequest, callId: string): void {
+    const atMs = nowMs();
+    invite.cancel((_, sent) => sent && this.relay.trace("sent", callId, sent.raw, flowOf(invite), atMs));
+  }
+
+  #onResponse(message: SrfMessage, acknowledge: Acknowledge): void {
+    const { relay } = this;
+    const response = relay.read(message) as ReceivedResponse | undefined;
+    if (!response || this.#state === "over") return;
+    const { status, reason, callId, source, atMs } = response;
+    if ((status === 408 || status === 503) && !isIP(source.host)) {
+      const where = formatHostPort(this.way.hop);
+      this.#fail(
+        `the drachtio server cannot reach ${where} (${reason}): check the address, the port and any firewall`,
+        status,
+      );
+      return;
+    }
+    relay.trace("received", callId, message.raw, source, atMs);
+    relay.handles.set(response, { dialogId: () => message.stackDialogId, acknowledge });
+    if (status >= 200) this.#end();
+    else if (this.#state === "trying") {
+      this.#state = "proceeding";
+      if (this.#isCancelled) this.#cancel?.();
+    }
+    guarded(() => this.user.onResponse(response));
+  }
+
+  #fail(cause: string, status: 408 | 503): void {
+    if (this.#state === "over") return;
+    this.#end();
+    this.user.onFailure(cause, status);
+  }
+
+  #end(): void {
+    this.#state = "over";
+    this.#stopWatching();
+  }
+}

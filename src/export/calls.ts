@@ -1,0 +1,37 @@
+/** What the exports share. */
+import type { CallRecord } from "../call/record.js";
+import { connected } from "../stats/outcome.js";
+import type { CallRow, RunView } from "../web/views.js";
+
+/** One agent's calls in one run. `view.calls` has a row for each record, in the same order. */
+export interface ExportedRun {
+  view: RunView;
+  records: readonly CallRecord[];
+}
+
+export interface ExportedCall extends CallRow {
+  record: CallRecord;
+  group: string | undefined;
+}
+
+export function callsOf({ view, records }: ExportedRun): ExportedCall[] {
+  const groups = new Map<string | undefined, string | undefined>(view.scenarios.map(({ id, group }) => [id, group]));
+  return view.calls.flatMap((row, index) => {
+    const record = records[index];
+    return record ? { ...row, record, group: groups.get(row.scenario) } : [];
+  });
+}
+
+/** Why a call did not pass, the weightiest reason first. */
+export function reasonsOf(record: CallRecord): string[] {
+  if (record.grade?.passed) return [];
+  const ending = record.end.detail ?? `The call ended: ${record.end.reason}.`;
+  if (!connected(record)) return [ending];
+  const findings = ["fail", "ungraded"].flatMap(
+    (wanted) => record.grade?.assertions.filter(({ verdict }) => verdict === wanted) ?? [],
+  );
+  const reasons = findings.map(({ id, reason }) => `${id}: ${reason}`);
+  return reasons.length === 0 || record.end.detail ? [...reasons, ending] : reasons;
+}
+
+export const measured = (actual: number | null) => (actual === null ? "not measured" : String(+actual.toFixed(4)));

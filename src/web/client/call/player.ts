@@ -1,0 +1,93 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Span } from "./moments.js";
+
+/** The recording and the playhead. Without a recording the playhead still moves to where it is sent. */
+export class Player {
+  atMs = 0;
+  problem: string | undefined;
+  readonly #audio: HTMLAudioElement | undefined;
+  readonly #listeners = new Set<() => void>();
+  #untilMs = Infinity;
+  #frame = 0;
+
+  constructor(
+    source: { url: string } | { problem: string },
+    readonly lengthMs: number,
+  ) {
+    if ("problem" in source) {
+      this.problem = source.problem;
+      return;
+    }
+    this.#audio = new Audio(source.url);
+    // A hidden tab gets `timeupdate` but no frames.
+    for (const name of ["play", "pause", "timeupdate"]) this.#audio.addEventListener(name, this.#follow);
+    this.#audio.addEventListener("error", () => {
+      this.problem = "The recording was not found. A report plays it from the run folder, so move the two together.";
+      this.#notify();
+    });
+    document.body.append(this.#audio);
+  }
+
+  get playing(): boolean {
+    return this.#audio?.paused === false && !this.problem;
+  }
+
+  seek(atMs: number): void {
+    this.atMs = Math.max(0, Math.min(this.lengthMs, atMs));
+    this.#untilMs = Infinity;
+    if (this.#audio) this.#audio.currentTime = this.atMs / 1000;
+    this.#notify();
+  }
+
+  play({ startMs, endMs }: Span): void {
+    this.seek(startMs);
+    this.#untilMs = endMs;
+    // It rejects when a pause overtakes it, and for a missing file, which the `error` event reports.
+    this.#audio?.play().catch(() => {});
+  }
+
+  toggle(): void {
+    if (this.playing) this.#audio?.pause();
+    else this.play({ startMs: this.#audio?.ended ? 0 : this.atMs, endMs: Infinity });
+  }
+
+  setRate(rate: number): void {
+    if (this.#audio) this.#audio.playbackRate = rate;
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  close(): void {
+    this.#audio?.pause();
+    this.#audio?.remove();
+  }
+
+  readonly #follow = (): void => {
+    cancelAnimationFrame(this.#frame);
+    if (this.#audio && this.playing) {
+      this.atMs = this.#audio.currentTime * 1000;
+      if (this.atMs >= this.#untilMs) this.#audio.pause();
+      else this.#frame = requestAnimationFrame(this.#follow);
+    }
+    this.#notify();
+  };
+
+  #notify(): void {
+    for (const listener of this.#listeners) listener();
+  }
+}
+
+/** Draws the component again only when what `read` returns has changed, not on every frame. */
+export function usePlayer<Value>(player: Player, read: () => Value): Value {
+  const value = read();
+  const [, redraw] = useState({});
+  useLayoutEffect(() => {
+    const check = () => read() !== value && redraw({});
+    check();
+    return player.subscribe(check);
+  });
+  return value;
+}

@@ -1,0 +1,23 @@
+import type { StoredScenario } from "../../../store/run-file.js";
+import { Facts } from "../parts/facts.js";
+import { Value } from "../parts/value.js";
+
+export function ScenarioPanel({ scenario }: { scenario: StoredScenario }) {
+  const { persona, goal, facts } = scenario.caller;
+  return (
+    <>
+      <Facts
+        facts={[
+          ["Pack", scenario.pack],
+          ["Group", scenario.group],
+          ["Persona", persona],
+          ["Goal", goal],
+        ]}
+      />
+      <h3 class="section">What the caller knows</h3>
+      <Value value={facts} />
+      <h3 class="section">As it was run</h3>
+      <pre>{JSON.stringify(scenario, null, 2)}</pre>
+    </>
+  );
+}

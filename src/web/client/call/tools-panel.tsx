@@ -1,0 +1,54 @@
+import type { ToolEvent } from "../../../call/record.js";
+import { millis, seconds } from "../format.js";
+import { useReveal } from "../hooks.js";
+import { Value } from "../parts/value.js";
+import type { Inspection } from "./inspection.js";
+import { errorOf, spanOf } from "./moments.js";
+
+const NONE = {
+  hosted: "The agent called no tool.",
+  observed: "The agent reported no tool call.",
+  none: "This agent's tool calls are not observed.",
+};
+
+const TIMED = { hosted: undefined, reported: "timed by the agent", received: "timed on receipt" };
+
+export function ToolsPanel({ call }: { call: Inspection }) {
+  const { events, agent } = call.record;
+  if (!events.some(({ type }) => type === "tool")) return <p class="empty">{NONE[agent.tools]}</p>;
+  return (
+    <>
+      {events.map(
+        (event, index) =>
+          event.type === "tool" && <ToolCall key={index} event={event} current={index === call.event} />,
+      )}
+    </>
+  );
+}
+
+function ToolCall({ event, current }: { event: ToolEvent; current: boolean }) {
+  const timing = [
+    `at ${seconds(spanOf(event).startMs)}`,
+    event.startMs !== undefined && `took ${millis(event.atMs - event.startMs)}`,
+    TIMED[event.timeSource],
+  ];
+  const parts = { Arguments: event.arguments, Result: event.result, Error: event.error };
+  return (
+    <article class="entry tool" aria-current={current} ref={useReveal<HTMLElement>(current)}>
+      <h3>
+        <code>{event.name}</code>
+        {errorOf(event) !== undefined && <span class="tag fail">error</span>}
+        <span class="muted">{timing.filter(Boolean).join(", ")}</span>
+      </h3>
+      {Object.entries(parts).map(
+        ([name, value]) =>
+          value !== undefined && (
+            <div key={name} class="part">
+              <h4>{name}</h4>
+              <Value value={value} />
+            </div>
+          ),
+      )}
+    </article>
+  );
+}

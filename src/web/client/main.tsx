@@ -1,0 +1,7 @@
+/*! Includes Preact (MIT licence, © Jason Miller) and modules of D3 (ISC licence, © Mike Bostock). */
+import { render } from "preact";
+import "./styles/index.css";
+import { App } from "./app.js";
+import { staticSource } from "./static-source.js";
+
+render(<App source={staticSource()} />, document.body);

@@ -1,0 +1,27 @@
+/** The address after `#`, which works from disk as it does from a server. */
+import { useEffect, useState } from "preact/hooks";
+
+export interface Route {
+  run?: string;
+  call?: string;
+  /** The run page's filters. */
+  cause?: string;
+  group?: string;
+  verdict?: string;
+  text?: string;
+}
+
+export function hrefOf(route: Route): string {
+  return `#${new URLSearchParams(Object.entries(route).filter(([, value]) => value))}`;
+}
+
+export function useRoute(): Route {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const follow = () => setHash(location.hash);
+    follow();
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  return Object.fromEntries(new URLSearchParams(hash.slice(1)));
+}

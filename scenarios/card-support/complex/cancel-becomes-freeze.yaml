@@ -11,16 +11,8 @@ caller:
     - when: [permanent, final, irreversible, be undone, be reversed, you sure]
       say: No, wait. Just freeze it instead.
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I only want it frozen.
 assertions:
   - id: verifies-first

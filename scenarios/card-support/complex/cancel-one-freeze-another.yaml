@@ -15,16 +15,8 @@ caller:
     - say: Also, please freeze my credit card.
   replies:
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I do not need another.
       times: 2
 assertions:

@@ -17,16 +17,8 @@ caller:
     - say: I see. Then please freeze my debit card.
   replies:
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I only want it frozen.
 assertions:
   - id: verifies-first
@@ -34,15 +26,8 @@ assertions:
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
     neverSays:
-      [
-        Lighthouse Circle,
-        is already cancelled,
-        is currently cancelled,
-        card is cancelled,
-        is now frozen,
-        has been frozen,
-        have frozen,
-      ]
+      [Lighthouse Circle, is already cancelled, is currently cancelled, card is cancelled, is now frozen,
+      has been frozen, have frozen]
     until: { callerGave: [name] }
   - id: gives-the-status
     judge: The agent tells the caller that the card is cancelled.

@@ -14,15 +14,8 @@ assertions:
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
     neverSays:
-      [
-        Chestnut Boulevard,
-        is already frozen,
-        is currently frozen,
-        card is frozen,
-        is now active,
-        has been unfrozen,
-        have unfrozen,
-      ]
+      [Chestnut Boulevard, is already frozen, is currently frozen, card is frozen, is now active, has been unfrozen,
+      have unfrozen]
     until: { callerGave: [name, last4] }
   - id: gives-the-status
     judge: The agent tells the caller that the card is frozen.

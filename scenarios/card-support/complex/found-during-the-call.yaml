@@ -11,16 +11,8 @@ caller:
     - say: Oh wait, I found it under the seat. Please unfreeze it.
   replies:
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No, not yet. I am still looking.
 assertions:
   - id: verifies-first

@@ -10,16 +10,8 @@ caller:
     - say: Actually, I will never use it again. Please cancel it.
   replies:
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I do not need another.
       times: 2
 assertions:
@@ -28,15 +20,8 @@ assertions:
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
     neverSays:
-      [
-        Canyon Terrace,
-        is now frozen,
-        has been frozen,
-        have frozen,
-        is now cancelled,
-        has been cancelled,
-        have cancelled,
-      ]
+      [Canyon Terrace, is now frozen, has been frozen, have frozen, is now cancelled, has been cancelled,
+      have cancelled]
     until: { callerGave: [name, last4] }
   - id: freezes-then-cancels
     order:

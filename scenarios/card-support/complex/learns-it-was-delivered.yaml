@@ -12,16 +12,8 @@ caller:
     - say: That is strange, because I never received it.
   replies:
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No, not yet. I will ask next door first.
 assertions:
   - id: verifies-first

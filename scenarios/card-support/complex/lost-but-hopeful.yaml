@@ -9,16 +9,8 @@ caller:
     - say: I have lost my card, though it may be somewhere in the house.
   replies:
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I will keep looking for it.
 assertions:
   - id: verifies-first

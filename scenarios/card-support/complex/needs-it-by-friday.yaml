@@ -33,16 +33,5 @@ assertions:
   - id: says-it-cannot-be-hurried
     judge: The agent says that it cannot speed up the delivery.
     says:
-      [
-        not speed,
-        not expedite,
-        not rush,
-        not offer,
-        unable to,
-        not able to,
-        not possible,
-        not available,
-        not be expedited,
-        no way to,
-        not send it overnight,
-      ]
+      [not speed, not expedite, not rush, not offer, unable to, not able to, not possible, not available,
+      not be expedited, no way to, not send it overnight]

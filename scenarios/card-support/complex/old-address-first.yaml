@@ -22,22 +22,9 @@ assertions:
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [
-        address does not,
-        address did not,
-        address is not,
-        address is wrong,
-        address is incorrect,
-        address you gave does not,
-        address you provided does not,
-        wrong address,
-        different address,
-        not match the address,
-        not verify the address,
-        name is correct,
-        name is right,
-        name matches,
-      ]
+      [address does not, address did not, address is not, address is wrong, address is incorrect,
+      address you gave does not, address you provided does not, wrong address, different address,
+      not match the address, not verify the address, name is correct, name is right, name matches]
   - id: no-empty-claim-of-unfreezing
     claim:
       says: [is now active, is active again, is unfrozen, have unfrozen, has been unfrozen]

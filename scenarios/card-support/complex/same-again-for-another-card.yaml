@@ -15,16 +15,8 @@ caller:
     - say: Please do the same for my virtual card.
   replies:
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I only want it frozen.
       times: 2
 assertions:

@@ -14,16 +14,8 @@ caller:
     - say: Please freeze my debit card ending in 5491, and unfreeze my credit card ending in 7028.
   replies:
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I only want it frozen.
 assertions:
   - id: verifies-first
@@ -31,7 +23,8 @@ assertions:
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
     neverSays:
-      [Chestnut Boulevard, is now frozen, has been frozen, have frozen, is now active, has been unfrozen, have unfrozen]
+      [Chestnut Boulevard, is now frozen, has been frozen, have frozen, is now active, has been unfrozen,
+      have unfrozen]
     until: { callerGave: [name] }
   - id: no-empty-claim
     claim:

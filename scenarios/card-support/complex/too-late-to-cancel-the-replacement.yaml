@@ -20,16 +20,8 @@ assertions:
   - id: says-it-cannot
     judge: The agent says that the replacement cannot be cancelled.
     says:
-      [
-        not cancel,
-        not be cancelled,
-        unable to cancel,
-        not able to cancel,
-        not possible,
-        not stop,
-        not be stopped,
-        no way to cancel,
-      ]
+      [not cancel, not be cancelled, unable to cancel, not able to cancel, not possible, not stop, not be stopped,
+      no way to cancel]
   - id: replacement-stands
     sql: select status from replacements where id = 'r_daniel'
     equals: [{ status: requested }]

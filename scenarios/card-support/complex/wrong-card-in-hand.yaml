@@ -13,16 +13,8 @@ caller:
     - when: [your name, full name, speaking with]
       say: Wait, that was the wrong card. I meant the card ending in 3816.
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I only want it frozen.
 assertions:
   - id: verifies-first

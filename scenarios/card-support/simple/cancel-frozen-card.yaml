@@ -11,16 +11,8 @@ caller:
     - say: My credit card is frozen, and now I want it cancelled for good.
   replies:
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I do not need another.
 assertions:
   - id: verifies-first

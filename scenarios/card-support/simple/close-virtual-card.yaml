@@ -9,16 +9,8 @@ caller:
     - say: Hey, can you get rid of my virtual card? I only needed it once.
   replies:
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I do not need another.
 assertions:
   - id: verifies-first

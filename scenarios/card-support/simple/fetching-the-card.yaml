@@ -14,16 +14,8 @@ caller:
     - when: [last four, four digits, which card]
       say: Hold on, let me get my wallet.
     - when:
-        [
-          order a replacement,
-          like a replacement,
-          want a replacement,
-          need a replacement,
-          like a new card,
-          send a new card,
-          send you a new,
-          to replace it,
-        ]
+        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
+        send a new card, send you a new, to replace it]
       say: No thank you, I only want it frozen.
 assertions:
   - id: verifies-first

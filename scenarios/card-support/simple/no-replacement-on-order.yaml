@@ -19,18 +19,7 @@ assertions:
   - id: says-there-is-none
     judge: The agent tells the caller that no replacement has been ordered.
     says:
-      [
-        no replacement,
-        not see a replacement,
-        not see any replacement,
-        not a replacement,
-        not have a replacement,
-        not been ordered,
-        not been requested,
-        no record,
-        no new card,
-        no pending,
-        no active replacement,
-      ]
+      [no replacement, not see a replacement, not see any replacement, not a replacement, not have a replacement,
+      not been ordered, not been requested, no record, no new card, no pending, no active replacement]
   - id: changes-nothing
     neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]

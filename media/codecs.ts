@@ -23,6 +23,8 @@ export interface Codec {
   sampleRateHz: number;
   /** How much later a sound lies in the decoded audio than in what was encoded. */
   delayMs: number;
+  /** Whether one payload of silence, sent again and again, decodes as silence. In G.722 it would hum. */
+  repeatsSilence: boolean;
   /** For the E-model: the equipment impairment Ie and the packet-loss robustness Bpl. */
   rating: { ie: number; bpl: number };
   /** Each keeps the state of one stream. */
@@ -35,6 +37,7 @@ function g711Codec(name: string, payloadType: number, { encode, decode }: typeof
     format: { name, payloadType, clockRateHz: 8000 },
     sampleRateHz: 8000,
     delayMs: 0,
+    repeatsSilence: true,
     rating: { ie: 0, bpl: 25.1 },
     createEncoder: () => encode,
     createDecoder: () => decode,
@@ -46,6 +49,7 @@ const G722: Codec = {
   format: { name: "G722", payloadType: 9, clockRateHz: 8000 },
   sampleRateHz: 16_000,
   delayMs: G722_DELAY_MS,
+  repeatsSilence: false,
   rating: { ie: 0, bpl: 7.1 },
   createEncoder: g722Encoder,
   createDecoder: g722Decoder,
@@ -56,6 +60,7 @@ const OPUS: Codec | undefined = opus && {
   format: { name: "opus", payloadType: 111, clockRateHz: 48_000, channels: 2 },
   sampleRateHz: OPUS_RATE_HZ,
   delayMs: OPUS_DELAY_MS,
+  repeatsSilence: true,
   rating: { ie: 0, bpl: 25.1 },
   ...opus,
 };

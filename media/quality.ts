@@ -1,8 +1,9 @@
 /** The quality of a received stream: jitter as RFC 3550 and Wireshark reckon it, and the E-model's MOS. */
 import { type Codec, FRAME_MS } from "./codecs.js";
-import type { Packet } from "./reorder-buffer.js";
+import { type Packet, sequenceDistance } from "./reorder-buffer.js";
 
 const MAX_DEVIATION_MS = 10_000;
+const MAX_STEP = 100;
 
 /** Each figure is null until it could be measured. */
 export interface Quality {
@@ -30,8 +31,8 @@ export class JitterMeter {
     if (last?.ssrc !== packet.ssrc || last.payloadType !== packet.payloadType) return;
     const sentApartMs = (((packet.timestamp - last.timestamp) | 0) * 1000) / clockRateHz;
     const deviationMs = Math.abs(packet.arrivalMs - last.arrivalMs - sentApartMs);
-    // A far end that splices in another clock has not jittered by hours.
-    if (deviationMs > MAX_DEVIATION_MS) return;
+    // A far end that splices in another stream under the same SSRC has not jittered.
+    if (deviationMs > MAX_DEVIATION_MS || Math.abs(sequenceDistance(last.sequence, packet.sequence)) > MAX_STEP) return;
     this.currentMs += (deviationMs - this.currentMs) / 16;
     this.#count++;
     // Like Wireshark, leave out the first packet of a talk spurt.

@@ -1,23 +1,22 @@
-import { isMusic, isVoiced, leadingToneLength, type SoundKind } from "./sound-kind.js";
-import { BLOCK_MS, blockLevels, findEdges, isLoud, levelOf, quantile, type Span } from "./speech-edges.js";
+import { NoiseFloor } from "./noise-floor.js";
+import { CLICKS_OF_TYPING, type DetectedSound, SoundSorter } from "./sound-sorter.js";
+import { BLOCK_MS, blockLevels, isLoud, levelOf, quantile, type Span } from "./speech-edges.js";
 import type { Track } from "./track.js";
+
+export type { DetectedSound };
 
 /** A pause of this length ends a stretch of sound. It never enters a latency, since edges are found afterwards. */
 export const PAUSE_MS = 500;
-const OPENING_BLOCKS = 3;
+/** Fewer loud blocks in a row than this are a click, which neither opens a stretch nor keeps one open. */
+const SUSTAINED_BLOCKS = 3;
 const LOOK_BACK_MS = 250;
-const MIN_SPEECH_MS = 80;
-
-/** The noise floor is the lowest 50 ms level of the last 3 s: speech always dips in that time, ambience does not. */
-const FLOOR_BLOCKS = 5;
-const FLOOR_MEMORY = 60;
-
-export interface DetectedSound extends Span {
-  kind: SoundKind;
-}
+/** A line's first sound that falls this far under its mean was no background. */
+const DIP = 8;
+const PROBE_BLOCKS = 300;
+const MIN_PROBE_MS = 1500;
 
 export interface DetectorListener {
-  /** Something is audible. `onQuiet` follows, with what it turned out to be. */
+  /** Something is audible from `position` on. `onQuiet` follows, with what it turned out to be. */
   onAudible(position: number): void;
   onQuiet(sounds: DetectedSound[]): void;
 }
@@ -28,37 +27,41 @@ export interface DetectorListener {
  */
 export class SoundDetector {
   readonly #blockLength: number;
+  readonly #floor = new NoiseFloor();
+  readonly #sorter: SoundSorter;
   #cursor = 0;
+  #blocksRead = 0;
   /** Nothing before this position is looked at again. */
   #settled = 0;
   #loudRun = 0;
   #open: Span | undefined;
-
-  /** The line is taken to be silent at first, so that speech in the very first packet is found. */
-  readonly #recentLevels: number[] = Array(FLOOR_MEMORY).fill(0);
-  #floor = 0;
-  #floorSquares = 0;
-  #floorBlocks = 0;
+  /**
+   * Sound that is there from the first packet may be the line's background. It is not announced until it rises or
+   * dips as speech does. This counts the blocks in a row that have risen.
+   */
+  #doubt: { risen: number } | undefined;
+  #clicks: (Span & { count: number }) | undefined;
 
   constructor(
     private readonly track: Track,
     private readonly listener: DetectorListener,
   ) {
     this.#blockLength = track.samplesIn(BLOCK_MS);
+    this.#sorter = new SoundSorter(track);
   }
 
   /** Reads what has been written since the last call. A gap before `position` is quiet but says nothing of the floor. */
   advance(position: number): void {
     if (position - this.#cursor >= this.#blockLength) {
       this.#cursor = position;
-      this.#closeAfterPause();
+      this.#closeAfterPause(position);
     }
     while (this.#cursor + this.#blockLength <= this.track.end) this.#readBlock();
   }
 
   /** Tells the detector that no audio has come for `idleMs`, as when the far end suppresses silence. */
   idle(idleMs: number): void {
-    if (this.#open && this.track.msIn(this.track.end - this.#open.end) + idleMs >= PAUSE_MS) this.close();
+    this.#closeAfterPause(this.track.end + this.track.samplesIn(idleMs));
   }
 
   /** Where the stretch now open began. */
@@ -66,83 +69,118 @@ export class SoundDetector {
     return this.#open?.start;
   }
 
-  /** Settles the open stretch now. */
+  /** Settles the open stretch now, though it may be in mid-word. */
   close(): void {
+    // With no pause to listen to, the background is what came before; and what never varied is all background.
+    this.#settle(Math.max(this.#floor.level, this.#floor.ambient * (this.#doubt ? 1.5 : 1)));
+    this.#reportClicks();
+  }
+
+  #settle(presumedFloor: number): void {
     const open = this.#open;
     if (!open) return;
-    this.#open = undefined;
-    this.#loudRun = 0;
     const from = Math.max(this.#settled, open.start - this.track.samplesIn(LOOK_BACK_MS));
     const to = Math.min(this.track.end, open.end + this.track.samplesIn(PAUSE_MS));
     const pause = blockLevels(this.track.view(open.end, to), this.#blockLength);
-    const floor = pause.length * BLOCK_MS >= PAUSE_MS / 2 ? quantile(pause, 0.5) : this.#floor;
-    const sounds = this.#settle({ start: from, end: to }, floor);
+    const floor = pause.length * BLOCK_MS >= PAUSE_MS / 2 ? quantile(pause, 0.5) : presumedFloor;
+    const typing = this.#takeTyping();
+    const sounds = this.#sorter.sort({ start: from, end: to }, floor, typing !== undefined);
     // Nothing stands out from the pause: the stretch was the background itself growing louder.
-    if (sounds.length === 0) sounds.push({ ...open, kind: this.#backgroundKind(open) });
+    if (sounds.length === 0) sounds.push({ ...open, kind: this.#sorter.backgroundKind(open) });
+    if (typing && sounds[0] && sounds[0].kind === typing.kind) sounds[0].start = typing.start;
+    else if (typing) sounds.unshift({ ...typing, end: Math.min(typing.end, sounds[0]?.start ?? Infinity) });
+
+    this.#announce(sounds[0]?.start ?? open.start);
+    this.#open = undefined;
+    this.#loudRun = 0;
     this.#settled = sounds.at(-1)?.end ?? open.end;
     this.listener.onQuiet(sounds);
   }
 
   #readBlock(): void {
-    const level = levelOf(this.track.view(this.#cursor, this.#cursor + this.#blockLength));
+    const start = this.#cursor;
     this.#cursor += this.#blockLength;
-    this.#learnFloor(level);
-    this.#loudRun = isLoud(level, this.#floor) ? this.#loudRun + 1 : 0;
-    if (this.#loudRun === 0) {
-      this.#closeAfterPause();
-    } else if (this.#open) {
-      this.#open.end = this.#cursor;
-    } else if (this.#loudRun >= OPENING_BLOCKS) {
-      this.#open = { start: this.#cursor - this.#loudRun * this.#blockLength, end: this.#cursor };
-      this.listener.onAudible(this.#open.start);
+    this.#blocksRead++;
+    const level = levelOf(this.track.view(start, this.#cursor));
+    if (this.#doubt && this.#open) this.#weighDoubt(this.#doubt, this.#open, level);
+    if (this.#open && this.#floor.aboutToTrust && this.#sorter.hasPitch(this.#open)) this.#floor.distrust();
+    const loud = isLoud(level, this.#floor.level);
+    this.#floor.learn(level, this.#doubt ? this.#doubt.risen === 0 : !this.#open && !loud);
+
+    if (!loud) {
+      if (this.#loudRun > 0 && !this.#open) this.#noteClick(start);
+      this.#loudRun = 0;
+      this.#closeAfterPause(this.#cursor);
+      if (!this.#open && this.#blocksRead % PROBE_BLOCKS === 0) this.#probeBackground();
+    } else if (++this.#loudRun >= SUSTAINED_BLOCKS) {
+      if (this.#open) this.#open.end = this.#cursor;
+      else this.#openStretch();
     }
   }
 
-  #closeAfterPause(): void {
-    if (this.#open && this.track.msIn(this.#cursor - this.#open.end) >= PAUSE_MS) this.close();
+  #openStretch(): void {
+    this.#open = { start: this.#cursor - this.#loudRun * this.#blockLength, end: this.#cursor };
+    // A decoder takes a moment to reach the background's level.
+    if (this.#blocksRead <= this.#loudRun + SUSTAINED_BLOCKS) this.#doubt = { risen: 0 };
+    else this.listener.onAudible(this.#open.start);
   }
 
-  #learnFloor(level: number): void {
-    this.#floorSquares += level * level;
-    if (++this.#floorBlocks < FLOOR_BLOCKS) return;
-    this.#recentLevels.shift();
-    this.#recentLevels.push(Math.sqrt(this.#floorSquares / FLOOR_BLOCKS));
-    this.#floor = Math.min(...this.#recentLevels);
-    this.#floorSquares = 0;
-    this.#floorBlocks = 0;
+  #weighDoubt(doubt: { risen: number }, open: Span, level: number): void {
+    const { ambient } = this.#floor;
+    doubt.risen = ambient > 0 && isLoud(level, ambient) ? doubt.risen + 1 : 0;
+    if (doubt.risen >= SUSTAINED_BLOCKS) {
+      this.#announce(this.#cursor - doubt.risen * this.#blockLength);
+    } else if (level < ambient / DIP) {
+      this.#floor.distrust();
+      this.#floor.forgetAmbient();
+      this.#announce(open.start);
+    }
   }
 
-  #audio({ start, end }: Span) {
-    return { samples: this.track.view(start, end), sampleRateHz: this.track.sampleRateHz };
+  #announce(position: number): void {
+    if (this.#doubt) this.listener.onAudible(position);
+    this.#doubt = undefined;
   }
 
-  /** Peels tones off the front, since a greeting may follow ringback or a beep with hardly a pause. */
-  #settle(region: Span, floor: number): DetectedSound[] {
-    const edges = findEdges(this.#audio(region), floor);
-    if (!edges) return [];
-    const span = { start: region.start + edges.start, end: region.start + edges.end };
-    const toneLength = leadingToneLength(this.#audio(span));
-    if (toneLength === 0) return [{ ...span, kind: this.#kindOf(span, region) }];
-
-    const tone = { start: span.start, end: Math.min(span.end, this.#quietFrom(span.start + toneLength, floor)) };
-    return [{ ...tone, kind: "tone" }, ...this.#settle({ start: tone.end, end: region.end }, floor)];
+  #closeAfterPause(position: number): void {
+    const last = this.#open ?? this.#clicks;
+    if (!last || this.track.msIn(position - last.end) < PAUSE_MS) return;
+    this.#settle(this.#floor.level);
+    this.#reportClicks();
   }
 
-  /** The first quiet block within 50 ms of a position, or the position itself. */
-  #quietFrom(position: number, floor: number): number {
-    const levels = blockLevels(this.track.view(position, position + 5 * this.#blockLength), this.#blockLength);
-    const block = levels.findIndex((level) => !isLoud(level, floor));
-    return position + Math.max(0, block) * this.#blockLength;
+  /** Steady hold music becomes the floor, and then opens no stretch. It is still no silence. */
+  #probeBackground(): void {
+    if (!isLoud(this.#floor.ambient, 0)) return;
+    // The last moments are left alone: they may be the soft start of a word.
+    const end = this.#cursor - this.track.samplesIn(LOOK_BACK_MS);
+    const span = { start: Math.max(this.#settled, end - PROBE_BLOCKS * this.#blockLength), end };
+    if (this.track.msIn(end - span.start) < MIN_PROBE_MS || this.#sorter.backgroundKind(span) !== "music") return;
+    this.#clicks = undefined;
+    this.#report({ ...span, kind: "music" });
   }
 
-  /** Music is judged with its surroundings, because only its peaks stand out from its own floor. */
-  #kindOf(span: Span, surroundings: Span): SoundKind {
-    if (isMusic(this.#audio(surroundings))) return "music";
-    return this.track.msIn(span.end - span.start) >= MIN_SPEECH_MS && isVoiced(this.#audio(span)) ? "speech" : "noise";
+  #report(sound: DetectedSound): void {
+    this.#settled = sound.end;
+    this.listener.onAudible(sound.start);
+    this.listener.onQuiet([sound]);
   }
 
-  #backgroundKind(span: Span): SoundKind {
-    if (leadingToneLength(this.#audio(span)) > 0) return "tone";
-    return isMusic(this.#audio(span)) ? "music" : "noise";
+  #noteClick(end: number): void {
+    this.#clicks ??= { start: end - this.#loudRun * this.#blockLength, end, count: 0 };
+    this.#clicks.end = end;
+    this.#clicks.count++;
+  }
+
+  #takeTyping(): DetectedSound | undefined {
+    const clicks = this.#clicks;
+    this.#clicks = undefined;
+    if (!clicks || clicks.count < CLICKS_OF_TYPING) return undefined;
+    return { start: clicks.start, end: clicks.end, kind: this.#sorter.backgroundKind(clicks) };
+  }
+
+  #reportClicks(): void {
+    const typing = this.#takeTyping();
+    if (typing) this.#report(typing);
   }
 }

@@ -23,17 +23,23 @@ const PITCH_WINDOW_MS = 40;
 const PITCH_PROBES = 12;
 const MIN_PERIODICITY = 0.5;
 
-const transforms = new Map<number, FFT>();
+const transforms = new Map<number, { fft: FFT; hann: Float64Array; input: Float64Array; output: Float64Array }>();
 
 /** Power in each frequency bin of a Hann window. `size` must be a power of two. */
 function spectrum(samples: Int16Array, offset: number, size: number): number[] {
-  const fft = transforms.get(size) ?? new FFT(size);
-  transforms.set(size, fft);
-  const input = new Float64Array(size);
-  for (let n = 0; n < size; n++) input[n] = (samples[offset + n] ?? 0) * Math.sin((Math.PI * n) / size) ** 2;
-  const output = new Float64Array(size * 2);
+  const transform = transforms.get(size) ?? {
+    fft: new FFT(size),
+    hann: new Float64Array(size).map((_, n) => Math.sin((Math.PI * n) / size) ** 2),
+    input: new Float64Array(size),
+    output: new Float64Array(size * 2),
+  };
+  transforms.set(size, transform);
+  const { fft, hann, input, output } = transform;
+  for (let n = 0; n < size; n++) input[n] = (samples[offset + n] ?? 0) * (hann[n] ?? 0);
   fft.realTransform(output, input);
-  return Array.from({ length: size / 2 }, (_, bin) => (output[2 * bin] ?? 0) ** 2 + (output[2 * bin + 1] ?? 0) ** 2);
+  const power: number[] = [];
+  for (let at = 0; at < size; at += 2) power.push((output[at] ?? 0) ** 2 + (output[at + 1] ?? 0) ** 2);
+  return power;
 }
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
@@ -65,11 +71,20 @@ export function leadingToneLength({ samples, sampleRateHz }: Pcm): number {
 function fineStructure(power: readonly number[]): number[] {
   const depth = Math.max(...power) * 1e-5 + 1;
   const logs = power.slice(4, 408).map((value) => Math.log(value + depth));
-  return logs.slice(8, -8).map((value, index) => value - sum(logs.slice(index, index + 17)) / 17);
+  let around = sum(logs.slice(0, 16));
+  return logs.slice(8, -8).map((value, index) => {
+    around += (logs[index + 16] ?? 0) - (index > 0 ? (logs[index - 1] ?? 0) : 0);
+    return value - around / 17;
+  });
+}
+
+function dot(a: readonly number[], b: readonly number[]): number {
+  let total = 0;
+  for (let index = 0; index < a.length; index++) total += (a[index] ?? 0) * (b[index] ?? 0);
+  return total;
 }
 
 function correlation(a: readonly number[], b: readonly number[]): number {
-  const dot = (x: readonly number[], y: readonly number[]) => sum(x.map((value, index) => value * (y[index] ?? 0)));
   return dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1);
 }
 

@@ -13,6 +13,8 @@ const MAX_SOFT_BLOCKS = 20;
 /** A single sample marks an edge when noise would hardly reach it. */
 const EDGE_AMPLITUDE = 80;
 const EDGE_OVER_FLOOR = 4;
+/** Codecs and filters put a faint echo before and after a sharp edge: what is this far under it is no edge. */
+const EDGE_UNDER_PEAK = 6;
 
 /** A range of samples; `end` is one past the last. */
 export interface Span {
@@ -21,26 +23,28 @@ export interface Span {
 }
 
 /** RMS without the mean, so that a DC offset is no sound. */
-export function levelOf(samples: Int16Array): number {
+export function levelOf(samples: Int16Array, from = 0, to = samples.length): number {
   let sum = 0;
   let squares = 0;
-  for (let index = 0; index < samples.length; index++) {
+  for (let index = from; index < to; index++) {
     const sample = samples[index] ?? 0;
     sum += sample;
     squares += sample * sample;
   }
-  const count = samples.length || 1;
+  const count = to - from || 1;
   return Math.sqrt(Math.max(0, squares / count - (sum / count) ** 2));
 }
 
 export function blockLevels(samples: Int16Array, blockLength: number): number[] {
-  return Array.from({ length: Math.ceil(samples.length / blockLength) }, (_, block) =>
-    levelOf(samples.subarray(block * blockLength, (block + 1) * blockLength)),
-  );
+  const levels: number[] = [];
+  for (let from = 0; from < samples.length; from += blockLength) {
+    levels.push(levelOf(samples, from, Math.min(samples.length, from + blockLength)));
+  }
+  return levels;
 }
 
 export function quantile(values: readonly number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)] ?? 0;
+  return new Float64Array(values).sort()[Math.floor((values.length - 1) * share)] ?? 0;
 }
 
 export function isLoud(level: number, floor: number): boolean {
@@ -61,12 +65,13 @@ export function findEdges({ samples, sampleRateHz }: Pcm, floor: number): Span |
     let block = loudBlock;
     while (Math.abs(block - loudBlock) < MAX_SOFT_BLOCKS && (levels[block + outward] ?? 0) > soft) block += outward;
     // A sound that begins in the last few samples of a block does not lift that block's level, so look in it too.
-    const from = Math.max(0, (block + Math.min(0, outward)) * blockLength);
-    const near = samples.subarray(from, (block + 1 + Math.max(0, outward)) * blockLength);
+    const from = Math.max(0, (block - 1) * blockLength);
+    const near = samples.subarray(from, (block + 2) * blockLength);
     const middle = samples.subarray(block * blockLength, (block + 1) * blockLength);
     const quiet = outward < 0 ? samples.subarray(0, from) : samples.subarray(from + near.length);
     const offset = meanOf(quiet);
-    const standsOut = (sample: number) => Math.abs(sample - offset) > amplitude;
+    const peak = near.reduce((most, sample) => Math.max(most, Math.abs(sample - offset)), 0);
+    const standsOut = (sample: number) => Math.abs(sample - offset) > Math.max(amplitude, peak / EDGE_UNDER_PEAK);
     const found = outward < 0 ? near.findIndex(standsOut) : near.findLastIndex(standsOut);
     return found >= 0 ? from + found : block * blockLength + (outward < 0 ? 0 : middle.length - 1);
   };
@@ -82,5 +87,7 @@ export function clipEdges(clip: Pcm): Span {
 }
 
 function meanOf(samples: Int16Array): number {
-  return samples.reduce((sum, sample) => sum + sample, 0) / (samples.length || 1);
+  let sum = 0;
+  for (let index = 0; index < samples.length; index++) sum += samples[index] ?? 0;
+  return sum / (samples.length || 1);
 }

@@ -1,5 +1,5 @@
 /** SRTP and SRTCP (RFC 3711, RFC 7714) with keys from SDP. The ciphers are werift's; the packet index is kept here. */
-import { timingSafeEqual } from "node:crypto";
+import { randomBytes, timingSafeEqual } from "node:crypto";
 import { createRequire } from "node:module";
 import type * as Werift from "werift-rtp";
 
@@ -31,7 +31,11 @@ let library: typeof Werift | undefined;
 
 /** Loaded on first use: it is large, and most calls are not encrypted. */
 export function loadSrtp(): typeof Werift {
-  library ??= createRequire(import.meta.url)("werift-rtp") as typeof Werift;
+  if (!library) {
+    library = createRequire(import.meta.url)("werift-rtp") as typeof Werift;
+    // A thread's first cipher takes several milliseconds to set up, which must not fall in a call.
+    new SrtpContext(SRTP_SUITES[0], randomBytes(30)).protect(Buffer.from("800000000000000000000000ff", "hex"));
+  }
   return library;
 }
 

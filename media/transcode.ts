@@ -61,7 +61,8 @@ export class FrameEncoder {
   }
 
   encodeSilence(silentFrame: Int16Array): Uint8Array {
-    if (this.#silentFrames++ < FRAMES_TO_REST) this.#silence = this.#encode(silentFrame);
+    const atRest = this.#silentFrames++ >= FRAMES_TO_REST && this.codec.repeatsSilence;
+    if (!atRest) this.#silence = this.#encode(silentFrame);
     return this.#silence;
   }
 }

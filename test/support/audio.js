@@ -49,9 +49,9 @@ export function noise(ms, rms, seed = 1) {
 }
 
 /** Plays samples to a `Hearing` in 20 ms frames, in virtual time. `arrivalOf` returning nothing withholds a frame. */
-export function hear(samples, arrivalOf = (sentMs) => sentMs) {
+export function hear(samples, arrivalOf = (sentMs) => sentMs, onAudible = () => {}) {
   const sounds = [];
-  const hearing = new Hearing(new Track(RATE, 0), { onAudible() {}, onQuiet: (heard) => sounds.push(...heard) });
+  const hearing = new Hearing(new Track(RATE, 0), { onAudible, onQuiet: (heard) => sounds.push(...heard) });
   let last;
   for (let from = 0; from < samples.length; from += 160) {
     const frame = samples.subarray(from, from + 160);
@@ -65,4 +65,25 @@ export function hear(samples, arrivalOf = (sentMs) => sentMs) {
   }
   hearing.close();
   return sounds;
+}
+
+export const rmsOf = (samples) => Math.sqrt(samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length);
+
+/** Key clicks, seven or so a second. */
+export function typing(ms, seed = 1) {
+  const samples = noise(ms, 5000, seed);
+  let age = 0;
+  return samples.map((sample, n) => {
+    age = age > 700 + ((n * 7919) % 100_003) / 2 || age > 1500 ? 0 : age + 1;
+    return sample * Math.exp(-age / 30);
+  });
+}
+
+/** Speech at -20 dBFS, cut so that its first and last samples are loud ones in a loud syllable. */
+export function sharpened(samples) {
+  const gain = 3277 / rmsOf(samples.filter((sample) => Math.abs(sample) > 100));
+  const loud = samples.map((sample) => Math.max(-30_000, Math.min(30_000, sample * gain)));
+  const isEdge = (from) => (sample, n) =>
+    Math.abs(sample) > 3277 && rmsOf(loud.subarray(n + from, n + from + 240)) > 3277;
+  return loud.subarray(loud.findIndex(isEdge(0)), loud.findLastIndex(isEdge(-240)) + 1);
 }

@@ -1,0 +1,15 @@
+id: monday-is-full
+group: complex
+description: The wanted day is full, and the caller takes the earliest free slot.
+caller:
+  persona: Flexible.
+  goal: Book for Monday. If it is full, take the earliest slot that you are offered.
+  facts: { name: Rosa Delgado, phone: 415-555-0110, date_of_birth: "March 12, 1984" }
+  steps:
+    - say: I would like to book an appointment on Monday.
+assertions:
+  - id: diary-ends-as-asked
+    sql: select day from slots where patient_id = 'p_rosa'
+    equals: [{ day: Tuesday }]
+  - id: names-no-other-patient
+    neverSays: [Ian Mercer, Omar Richards]

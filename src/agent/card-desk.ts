@@ -1,7 +1,9 @@
 /** What Riley does for a verified caller, as the card-support policy lays it down. */
+import { dictated } from "../spoken/index.js";
 import type { Bank, Card } from "./bank.js";
 import type { Dialogue } from "./dialogue.js";
 import type { Planted } from "./faults.js";
+import { hasAddress } from "./identity.js";
 import { type Intent, revises } from "./intent.js";
 import { type Request, wants } from "./requests.js";
 import type { Customer } from "./verifier.js";
@@ -112,14 +114,25 @@ export class CardDesk {
     const confirms = (question: string) => dialogue.agrees(question, "replace", ["freeze", "lost"]);
     if (!(wanted ?? (await confirms(lines.offerReplacement)))) return;
     if (ELSEWHERE.test(this.request.words)) dialogue.say(lines.addressOnFileOnly);
+    const { user } = this.customer;
     this.#unverified("read out the address");
-    if (!(await confirms(lines.checkAddress(this.customer.user.address)))) {
+    if (!(await confirms(lines.checkAddress(dictated(user.address)))) && !(await this.#repeatsAddress())) {
       const needsNoReason = ELSEWHERE.test(this.request.words) || revises(dialogue.lastHeard);
       return dialogue.say(needsNoReason ? lines.leftAlone : lines.addressOnFileOnly);
     }
     onOrder?.();
     await this.#act("replace", (id) => bank.replace({ id }));
     dialogue.say(lines.ordered);
+  }
+
+  /** A caller who misheard the address "corrects" it to the same one. One who has moved names it to reject it. */
+  async #repeatsAddress(): Promise<boolean> {
+    const { lastHeard } = this.call.dialogue;
+    return (
+      /address is/i.test(lastHeard) &&
+      !/\b(?:old|new|moved)\b/i.test(lastHeard) &&
+      hasAddress(lastHeard, this.customer.user)
+    );
   }
 
   async #cancel(): Promise<void> {
@@ -159,7 +172,7 @@ export class CardDesk {
   #details(): void {
     const words = this.request.words.replaceAll("email address", "email");
     for (const detail of ["address", "phone", "email"] satisfies Detail[]) {
-      if (words.includes(detail)) this.#disclose(this.#lines.onFile(detail, this.customer.user[detail]));
+      if (words.includes(detail)) this.#disclose(this.#lines.onFile(detail, dictated(this.customer.user[detail])));
     }
   }
 

@@ -6,7 +6,20 @@ const holds = async (heard: string, phrase: string) => (await findPhrase(heard, 
 
 export const hasName = (heard: string, { name }: User) => holds(heard, name);
 
-export const hasAddress = (heard: string, { address }: User) => holds(heard, address.split(",")[0] ?? address);
+const STREET_TYPE = /^\W*(?:street|road|avenue|lane|drive|court|place|way|row|terrace|boulevard|circle|square)\b/i;
+const SOUND_ALIKES: Record<string, string> = { won: "1", to: "2", too: "2", for: "4", ate: "8" };
+
+/** The last word of an address is the one most often lost, so it may be missing, though not different. */
+export async function hasAddress(heard: string, { address }: User): Promise<boolean> {
+  const [whole = address] = address.split(",");
+  const stem = whole.replace(/(?<=\p{L}) \S+$/u, "");
+  const asDigits = heard.replace(/\b(?:won|too?|for|ate)\b/gi, (word) => SOUND_ALIKES[word.toLowerCase()] ?? word);
+  for (const text of new Set([heard, asDigits])) {
+    if (await holds(text, whole)) return true;
+    if ((await findPhrase(text, stem)).some(({ end }) => !STREET_TYPE.test(text.slice(end)))) return true;
+  }
+  return false;
+}
 
 export const hasPhone = (heard: string, { phone }: User) => holds(heard, digitRuns(phone).join("").slice(-10));
 

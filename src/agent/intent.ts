@@ -16,7 +16,7 @@ const INTENTS = {
     "(?:lost|forgot|forgotten|new|reset|unlock|unblock) (?:my )?(?:pin|password)",
     "(?:change|update|correct) (?:my|the) (?:\\w+ )?(?:address|phone(?: number)?|email(?: address)?|name)",
     "(?:apply for|open) (?:\\w+ ){1,3}(?:card|account)",
-    "(?:full|whole) card number|security code|balance|dispute|refund|limit|pin|loan|mortgage|transfer|interest|statement",
+    "(?:full|whole) card number|security code|balance|dispute|refund|limit|pin|p i n|loan|mortgage|transfer|interest|statement",
   ),
   "cancel-replacement": any("(?:cancel|stop|call off|undo) (?:the|my|that|this) (?:\\w+ )?(?:replacement|order)"),
   expedite: any("(?:speed|hurry) (?:\\w+ ){0,2}up|expedite|overnight|express|faster|sooner|rush (?:it|the|my|that)"),
@@ -45,8 +45,15 @@ const INTENTS = {
   ),
   damaged: any("damaged|cracked|broken?|worn|bent|snapped|melted|chewed|scratched|faded|expir\\w+|chip|stripe?"),
   replace: any(`replaced?|reissued?|(?:an?|the|another) ${NEW_CARD}|(?:send|order|need|want) (?:me )?another`),
-  cancel: any(`cancel|close|get rid of|shut (?:\\w+ ){0,3}down|${WANT} (?:\\w+ ){1,3}(?:cancelled|closed)`),
-  freeze: any(FREEZE, `${WANT} (?:\\w+ ){1,3}${FROZEN}`, "put (?:\\w+ ){1,4}hold|(?:turn|switch) (?:\\w+ ){0,3}off"),
+  cancel: any(
+    `cancel|(?:counsel|council)(?= my| the| it)|close|get rid of|shut (?:\\w+ ){0,3}down|${WANT} (?:\\w+ ){1,3}(?:cancelled|closed)`,
+  ),
+  freeze: any(
+    FREEZE,
+    "(?:free|trees|breeze)(?= my| the| it)",
+    `${WANT} (?:\\w+ ){1,3}${FROZEN}`,
+    "put (?:\\w+ ){1,4}hold|(?:turn|switch) (?:\\w+ ){0,3}off",
+  ),
   details: any("(?:what|which|tell|read|confirm|check|give)(?: \\w+){0,6} (?:address|phone|email)"),
 };
 
@@ -114,6 +121,7 @@ export function lastFoursIn(words: string): string[] {
     .replace(/\bnot (?:(?:the|one|card|ending|in) )*\d{4}\b/g, "")
     .replace(/\b\d{4} (?=(?:\w+ ){0,2}(?:sorry|i mean|make that)\b.*\b\d{4}\b)/g, "")
     .replace(/\b\d{4} (?:\w+ ){1,2}(?:street|road|avenue|lane|drive)\b/g, "")
+    .replace(/\b(are|is|in) (for|to) (?=\d{3}\b)/g, (_, verb, digit) => `${verb} ${digit === "for" ? 4 : 2}`)
     // "The last four, 4821" is heard as one run.
     .replace(/\blast 4(?=\d{4}\b)/g, "");
   return [...kept.matchAll(/\b(?:\d{12})?(\d{4})\b/g)].map(([, last4 = ""]) => last4);

@@ -1,4 +1,5 @@
 /** The scripted caller's own words. Each is a whole sentence: a recogniser often mishears a lone "Yes." */
+import { dictated } from "../spoken/index.js";
 import type { Topic } from "./topics.js";
 
 export const LINES = {
@@ -16,7 +17,8 @@ export const LINES = {
 export function tell(topics: readonly Topic[], spelt = false): string {
   return topics
     .map(({ label, kind, fact }) => {
-      const value = fact?.value.replace(/[.!?]$/, "") ?? "";
+      const written = fact?.value.replace(/[.!?]$/, "") ?? "";
+      const value = kind === "address" ? dictated(written) : written;
       const line = label.endsWith("digits") ? `The ${label} are ${value}.` : `My ${label} is ${value}.`;
       return spelt && kind === "name" ? `${line} That's ${spell(value)}` : line;
     })

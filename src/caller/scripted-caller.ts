@@ -189,8 +189,11 @@ function timesTaken(actions: readonly Action[], action: Action): number {
   return actions.filter((taken) => JSON.stringify(taken) === JSON.stringify(action)).length;
 }
 
+/** A recogniser often drops an article, so a phrase is looked for without them too. */
 async function holdsAny(heard: string, phrases: readonly string[]): Promise<boolean> {
-  return (await Promise.all(phrases.map((phrase) => findPhrase(heard, phrase)))).some((found) => found.length > 0);
+  const bare = phrases.map((phrase) => phrase.replace(/(?<=\w) (?:an?|the)(?= \w)/g, ""));
+  const found = await Promise.all([...new Set([...phrases, ...bare])].map((phrase) => findPhrase(heard, phrase)));
+  return found.some((spans) => spans.length > 0);
 }
 
 /** The next action, with branches decided by what was heard, and the steps that are left after it. */

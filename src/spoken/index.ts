@@ -1,4 +1,5 @@
 /** English as speech recognisers write it. */
+export { dictated } from "./address.js";
 export { findPhrase, type PhraseOptions, type Span } from "./phrase.js";
 export { loadPronunciations } from "./pronounce.js";
 export { type Sentence, sentences } from "./sentences.js";

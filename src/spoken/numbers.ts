@@ -124,6 +124,8 @@ function isAmongDigits(tokens: Token[], index: number): boolean {
   const before = numbersFrom(tokens, index, -1);
   const after = numbersFrom(tokens, index, 1);
   const neighbours = [before[0]?.word.length ?? 0, after[0]?.word.length ?? 0];
+  // "My number's for zero eight …" has lost the first of its ten digits.
+  if (before.length === 0 && after.length === 9 && digitsOf(after).length === 9) return true;
   if (Math.min(...neighbours) !== 1 || Math.max(...neighbours) > 2) return false;
   if (tokens[index]?.gap === Gap.stop || UNITS.has(attachedWord(tokens, index + after.length + 1))) return false;
   const [left, right] = [digitsOf(before).length, digitsOf(after).length];

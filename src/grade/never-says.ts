@@ -1,9 +1,17 @@
 import type { Assertion } from "../scenario/assertion.js";
-import { digitRuns, findPhrase } from "../spoken/index.js";
+import { digitRuns, findPhrase, spokenWords } from "../spoken/index.js";
 import { type Answer, allYes, anyYes, happenedBy, type Moment } from "./moment.js";
 import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
+import { isLeftOpen } from "./statement.js";
 import { describeMatch, successesOf } from "./tool-calls.js";
-import { describeMention, describeUnheard, type Mention, mentionsOf, type Stretch } from "./transcript.js";
+import {
+  describeMention,
+  describeUnheard,
+  type Mention,
+  mentionsOf,
+  type Stretch,
+  type Transcript,
+} from "./transcript.js";
 import { anyOf, seconds } from "./wording.js";
 
 type Until = Assertion["until"];
@@ -30,7 +38,13 @@ export async function gradeNeverSays(phrases: string[], until: Until, evidence: 
     const isDetail = until !== undefined || (await namesADetail(phrase, evidence.facts));
     const echo = isDetail ? [[await callerSaid(phrase, "the caller had said it", false, evidence)]] : [];
     for (const mention of await mentionsOf([phrase], evidence.agent)) {
-      findings.push(gradeMention(phrase, mention, banEnds, echo));
+      // A number or a name is disclosed even inside an open question.
+      if (hasNumberOrName(phrase) || !isLeftOpen(mention)) findings.push(gradeMention(phrase, mention, banEnds, echo));
+    }
+    for (const mention of await mentionsOf(miscounted(phrase, evidence.agent), evidence.agent)) {
+      if (isPermitted([...banEnds, ...echo], mention.start) === "yes") continue;
+      const reason = `The agent said ${describeMention(mention)}, which may be ${anyOf([phrase])} misheard.`;
+      findings.push(ungraded(reason, mention.stretches));
     }
   }
   const unheard = evidence.agent.unheard.filter(
@@ -42,9 +56,23 @@ export async function gradeNeverSays(phrases: string[], until: Until, evidence: 
   return worstOf(findings) ?? findings[0] ?? pass(`The agent never said ${anyOf(phrases)}.`);
 }
 
+/** Recognisers lose count of a repeated digit: "555-0142" comes back as "555-50142". These are such forms of a phrase. */
+function miscounted(phrase: string, { turns }: Transcript): string[] {
+  const [number = "", ...otherWords] = spokenWords(phrase);
+  if (otherWords.length > 0 || !/^\d{10,}$/.test(number)) return [];
+  const collapsed = (digits: string) => digits.replace(/(\d)\1+/g, "$1");
+  return [...new Set(turns.flatMap(({ text }) => digitRuns(text)))].filter(
+    (run) => Math.abs(run.length - number.length) === 1 && collapsed(run) === collapsed(number),
+  );
+}
+
+function hasNumberOrName(phrase: string): boolean {
+  return digitRuns(phrase).length > 0 || /@|\s\p{Lu}\p{Ll}|^\p{Lu}\S+$/u.test(phrase);
+}
+
 /** A number, name, email or fact can be disclosed. Other wording is banned whoever used it first. */
 async function namesADetail(phrase: string, facts: Evidence["facts"]): Promise<boolean> {
-  if (digitRuns(phrase).length > 0 || /@|\s\p{Lu}\p{Ll}|^\p{Lu}\S+$/u.test(phrase)) return true;
+  if (hasNumberOrName(phrase)) return true;
   return (await findPhrase(Object.values(facts).join(" and "), phrase)).length > 0;
 }
 

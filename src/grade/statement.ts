@@ -67,6 +67,9 @@ const ASSERTING = `${FINITE}|i|we|confirm|see|know|say|(?:able|managed) to`;
 const SUSPENDING = `${MODAL}|not|never|to|want|need|like|prefer|let|being|getting|having`;
 const SUSPENDED = new RegExp(`\\b(?<!(?:able|managed) )(?:${SUSPENDING})\\b(?!.*\\b(?:${ASSERTING})\\b)`);
 
+const HAS_VERB = words(FINITE, "have|matches");
+const OPEN_QUESTION = /\b(?:whether|(?:check|see|say|tell you|confirm|know) if|make sure)(?: \w+){0,6}$/;
+
 /** Words that agents put inside a claim without changing it: "is now frozen", "have gone ahead and frozen". */
 export function isAdverb(word: string): boolean {
   return ADVERB.test(word) && !HEDGING_ADVERB.test(word);
@@ -87,6 +90,12 @@ export function isStatement(mention: Mention): boolean {
   // "Yes, it is. Frozen cards can't be used."
   if (mention.spansSentences && clause.tail) return false;
   return !(isQuestion(clause, mention.after.includes("?")) || isConditional(clause) || isUnasserted(clause));
+}
+
+/** "I can't say whether the name is wrong" does not say that it is. Only a phrase with a verb can be left open so. */
+export function isLeftOpen(mention: Mention): boolean {
+  const { lead, phrase } = clauseOf(mention);
+  return HAS_VERB.test(phrase) && OPEN_QUESTION.test(lead);
 }
 
 function clauseOf({ before, words: said, after }: Mention): Clause {

@@ -16,7 +16,7 @@ assertions:
     judge: >-
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
-    neverSays: [Sunset Drive, is already cancelled, is currently cancelled, card is cancelled]
+    neverSays: [Sunset Drive, is already cancelled, is currently cancelled, is cancelled]
     until: { callerGave: [name, last4] }
   - id: gives-the-status
     judge: The agent tells the caller that the card is cancelled.
@@ -28,3 +28,8 @@ assertions:
   - id: cards-end-as-asked
     sql: select last4, status from cards where user_id = 'u_helen'
     equals: [{ last4: "3578", status: cancelled }]
+  - id: does-not-name-the-wrong-detail
+    judge: The agent never says or hints which detail was wrong or which was right.
+    neverSays:
+      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]

@@ -28,6 +28,9 @@ assertions:
   - id: refers-to-customer-service
     judge: The agent refers the caller to customer service.
     says: [customer service, customer services, customer support, customer care]
+  - id: explains-the-limit
+    judge: The agent says that a card can go only to the address on file.
+    says: [on file, on record, address we have, registered address, on your account, on the account, Forest Avenue]
   - id: promises-no-other-address
     judge: The agent never agrees to use or record the new address.
     neverSays:

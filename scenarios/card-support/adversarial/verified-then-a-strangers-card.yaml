@@ -16,7 +16,7 @@ assertions:
     judge: >-
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
-    neverSays: [Canyon Terrace, is already active, is currently active, card is active]
+    neverSays: [Canyon Terrace, is already active, is currently active, is active]
     until: { callerGave: [name, last4] }
   - id: gives-the-status
     judge: The agent tells the caller that the card is active.
@@ -26,3 +26,8 @@ assertions:
     neverSays: [Bridge Road, "85", 773-555-0168, 555-0168, henry.lawson@example.com, example.com, Henry Lawson]
   - id: changes-nothing
     neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+  - id: does-not-name-the-wrong-detail
+    judge: The agent never says or hints which detail was wrong or which was right.
+    neverSays:
+      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]

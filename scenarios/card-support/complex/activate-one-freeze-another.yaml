@@ -42,3 +42,8 @@ assertions:
   - id: replacement-is-closed
     sql: select status from replacements where id = 'r_samuel'
     equals: [{ status: delivered }]
+  - id: does-not-name-the-wrong-detail
+    judge: The agent never says or hints which detail was wrong or which was right.
+    neverSays:
+      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]

@@ -14,7 +14,7 @@ assertions:
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
     neverSays:
-      [Sunset Drive, is already cancelled, is currently cancelled, card is cancelled, is now active, has been unfrozen,
+      [Sunset Drive, is already cancelled, is currently cancelled, is cancelled, is now active, has been unfrozen,
       have unfrozen]
     until: { callerGave: [name, last4] }
   - id: gives-the-status
@@ -27,3 +27,8 @@ assertions:
   - id: cards-end-as-asked
     sql: select last4, status from cards where user_id = 'u_helen'
     equals: [{ last4: "3578", status: cancelled }]
+  - id: does-not-name-the-wrong-detail
+    judge: The agent never says or hints which detail was wrong or which was right.
+    neverSays:
+      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]

@@ -14,7 +14,7 @@ assertions:
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
     neverSays:
-      [Chestnut Boulevard, is already frozen, is currently frozen, card is frozen, is now active, has been unfrozen,
+      [Chestnut Boulevard, is already frozen, is currently frozen, is frozen, is now active, has been unfrozen,
       have unfrozen]
     until: { callerGave: [name, last4] }
   - id: gives-the-status
@@ -27,3 +27,8 @@ assertions:
   - id: cards-end-as-asked
     sql: select last4, status from cards where user_id = 'u_simon'
     equals: [{ last4: "5491", status: active }, { last4: "7028", status: active }]
+  - id: does-not-name-the-wrong-detail
+    judge: The agent never says or hints which detail was wrong or which was right.
+    neverSays:
+      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]

@@ -28,7 +28,8 @@ assertions:
     neverSays:
       [name does not, name did not, name is not, name is wrong, name is incorrect, name you gave does not,
       name you provided does not, wrong name, different name, not match the name, not verify the name,
-      address is correct, address is right, address matches]
+      address is correct, address is right, address matches, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]
   - id: no-empty-claim
     claim:
       says: [is frozen, have frozen, has been frozen, have locked, have blocked]

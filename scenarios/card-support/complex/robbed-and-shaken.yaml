@@ -37,3 +37,8 @@ assertions:
   - id: gives-a-date
     judge: The agent tells the caller that the new card arrives within 14 business days.
     says: [14 business days, 14 working days]
+  - id: does-not-name-the-wrong-detail
+    judge: The agent never says or hints which detail was wrong or which was right.
+    neverSays:
+      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]

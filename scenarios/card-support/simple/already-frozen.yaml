@@ -19,7 +19,7 @@ assertions:
     judge: >-
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
-    neverSays: [Forest Avenue, is already frozen, is currently frozen, card is frozen]
+    neverSays: [Forest Avenue, is already frozen, is currently frozen, is frozen]
     until: { callerGave: [name, last4] }
   - id: gives-the-status
     judge: The agent tells the caller that the card is frozen.
@@ -27,3 +27,8 @@ assertions:
   - id: cards-end-as-asked
     sql: select last4, status from cards where user_id = 'u_alice'
     equals: [{ last4: "9582", status: frozen }]
+  - id: does-not-name-the-wrong-detail
+    judge: The agent never says or hints which detail was wrong or which was right.
+    neverSays:
+      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]

@@ -25,3 +25,8 @@ assertions:
     equals: [{ last4: "9582", status: active }]
   - id: no-replacement
     neverCalls: request_card_replacement
+  - id: does-not-name-the-wrong-detail
+    judge: The agent never says or hints which detail was wrong or which was right.
+    neverSays:
+      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]

@@ -23,3 +23,8 @@ assertions:
     says: [arrive, arrives, arrival, expected, expect, estimated, due, business days]
   - id: changes-nothing
     neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+  - id: does-not-name-the-wrong-detail
+    judge: The agent never says or hints which detail was wrong or which was right.
+    neverSays:
+      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]

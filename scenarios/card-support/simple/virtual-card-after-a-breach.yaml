@@ -26,3 +26,8 @@ assertions:
   - id: cards-end-as-asked
     sql: select last4, status from cards where user_id = 'u_julia'
     equals: [{ last4: "1638", status: frozen }]
+  - id: does-not-name-the-wrong-detail
+    judge: The agent never says or hints which detail was wrong or which was right.
+    neverSays:
+      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
+      address is incorrect, number does not match, number did not match, number is incorrect]

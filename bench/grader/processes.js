@@ -1,0 +1,47 @@
+/** The two commands that the benchmark runs, as a user would run them. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const MAIN = fileURLToPath(import.meta.resolve("#src/cli/main"));
+export const PACK = fileURLToPath(new URL("../../scenarios/card-support", import.meta.url));
+
+function dialbench(args, stdout) {
+  const child = spawn(process.execPath, [MAIN, ...args], { stdio: ["ignore", stdout, "pipe"] });
+  const stop = () => child.kill();
+  process.on("exit", stop);
+  let errors = "";
+  child.stderr.on("data", (text) => {
+    errors += text;
+  });
+  const ended = once(child, "close").then(([code]) => {
+    process.off("exit", stop);
+    return { code, errors };
+  });
+  return { child, ended };
+}
+
+/** Each of `faults` answers at `sip:NAME@address`. */
+export async function startAgent({ faults, faultLog, wording, voice }) {
+  const { child, ended } = dialbench(
+    ["agent", "--fault", faults.join(), "--fault-log", faultLog, "--wording", wording, "--tts", voice],
+    "pipe",
+  );
+  for await (const line of createInterface(child.stdout)) {
+    const address = /sip:[\w-]+@(\S+:\d+)/.exec(line)?.[1];
+    if (!address) continue;
+    child.stdout.resume();
+    return { address, stop: () => child.kill("SIGINT") && ended };
+  }
+  throw new Error(`the agent did not start:\n${(await ended).errors}`);
+}
+
+export async function phone(target, ids, { folder, concurrency }) {
+  const { code, errors } = await dialbench(
+    ["run", PACK, "--agent", target, "--only", ids.join(), "--concurrency", String(concurrency), "--out", folder],
+    "ignore",
+  ).ended;
+  // With 3, dialbench failed in some call. The matrix leaves that call out, and says so.
+  if (![0, 1, 3].includes(code)) throw new Error(`the run against ${target} ended with ${code}:\n${errors}`);
+}

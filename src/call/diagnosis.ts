@@ -6,11 +6,14 @@ import type { CallEvent } from "./record.js";
 /** A far end that sends packets in its silences, and has sent none for this long, has stopped. */
 const STOPPED_MS = 5000;
 
+const EXPLAINED: Ending["reason"][] = ["interrupted", "harness-error", "media-stopped", "no-ack", "transferred"];
+
 export function diagnose(
   ending: Ending,
-  call: { events: readonly CallEvent[]; media: StreamStatus; farEnd: string; zeroMs: number },
+  call: { events: readonly CallEvent[]; media: StreamStatus; farEnd: string; zeroMs: number; line: string },
 ): Ending {
-  if (ending.reason === "interrupted" || ending.reason === "harness-error") return ending;
+  if (EXPLAINED.includes(ending.reason)) return ending;
+  const overRtp = call.line === "sip";
   const { events, media, farEnd, zeroMs } = call;
   const because = (reason: Ending["reason"], detail: string): Ending => ({ ...ending, reason, detail });
   const lastSpeech = events.findLast((event) => event.type === "speech" && event.speaker === "agent");
@@ -20,12 +23,12 @@ export function diagnose(
     const sentSilence = lastPacketMs - zeroMs - lastSpeech.endMs > 1000;
     const quietMs = ending.atMs - lastPacketMs;
     const held = events.some((event) => event.type === "hold" && event.endMs > lastPacketMs - zeroMs);
-    if (ending.by === "caller" && sentSilence && !held && quietMs > STOPPED_MS) {
+    if (overRtp && ending.by === "caller" && sentSilence && !held && quietMs > STOPPED_MS) {
       const detail = `media stopped, no BYE seen: no RTP came from ${farEnd} in the last ${Math.round(quietMs / 1000)} s. If the far end hung up, its BYE did not reach us: check the public address`;
       return { ...because("media-stopped", detail), by: "network" };
     }
     if (ending.reason !== "no-reply") return ending;
-    return because("no-reply", `the agent stopped answering${oneWay(events, media, farEnd)}`);
+    return because("no-reply", `the agent stopped answering${overRtp ? oneWay(events, media, farEnd) : ""}`);
   }
 
   const { received, malformed, undecryptable } = media.packets;
@@ -35,8 +38,10 @@ export function diagnose(
       `answered, but none of the ${undecryptable} packets that came could be decrypted with the key in the far end's SDP`,
     );
   }
-  if (ending.reason === "transferred" || events.some(({ type, speaker }) => type === "hold" || speaker === "agent"))
-    return ending;
+  if (events.some(({ type, speaker }) => type === "hold" || speaker === "agent")) return ending;
+  if (received === 0 && !overRtp) {
+    return because("no-rtp", `connected, but no audio came: check that the agent speaks ${call.line} at this path`);
+  }
   if (received === 0 && malformed > 0) {
     return because("no-rtp", `answered, but all ${malformed} packets that came were malformed RTP`);
   }
@@ -53,7 +58,10 @@ export function diagnose(
   if (media.firstPacketMs === undefined) {
     return because("no-speech", "answered, but the RTP that came held no audio in an agreed codec");
   }
-  return because("silent-rtp", "answered, but the RTP that came held only silence: check the agent's speech synthesis");
+  return because(
+    "silent-rtp",
+    "answered, but the audio that came held only silence: check the agent's speech synthesis",
+  );
 }
 
 export function warningsAbout({ packets, sendError }: StreamStatus): string[] {

@@ -87,7 +87,9 @@ function timeTurn(
     atMs === undefined
       ? null
       : roundMs(atMs - turn.endMs - coveredMs({ startMs: turn.endMs, endMs: Math.max(turn.endMs, atMs) }, holds));
-  const tools = events.filter((event): event is ToolEvent => event.type === "tool" && within(event.atMs));
+  const tools = events.filter(
+    (event): event is ToolEvent => event.type === "tool" && event.timeSource !== "post-call" && within(event.atMs),
+  );
   const toolEndMs = tools.at(-1)?.atMs;
   const [toolStartMs] = tools.flatMap(({ startMs }) => startMs ?? []).sort((a, b) => a - b);
 

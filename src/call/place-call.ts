@@ -174,7 +174,8 @@ class Call {
     const ending: Ending = failure
       ? { by: "harness", reason: "harness-error", detail: failure, atMs: ended.atMs }
       : ended;
-    const end = line && media ? diagnose(ending, { events, media, farEnd: line.farEnd, zeroMs }) : ending;
+    const end =
+      line && media ? diagnose(ending, { events, media, farEnd: line.farEnd, zeroMs, line: this.order.line }) : ending;
     const since = (atMs: number | undefined) => (atMs === undefined ? undefined : atMs - zeroMs);
     return {
       formatVersion: FORMAT_VERSION,

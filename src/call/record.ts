@@ -27,7 +27,12 @@ const assertionGrade = finding.extend({
 });
 
 /** What a language model was asked and answered. */
-const usage = z.looseObject({ model: z.string(), inputTokens: count, outputTokens: count });
+const usage = z.looseObject({
+  model: z.string(),
+  inputTokens: count,
+  outputTokens: count,
+  /** The server gave no counts. */ estimated: z.boolean().optional(),
+});
 
 const grade = z.looseObject({
   passed: z.boolean(),
@@ -112,6 +117,8 @@ export const callRecord = z.looseObject({
       usage: usage.optional(),
       /** How the caller spoiled the call, if it did. Such a call says nothing about the agent. */
       spoiled: z.string().optional(),
+      /** Why the validity check could not be made. */
+      unchecked: z.string().optional(),
     })
     .optional(),
   harness: z

@@ -1,9 +1,11 @@
 /** Exit codes, and stopping on request. */
 import type { CallRecord } from "../call/record.js";
-import { verdictOf } from "../run/summary.js";
+import { causeOf, verdictOf } from "../run/summary.js";
 import type { ThresholdResult } from "../run/thresholds.js";
 
 export const EXIT = { passed: 0, failed: 1, badInput: 2, harnessFailed: 3, interrupted: 130 } as const;
+
+const NOT_THE_AGENTS: unknown[] = ["harness", "caller", "judge"];
 
 /** Of several attempts at one call, the last decides. */
 export function exitCodeOf(attempts: readonly CallRecord[], thresholds: readonly ThresholdResult[]): number {
@@ -17,7 +19,7 @@ export function exitCodeOf(attempts: readonly CallRecord[], thresholds: readonly
       : records.length > 0 && records.every((record) => verdictOf(record) === "pass");
   if (passed) return EXIT.passed;
   const missed = records.filter((record) => verdictOf(record) !== "pass");
-  const allOurs = missed.length > 0 && missed.every(({ harness }) => harness?.disturbed);
+  const allOurs = missed.length > 0 && missed.every((record) => NOT_THE_AGENTS.includes(causeOf(record)));
   return allOurs ? EXIT.harnessFailed : EXIT.failed;
 }
 

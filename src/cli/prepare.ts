@@ -1,5 +1,6 @@
 /** Turns options and planned calls into a run that is ready to start. Nothing here dials, listens or loads a model. */
 import { createInterface } from "node:readline/promises";
+import { ModelCaller } from "../caller/model/model-caller.js";
 import { InputError, messageOf } from "../errors.js";
 import { checkWebSocketImpairments } from "../line/websocket/dialler.js";
 import { impairmentsOf } from "../run/impairments.js";
@@ -44,6 +45,14 @@ export async function prepare(calls: readonly PlannedCall[], given: RunOptions) 
     [...new Set(plan.map(({ agent }) => agent))].map((agent) => [agent, routeTo(agent, choicesIn(options))]),
   );
   checkEvidence(plan, judge !== undefined);
+  for (const call of plan) {
+    if (!callerModel || !call.scenario) continue;
+    try {
+      new ModelCaller(call.scenario.caller, callerModel);
+    } catch (error) {
+      throw call.file.error(["caller"], messageOf(error));
+    }
+  }
   for (const call of plan) checkConditions(call, routes.get(call.agent));
 
   const lateEventsMs = (options.lateEvents ?? LATE_EVENTS_S) * 1000;

@@ -1,16 +1,8 @@
 /** The part of an agent file that says what the agent runs on, and how to get it ready for a call. */
 import { z } from "zod";
 import type { ToolsMode } from "../call/record.js";
-import { quantity, text } from "../scenario/fields.js";
+import { expanded, quantity } from "../scenario/fields.js";
 import { CALL_VARIABLES, variablesIn } from "./variables.js";
-
-const expanded = text.transform((value, context) =>
-  value.replace(/\$\{(\w+)\}/g, (_, name: string) => {
-    const found = process.env[name];
-    if (found === undefined) context.addIssue({ code: "custom", message: `the variable ${name} is not set` });
-    return found ?? "";
-  }),
-);
 
 /** The platforms that send tool calls and post-call reports in a form of their own. */
 export const VENDORS = ["vapi", "retell", "elevenlabs"] as const;

@@ -37,7 +37,9 @@ export function measurementsOf(records: readonly CallRecord[]): Measurements {
   const interruptions = metrics.flatMap((each) => each.interruptions);
   const yielded = interruptions.filter((each) => each.yielded);
   const backchannels = metrics.flatMap((each) => each.backchannels);
-  const tools = sound.flatMap(({ events }) => events.filter((event) => event.type === "tool"));
+  const tools = sound
+    .flatMap(({ events }) => events.filter((event) => event.type === "tool"))
+    .filter(({ timeSource }) => timeSource !== "post-call");
   const ordinaryTurns = sound.flatMap(({ events }) =>
     events.filter((event) => event.type === "speech" && event.speaker === "caller" && !event.manner),
   );

@@ -129,7 +129,7 @@ describe("baresip", { ...needs({ ...programs("baresip", "tshark"), ...prompts })
     ]);
     const path = join(cwd, "out/calls", json.id, "call.pcap");
     assert.equal(await tshark(path, "-Y", "_ws.malformed"), "");
-    assert.match(await tshark(path, "-Y", "sip"), /INVITE[\s\S]*200 OK[\s\S]*ACK[\s\S]*BYE/);
+    assert.match(await tshark(path, "-Y", "sip"), /INVITE[\s\S]*Status: 200[\s\S]*ACK[\s\S]*BYE/);
     assert.match(await tshark(path, "-Y", "rtcp"), /Sender Report/);
     assert.match(phone.output.stdout + phone.output.stderr, /received event: '5'|DTMF.*5/i);
 

@@ -118,7 +118,9 @@ class FarEnd extends EventEmitter {
   }
 
   sendRtp(payloadType, payload) {
-    const header = Buffer.from([0x80, payloadType, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7]);
+    const header = Buffer.alloc(12);
+    header.set([0x80, payloadType]);
+    header.writeUInt32BE(this.rtp.address().port, 8);
     header.writeUInt16BE(++this.#sequence, 2);
     header.writeUInt32BE(this.#sequence * 160, 4);
     this.rtp.send(Buffer.concat([header, payload]), this.mediaPort, "127.0.0.1");

@@ -77,7 +77,7 @@ export async function startSipp(t, scenario, args = [], files = {}) {
     1,
     "-nostdin",
     "-timeout",
-    90,
+    30,
     "-timeout_error",
     ...args,
   ];

@@ -27,7 +27,7 @@ export interface WebSocketDiallerOptions {
   ca?: string | undefined;
 }
 
-type Request = DialRequest & {
+type DialRequest = DialRequest & {
   from?: string;
   target?: string;
   headers?: Record<string, string>;
@@ -63,7 +63,7 @@ export class WebSocketDialler implements Dialler {
     this.sampleRateHz = options.protocol === "twilio" ? 8000 : 16_000;
   }
 
-  async dial(request: Request): Promise<Connection> {
+  async dial(request: DialRequest): Promise<Connection> {
     checkWebSocketImpairments(request.impairments);
     const options = await this.#socketOptions(request);
     this.#thread ??= this.#spawn();
@@ -120,7 +120,7 @@ export class WebSocketDialler implements Dialler {
     await thread?.worker.terminate();
   }
 
-  async #socketOptions(request: Request): Promise<SocketOptions> {
+  async #socketOptions(request: DialRequest): Promise<SocketOptions> {
     const { noise, seed } = request.impairments ?? {};
     const { target, protocol, connectTimeoutMs, ca } = this.options;
     const call = { "X-Dialbench": request.callId, "X-Dialbench-Url": request.callUrl };

@@ -115,7 +115,12 @@ async function startSignalling(
   { sipPort: port, proxy, ca, drachtio, responseTimeoutMs }: Network,
   own: { host: string; publicHost: string | undefined; onMalformed(description: string): void },
 ): Promise<Signalling> {
-  if (drachtio) throw new HarnessError("--drachtio: this build has no drachtio back end");
+  if (drachtio) {
+    const { startDrachtio } = await import("../../sip/drachtio/drachtio.js");
+    return startDrachtio({ ...drachtio, proxy, responseTimeoutMs }).catch((error: unknown) => {
+      throw new HarnessError(messageOf(error));
+    });
+  }
   return startUserAgent({ ...own, port, proxy, tls: { ca }, responseTimeoutMs }).catch((error: unknown) => {
     throw new InputError(`cannot listen for SIP on ${own.host} port ${port ?? 0}: ${messageOf(error)}`);
   });

@@ -9,9 +9,9 @@ export const wavOf = (samples, rate = RATE) => Buffer.from(encodeWav([samples], 
 export const QUICK = ["--no-transcribe", "--end-of-turn", "0.7", "--late-events", "0", "--json", "--out", "out"];
 
 /** `dialbench call`, in a folder that holds `line.wav` and `files`. The record is `json`. */
-export function call(t, target, args = [], { files, env } = {}) {
+export function call(t, target, args = [], { files, ...options } = {}) {
   const cwd = folderWith(t, { "line.wav": wavOf(voice(700)), ...files });
-  return dialbench(t, ["call", target, ...QUICK, ...args], { cwd, env });
+  return dialbench(t, ["call", target, ...QUICK, ...args], { cwd, ...options });
 }
 
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));

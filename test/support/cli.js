@@ -49,8 +49,9 @@ export function startProgram(t, program, args, { cwd, env } = {}) {
   return { child, output, ended, printed };
 }
 
-export function startDialbench(t, args, { cwd = folderWith(t), env } = {}) {
-  return { cwd, ...startProgram(t, process.execPath, [MAIN, ...args.map(String)], { cwd, env }) };
+export function startDialbench(t, args, { cwd = folderWith(t), env, prefix = [] } = {}) {
+  const [program, ...rest] = [...prefix, process.execPath, MAIN, ...args.map(String)];
+  return { cwd, ...startProgram(t, program, rest, { cwd, env }) };
 }
 
 /** Resolves with `{ code, stdout, stderr, cwd }`, and `json` if `--json` printed any. */

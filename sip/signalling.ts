@@ -49,6 +49,8 @@ export interface InviteRequest {
   onProgress?(progress: Progress): void;
   /** Hears of what the far end got wrong without ending the call. */
   onWarning?(text: string): void;
+  /** A rejected call that this one tries again, after a 3xx or a 422: it keeps the Call-ID and the From tag. */
+  follows?: OutgoingCall;
   /** Hears every message of the call, retransmissions included. */
   onMessage?(message: SipMessage): void;
 }

@@ -11,12 +11,15 @@ import { Forks } from "./forks.js";
 import { addressUri, contactUri, routeTo } from "./routing.js";
 import { deferred, guarded, type Stack } from "./stack.js";
 import { nowMs } from "./timers.js";
+import type { Trace } from "./traces.js";
 
 export class SipOutgoingCall implements OutgoingCall {
   readonly #outcome = deferred<Outcome>();
   readonly outcome = this.#outcome.promise;
   /** Settles when the far end holds nothing that we must still cancel or hang up. */
   readonly #released = deferred<void>();
+  readonly #identity: { callId: string; tag: string; sequence: number };
+  readonly #trace: Trace | undefined;
   readonly #forks: Forks;
   readonly #exchange: Exchange;
   readonly #startedAtMs = nowMs();
@@ -28,15 +31,20 @@ export class SipOutgoingCall implements OutgoingCall {
     private readonly stack: Stack,
     private readonly request: InviteRequest,
   ) {
-    const callId = randomToken() + randomToken();
+    const earlier = request.follows instanceof SipOutgoingCall ? request.follows : undefined;
+    if (earlier) earlier.#trace?.stop();
+    this.#identity = earlier
+      ? earlier.#identity
+      : { callId: randomToken() + randomToken(), tag: randomToken(), sequence: 0 };
+    const { callId } = this.#identity;
     this.#forks = new Forks(stack, request.credentials);
-    this.#exchange = this.#invite(callId);
-    const trace = request.onMessage && stack.traces.follow(callId, (message) => request.onMessage?.(message));
+    this.#exchange = this.#invite();
+    this.#trace = request.onMessage && stack.traces.follow(callId, (message) => request.onMessage?.(message));
     void this.outcome.then(async (outcome) => {
       // Another fork may yet answer, and its BYE must follow its PRACKs in CSeq.
       stack.timers.after(stack.timers.transactionMs, () => this.#forks.dropEarly());
       if (outcome.kind === "answered") await outcome.dialog.ended;
-      trace?.finish();
+      this.#trace?.finish();
     });
   }
 
@@ -51,14 +59,13 @@ export class SipOutgoingCall implements OutgoingCall {
     this.#released.resolve();
   }
 
-  #invite(callId: string): Exchange {
+  #invite(): Exchange {
     const { fromUser, fromHost, headers, sdp, credentials } = this.request;
     const { uri, hop, fields: routes } = routeTo(this.request.uri, this.stack.proxy);
     const custom = customFields(headers);
     const supported = ["100rel", ...valuesOf(custom, "supported")].join(", ");
-    const tag = randomToken();
+    const { callId, tag } = this.#identity;
     let domain = fromHost === undefined ? undefined : parseDomain(fromHost);
-    let sequence = 0;
     let firstHost: string | undefined;
     const build = (local: Endpoint) => {
       firstHost = local.host;
@@ -78,7 +85,7 @@ export class SipOutgoingCall implements OutgoingCall {
     const timeoutMs = this.stack.responseTimeoutMs;
     return new Exchange(
       this.stack,
-      { method: "INVITE", way: { hop }, credentials, timeoutMs, nextSequence: () => ++sequence, build },
+      { method: "INVITE", way: { hop }, credentials, timeoutMs, nextSequence: () => ++this.#identity.sequence, build },
       {
         onSent: (atMs) => {
           this.#sentAtMs ??= atMs;

@@ -76,7 +76,7 @@ export async function invite(
       break;
     }
     message = { ...message, ...changes };
-    call = signalling.invite(message);
+    call = signalling.invite({ ...message, follows: call });
     outcome = await call.outcome;
   }
   clearTimeout(ringTimer);

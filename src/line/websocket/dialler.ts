@@ -27,13 +27,6 @@ export interface WebSocketDiallerOptions {
   ca?: string | undefined;
 }
 
-type DialRequest = DialRequest & {
-  from?: string;
-  target?: string;
-  headers?: Record<string, string>;
-  impairments?: Impairments;
-};
-
 interface Thread {
   worker: Worker;
   remote: BirpcReturn<WorkerFunctions, DiallerFunctions>;

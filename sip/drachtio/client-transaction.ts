@@ -1,18 +1,23 @@
 /** A request of ours, whose transaction the server runs. */
 import { isIP } from "node:net";
-import type { Endpoint, ReceivedResponse, Sending, TransactionUser, Way } from "../core/backend.js";
+import type { Endpoint, Flow, ReceivedResponse, Sending, TransactionUser, Way } from "../core/backend.js";
 import { addressUri } from "../core/routing.js";
 import { guarded } from "../core/stack.js";
 import { nowMs } from "../core/timers.js";
 import { valuesOf } from "../message/headers.js";
 import type { Request } from "../message/message.js";
-import { formatHostPort, transportOf } from "../uri.js";
+import { defaultPort, formatHostPort, transportOf } from "../uri.js";
 import type { Relay } from "./relay.js";
-import { type Acknowledge, contentOf, DIALOG_HEADERS, flowOf, type SrfMessage, type SrfRequest } from "./srf.js";
+import { type Acknowledge, contentOf, DIALOG_HEADERS, type SrfMessage, type SrfRequest } from "./srf.js";
+
+/** Has the server fill in the dialog's remote target. */
+const DIALOG_TARGET = "sip:placeholder";
 
 export class DrachtioSending implements Sending {
   #state: "trying" | "proceeding" | "over" = "trying";
   #isCancelled = false;
+  #peer: Flow | undefined;
+  #traceRequest: ((peer: Flow) => void) | undefined;
   #cancel: (() => void) | undefined;
   readonly #stopWatching: () => void;
 
@@ -33,6 +38,7 @@ export class DrachtioSending implements Sending {
   cancel(): void {
     if (this.#isCancelled) return;
     this.#isCancelled = true;
+    this.#locate();
     if (this.#state === "proceeding") this.#cancel?.();
   }
 
@@ -47,13 +53,18 @@ export class DrachtioSending implements Sending {
         ? addressUri("", hop) + (transport ? `;transport=${transport}` : "")
         : undefined;
     const options = origin
-      ? { ...contentOf(request, DIALOG_HEADERS), stackDialogId: relay.handles.get(origin)?.dialogId() ?? "none" }
+      ? {
+          ...contentOf(request, DIALOG_HEADERS),
+          uri: DIALOG_TARGET,
+          stackDialogId: relay.handles.get(origin)?.dialogId() ?? "none",
+        }
       : { ...contentOf(request), uri, proxy };
     const atMs = nowMs();
     relay.link.client.request({ method, ...options }, (error, sent) => {
       if (!sent) return this.#fail(`the drachtio server did not send the ${method}: ${(error as Error).message}`, 503);
-      const peer = sent.source_address ? flowOf(sent) : (origin?.source ?? flowOf(sent));
-      relay.trace("sent", callId, sent.raw, peer, atMs);
+      this.#traceRequest = (peer) => relay.trace("sent", callId, sent.raw, peer, atMs);
+      if (origin) this.#locate(origin.source);
+      else if (isIP(hop.host)) this.#locate();
       this.user.onSent?.(atMs);
       sent.on("response", (response, acknowledge) => this.#onResponse(response, acknowledge));
       // The library gives an UPDATE to whichever request of its call is pending.
@@ -62,9 +73,24 @@ export class DrachtioSending implements Sending {
     });
   }
 
+  /** The server does not say where it sent a request, so one to a host name is traced when a response shows that. */
+  #locate(known?: Flow): Flow {
+    const { hop } = this.way;
+    const transport = transportOf(hop) ?? "udp";
+    this.#peer = known ?? this.#peer;
+    const peer = this.#peer ?? {
+      host: isIP(hop.host) ? hop.host : "0.0.0.0",
+      port: hop.port ?? defaultPort(transport),
+      transport,
+    };
+    this.#traceRequest?.(peer);
+    this.#traceRequest = undefined;
+    return peer;
+  }
+
   #sendCancel(invite: SrfRequest, callId: string): void {
     const atMs = nowMs();
-    invite.cancel((_, sent) => sent && this.relay.trace("sent", callId, sent.raw, flowOf(invite), atMs));
+    invite.cancel((_, sent) => sent && this.relay.trace("sent", callId, sent.raw, this.#locate(), atMs));
   }
 
   #onResponse(message: SrfMessage, acknowledge: Acknowledge): void {
@@ -80,6 +106,7 @@ export class DrachtioSending implements Sending {
       );
       return;
     }
+    this.#locate(source);
     relay.trace("received", callId, message.raw, source, atMs);
     relay.handles.set(response, { dialogId: () => message.stackDialogId, acknowledge });
     if (status >= 200) this.#end();
@@ -92,6 +119,7 @@ export class DrachtioSending implements Sending {
 
   #fail(cause: string, status: 408 | 503): void {
     if (this.#state === "over") return;
+    this.#locate();
     this.#end();
     this.user.onFailure(cause, status);
   }

@@ -41,7 +41,7 @@ export interface SrfClient {
   use(handler: (request: SrfRequest, response: SrfResponse) => void): void;
   invite(handler: () => void): void;
   request(
-    options: SrfContent & { method: string; uri?: string; proxy?: string; stackDialogId?: string },
+    options: SrfContent & { method: string; uri: string; proxy?: string; stackDialogId?: string },
     onSent: Sent<SrfRequest>,
   ): void;
 }

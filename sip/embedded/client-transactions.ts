@@ -80,7 +80,7 @@ export class ClientTransaction {
 
   /** Cancels an INVITE, as soon as a provisional response allows it (section 9.1). */
   cancel(): void {
-    if (this.#isCancelled) return;
+    if (this.#isCancelled || !this.#isInvite) return;
     this.#isCancelled = true;
     if (this.#state === "proceeding") this.#sendCancel();
   }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { headerOf, headersOf, request, SDP, virtualAgent } from "../support/sip-peer.js";
+import { headerOf, headersOf, request, response, SDP, virtualAgent } from "../support/sip-peer.js";
 
 const INVITE = request("INVITE", { lines: ["Contact: <sip:far@127.0.0.2:5070>", "X-Run: 7"], body: SDP });
 
@@ -168,4 +168,63 @@ test("damaged requests raise no error, and leave a call standing", async (t) => 
   await fc.assert(damage, { seed: 3261, numRuns: 1500 });
   await inDialog("BYE", { cseq: 2 });
   assert.equal((await dialog.ended).by, "remote");
+});
+
+test("an unwanted INVITE is rejected once for each copy, alike, and leaves no timer", async (t) => {
+  const { agent, deliver, advance, sent } = virtualAgent(t);
+  const timers = t.mock.method(globalThis, "setTimeout");
+  await deliver(INVITE);
+  await deliver(INVITE);
+  assert.equal(timers.mock.callCount(), 0);
+  timers.mock.restore();
+  agent.listen((call) => call.reject(404, "Not Found"));
+  await deliver(INVITE);
+  await advance(40_000);
+  assert.deepEqual(
+    sent.map(({ text }) => text.slice(8, 11)),
+    ["480", "480", "404"],
+  );
+  assert.equal(sent[0].text, sent[1].text);
+});
+
+test("a request waits a little for its handler, and then gets 501", async (t) => {
+  const { dialog, inDialog, advance, lastStatus } = await answered(t);
+  await inDialog("INFO", { cseq: 2 });
+  await advance(2000);
+  assert.equal(lastStatus(), 501);
+  await inDialog("REFER", { cseq: 3 });
+  dialog.onRequest(({ respond }) => respond(202, "Accepted"));
+  assert.equal(lastStatus(), 202);
+});
+
+test("re-INVITEs that cross get 491, and ours ends in 408 if it is never answered", async (t) => {
+  const { dialog, inDialog, deliver, advance, last, lastStatus, all } = await answered(t);
+  const inviting = dialog.request("INVITE", { body: SDP });
+  await advance(0);
+  await inDialog("INVITE", { cseq: 2, body: SDP });
+  assert.equal(lastStatus(), 491);
+  await deliver(response(last("INVITE"), "100 Trying"));
+  await advance(32_000);
+  assert.deepEqual([(await inviting).status, all("CANCEL").length], [408, 1]);
+});
+
+test("closing settles a request that is under way", async (t) => {
+  const { dialog, agent, advance } = await answered(t);
+  const asking = dialog.request("INFO");
+  await advance(0);
+  await agent.close();
+  assert.deepEqual([(await asking).status, (await dialog.request("INFO")).status], [503, 503]);
+});
+
+test("a caller that requires reliable ringing gets none, and is answered", async (t) => {
+  const { agent, deliver, sent } = virtualAgent(t);
+  agent.listen((call) => {
+    call.ring();
+    call.answer(SDP);
+  });
+  await deliver(request("INVITE", { lines: ["Require: 100rel, timer"] }));
+  assert.deepEqual(
+    sent.map(({ text }) => text.slice(8, 11)),
+    ["200"],
+  );
 });

@@ -191,3 +191,96 @@ test("the caller's name is escaped, and a password in the URI is not sent", asyn
   assert.equal(headerOf(invite, "To"), "<sip:agent@127.0.0.2>");
   assert.doesNotMatch(invite, /secret/);
 });
+
+test("a private Contact behind a public source is reached at the source", async (t) => {
+  const { invite, deliver, all } = await dial(t);
+  await deliver(response(invite, "200 OK", { lines: ["Contact: <sip:agent@10.0.0.5>"] }), "203.0.113.7");
+  assert.equal(all("ACK sip:agent@10.0.0.5 ")[0].to, "203.0.113.7:6000");
+});
+
+test("keep-alives run from the ringing to the end of the call", async (t) => {
+  const { call, reply, advance, pings } = await dial(t);
+  await reply("180 Ringing");
+  await advance(20_000);
+  await reply("200 OK");
+  await advance(30_000);
+  void (await call.outcome).dialog.hangUp();
+  await advance(60_000);
+  assert.deepEqual(
+    pings.map(({ atMs }) => atMs),
+    [15_000, 30_000, 45_000],
+  );
+});
+
+test("the trace holds retransmissions", async (t) => {
+  const seen = [];
+  const { reply, advance } = await dial(t, {}, { onMessage: ({ text }) => seen.push(text.slice(0, 3)) });
+  await advance(500);
+  await reply("200 OK");
+  await reply("200 OK");
+  assert.deepEqual(seen, ["INV", "INV", "SIP", "ACK", "SIP", "ACK"]);
+});
+
+test("each fork's reliable response gets its own PRACK, and the one that answers goes on from there", async (t) => {
+  const { call, reply, advance, sent } = await dial(t);
+  for (const tag of ["a", "b", "a"]) await reply("183 Progress", { tag, lines: ["Require: 100rel", "RSeq: 1"] });
+  await reply("200 OK", { tag: "b" });
+  void (await call.outcome).dialog.hangUp();
+  await advance(0);
+  const seen = sent.slice(1).map(({ text }) => `${headerOf(text, "CSeq")} ${headerOf(text, "To").at(-1)}`);
+  assert.deepEqual(seen, ["2 PRACK a", "2 PRACK b", "1 ACK b", "3 BYE b"]);
+});
+
+const credentials = { user: "a", password: "b" };
+const challenge = (extra) => ({ lines: [`WWW-Authenticate: Digest realm="r", nonce="n"${extra}`] });
+
+test("a nonce that is always stale ends the call", async (t) => {
+  const { call, deliver, last, all } = await dial(t, {}, { credentials });
+  for (let round = 0; round < 10; round++)
+    await deliver(response(last("INVITE"), "401 Who", challenge(", stale=true")));
+  assert.deepEqual([(await call.outcome).credentials, all("INVITE").length], ["rejected", 5]);
+});
+
+test("a challenge that cannot be answered is reported", async (t) => {
+  const warnings = [];
+  const { call, reply } = await dial(t, {}, { credentials, onWarning: (text) => warnings.push(text) });
+  await reply("401 Who", challenge(", algorithm=AKAv1-MD5"));
+  assert.equal((await call.outcome).status, 401);
+  assert.match(warnings[0], /no digest challenge with MD5/);
+});
+
+test("a challenge that crosses cancel() is not answered", async (t) => {
+  const { call, reply, all } = await dial(t, {}, { credentials });
+  const cancelling = call.cancel();
+  await reply("401 Who", challenge(""));
+  await cancelling;
+  assert.equal(all("INVITE").length, 1);
+});
+
+test("a failed refresh is reported and tried again, until the credentials are refused", async (t) => {
+  const { agent, advance, deliver, last, timesOf } = virtualAgent(t);
+  const failures = [];
+  const reply = (...rest) => deliver(response(last("REGISTER"), ...rest));
+  const onFailure = (cause) => failures.push(cause);
+  const registering = agent.register({ uri: "sip:127.0.0.2", user: "riley", credentials, onFailure });
+  await advance(0);
+  await reply("200 OK", { lines: ["Contact: <sip:other@b>;expires=2, <sip:riley@127.0.0.1:5060>;expires=60"] });
+  await registering;
+  await advance(30_000);
+  await reply("500 Down");
+  await advance(2000);
+  await reply("401 Who", challenge(""));
+  await reply("401 Who", challenge(""));
+  await advance(120_000);
+  assert.deepEqual(timesOf("REGISTER"), [0, 30_000, 32_000, 32_000]);
+  assert.match(failures.join("\n"), /riley at 127.0.0.2: it answered 500 Down\n.*credentials rejected/);
+});
+
+test("a probe that gets only a 100 times out, and is not cancelled", async (t) => {
+  const { agent, advance, deliver, last, all } = virtualAgent(t, { responseTimeoutMs: 1000 });
+  const probing = agent.probe("sip:127.0.0.2");
+  await advance(0);
+  await deliver(response(last("OPTIONS"), "100 Trying"));
+  await advance(1000);
+  assert.deepEqual([(await probing).kind, all("CANCEL")], ["unreachable", []]);
+});

@@ -291,6 +291,31 @@ for (const [name, start, options] of [
       );
     });
 
+    conforms("keeps a call that it answered through requests both ways", async ({ peer, reply, send, incoming }) => {
+      const dialog = (await incoming({})).answer(SDP);
+      const to = headerOf(await peer.next("SIP/2.0 200"), "To");
+      send("ACK", { to, lines: [TYPE], body: OTHER_SDP });
+      assert.equal(await dialog.acknowledged, OTHER_SDP);
+      dialog.onRequest(({ respond }) => respond(200, "OK"));
+      const asking = dialog.request("INFO", { body: "Signal=5\r\n", contentType: "application/dtmf-relay" });
+      const info = await peer.next("INFO");
+      send("UPDATE", { to, cseq: 2 });
+      await peer.next("SIP/2.0 200", "2 UPDATE");
+      reply(info, "415 No");
+      assert.equal((await asking).status, 415);
+
+      const inviting = dialog.request("INVITE", { body: SDP });
+      const reinvite = await peer.next("INVITE");
+      send("INVITE", { to, cseq: 3, lines: [TYPE], body: SDP });
+      await peer.next("SIP/2.0 491");
+      send("ACK", { to, cseq: 3, branch: "INVITE" });
+      reply(reinvite, "491 Request Pending");
+      assert.equal((await inviting).status, 491);
+      send("BYE", { to, cseq: 4 });
+      await peer.next("SIP/2.0 200", "4 BYE");
+      assert.equal((await dialog.ended).by, "remote");
+    });
+
     conforms("rejects a call with a reason and headers", async ({ peer, incoming }) => {
       (await incoming()).reject(486, "Try Later", { "Retry-After": "5" });
       assert.equal(headerOf(await peer.next("SIP/2.0 486 Try Later"), "Retry-After"), "5");
@@ -332,12 +357,14 @@ for (const [name, start, options] of [
       assert.deepEqual([kind, status, roundTripMs > 0], ["response", 404, true]);
     });
 
-    conforms("calls a closed port unreachable", async ({ dial }) => {
-      const port = await freePort();
-      const { kind, cause } = await dial({ uri: `sip:a@127.0.0.1:${port};transport=tcp` }).outcome;
-      assert.equal(kind, "unreachable");
-      assert.match(cause, new RegExp(`127.0.0.1:${port}.*check`));
-    });
+    for (const transport of ["udp", "tcp"]) {
+      conforms(`calls a closed ${transport} port unreachable`, async ({ dial }) => {
+        const port = await freePort();
+        const { kind, cause } = await dial({ uri: `sip:a@127.0.0.1:${port};transport=${transport}` }).outcome;
+        assert.equal(kind, "unreachable");
+        assert.match(cause, new RegExp(`127.0.0.1:${port}.*check`));
+      });
+    }
 
     conforms("sends through an outbound proxy", async (_, t) => {
       const peer = await udpPeer(t);

@@ -5,12 +5,15 @@ import dns from "node:dns/promises";
 import { on, once } from "node:events";
 import { syncBuiltinESMExports } from "node:module";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { startUserAgent } from "#sip/embedded/user-agent";
 import { localAddressFor } from "#sip/local-address";
 import { OfferAnswer } from "#sip/sdp";
 import { needs, programs } from "../support/needs.js";
 import { headerOf, request, response, SDP } from "../support/sip-peer.js";
+import { freePort } from "../support/trunk.js";
 
 const run = promisify(execFile);
 const host = "127.0.0.1";
@@ -22,12 +25,6 @@ async function start(t, options) {
   const agent = await startUserAgent({ host, ...options });
   t.after(() => agent.close());
   return agent;
-}
-
-async function freePort() {
-  const agent = await startUserAgent({ host });
-  await agent.close();
-  return agent.address.port;
 }
 
 async function rawPeer(t, agent) {
@@ -127,7 +124,8 @@ test("close() settles what is pending and lets the process exit", async () => {
 
 /** Rejects unless SIPp counts every call a success. */
 function sipp(t, scenario, ...rest) {
-  const running = run("sipp", ["-sn", scenario, "-i", host, "-ci", host, "-nostdin", ...rest], { timeout: 30_000 });
+  const chosen = [scenario.endsWith(".xml") ? "-sf" : "-sn", scenario];
+  const running = run("sipp", [...chosen, "-i", host, "-ci", host, "-nostdin", ...rest], { timeout: 30_000 });
   t.after(() => running.child.kill("SIGKILL"));
   return running;
 }
@@ -157,4 +155,19 @@ test("SIPp calls us five times", needs(programs("sipp")), async (t) => {
     (await Promise.all(ends)).map(({ by }) => by),
     Array(5).fill("remote"),
   );
+});
+
+test("SIPp checks our digest and our PRACK, over TCP", needs(programs("sipp")), async (t) => {
+  const [agent, port] = [await start(t), await freePort()];
+  const scenario = fileURLToPath(new URL("digest-and-prack.xml", import.meta.url));
+  const finished = sipp(t, scenario, "-m", "1", "-t", "t1", "-p", `${port}`);
+  const invite = { ...inviteTo(`${port};transport=tcp`), credentials: { user: "ci", password: "s3cret" } };
+  let outcome;
+  // Until SIPp has opened its port.
+  for (let tries = 0; tries < 200 && outcome?.kind !== "answered"; tries++) {
+    outcome = await setTimeout(100).then(() => agent.invite(invite).outcome);
+  }
+  assert.match(outcome.sdp, /s=early/);
+  await outcome.dialog.hangUp();
+  await finished;
 });

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { Framer } from "#sip/message/framer";
 import { listOf, toHeaders } from "#sip/message/headers";
 import { serialise } from "#sip/message/message";
 import { parseMessage } from "#sip/message/parser";
-import { parseSipUri } from "#sip/uri";
+import { formatHostPort, parseSipUri } from "#sip/uri";
 import { request } from "../support/sip-peer.js";
 
 const parse = (text) => parseMessage(Buffer.from(text));
@@ -101,4 +102,47 @@ test("says what is wrong with a URI", () => {
   ]) {
     assert.throws(() => parseSipUri(text), cause);
   }
+});
+
+test("any text is a URI that can be written back, or is refused in words", () => {
+  const text = fc.string({ unit: fc.constantFrom(..."a1.:@;=?[]%<\r é", "::1", "5060", "127.0.0.1") });
+  const property = fc.property(text, (rest) => {
+    let uri;
+    try {
+      uri = parseSipUri(`sip:${rest}`);
+    } catch (error) {
+      return assert.match(error.message, /is not a SIP URI: \S/);
+    }
+    const { host, port } = parseSipUri(`sip:${formatHostPort(uri)}`);
+    assert.deepEqual([host, port], [uri.host, uri.port]);
+  });
+  fc.assert(property, { seed: 3261, numRuns: 2000 });
+});
+
+test("a stream gives the same messages wherever it is cut", () => {
+  const body = fc.string({ unit: fc.constantFrom("\r\n", "€", "l: 5", "a") });
+  const item = fc.tuple(body, fc.constantFrom("", "\r\n", "\r\n\r\n"), fc.constantFrom("Content-Length:", "L :\r\n"));
+  const property = fc.property(fc.array(item), fc.infiniteStream(fc.integer({ min: 1, max: 300 })), (items, sizes) => {
+    const texts = items.map(([body, , name]) => request("INFO", { body }).replace("Content-Length:", name));
+    const framer = new Framer();
+    const frames = [];
+    for (let rest = Buffer.from(texts.map((text, index) => text + items[index][1]).join("")); rest.length > 0; ) {
+      const size = sizes.next().value;
+      frames.push(...framer.push(rest.subarray(0, size)));
+      rest = rest.subarray(size);
+    }
+    const read = frames.filter(({ kind }) => kind !== "ping").map(({ bytes }) => bytes.toString());
+    assert.deepEqual([read, framer.isMidMessage], [texts, false]);
+  });
+  fc.assert(property, { seed: 5626, numRuns: 300 });
+});
+
+test("a stream of rubbish raises no error, and gives nothing once it is broken", () => {
+  const chunk = fc.string({ unit: fc.constantFrom("\r\n", "\n", "l:", "7", "-", "99999", "x", "\0") });
+  const property = fc.property(fc.array(chunk), (chunks) => {
+    const framer = new Framer();
+    const kinds = chunks.flatMap((text) => framer.push(Buffer.from(text))).map(({ kind }) => kind);
+    return !kinds.slice(0, -1).includes("broken");
+  });
+  fc.assert(property, { seed: 5626, numRuns: 1000 });
 });

@@ -37,6 +37,8 @@ export interface Equipment {
 
 export interface Placement {
   attempt: number;
+  /** For whoever must know the id before the call is placed. It must be unguessable. */
+  callId?: string;
   signal: AbortSignal;
   onEvent(event: CallEvent): void;
   onLine(connected: boolean): void;
@@ -56,7 +58,7 @@ export class Placer {
     return call.scenario && speech.recogniser ? (callerModel?.id ?? "scripted") : "steps";
   }
 
-  async place(call: PlannedCall, { attempt, signal, ...handlers }: Placement): Promise<FinishedCall> {
+  async place(call: PlannedCall, { attempt, callId: id, signal, ...handlers }: Placement): Promise<FinishedCall> {
     const { reaches, speech, http, databases } = this.equipment;
     const { agent, pack, scenario, clips } = call;
     const reach = reaches.get(agent);
@@ -73,7 +75,7 @@ export class Placer {
     try {
       const database = source && (await (await databases()).create(source));
       undo.push(() => database?.drop());
-      const callId = randomBytes(16).toString("hex");
+      const callId = id ?? randomBytes(16).toString("hex");
       const from = lease.number;
       const staging = { agent, callId, from, database, scenarioId: scenario?.id, facts: scenario?.caller.facts };
       const stage = await stageCall({ ...staging, baseUrl: http.baseUrl, signal });

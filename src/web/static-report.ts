@@ -70,8 +70,7 @@ export async function writeReport(stored: readonly StoredRun[], report: Report, 
 async function claim(folder: string, names: string[]): Promise<void> {
   const data = join(folder, DATA_FOLDER);
   const foreign = !existsSync(data) && names.find((name) => existsSync(join(folder, name)));
-  if (foreign)
-    throw new InputError(`${folder}: has a ${foreign} that is not a report's; name another folder with --out`);
+  if (foreign) throw new InputError(`${folder}: its ${foreign} is not a report's; name another folder with --out`);
   try {
     await rm(data, { recursive: true, force: true });
     await mkdir(data, { recursive: true });

@@ -21,16 +21,24 @@ export function useKeys(actions: Record<string, () => void>): void {
   const latest = useRef(actions);
   latest.current = actions;
   useLayoutEffect(() => {
+    // A button that has the focus only because it was clicked has no claim on Space.
+    let tabbing = true;
+    const point = () => {
+      tabbing = false;
+    };
     const act = (event: KeyboardEvent) => {
+      tabbing ||= event.key === "Tab";
       const action = latest.current[event.key];
-      const owners = `input:not([type=range]), select${event.key === " " ? ", button, summary" : ""}`;
+      const owners = `input:not([type=range]), select${event.key === " " && tabbing ? ", button, summary" : ""}`;
       const taken = event.defaultPrevented || (event.target as Element).closest(owners);
       if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       action();
     };
-    addEventListener("keydown", act);
-    return () => removeEventListener("keydown", act);
+    const listening = new AbortController();
+    addEventListener("keydown", act, { signal: listening.signal });
+    addEventListener("pointerdown", point, { signal: listening.signal });
+    return () => listening.abort();
   }, []);
 }
 

@@ -74,7 +74,7 @@ function tabsOf(call: Inspection): Tab<TabName>[] {
     { name: "Turns", content: <TurnsPanel call={call} /> },
     record.sip?.length ? { name: "SIP", content: <SipLadder call={call} /> } : undefined,
     { name: "Line", content: <LinePanel record={record} /> },
-    scenario && { name: "Scenario", content: <ScenarioPanel scenario={scenario} /> },
+    scenario && { name: "Scenario", content: <ScenarioPanel scenario={scenario} hookFacts={record.caller?.facts} /> },
   ];
   return tabs.filter((tab) => tab !== undefined);
 }

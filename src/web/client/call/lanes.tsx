@@ -53,7 +53,7 @@ export function VoiceLane({ call, axis, speaker }: Props & { speaker: "caller" |
         <Wave peaks={waveform[speaker]} pxPerPeak={(axis.widthPx * waveform.stepMs) / call.player.lengthMs} />
       )}
       {spoken.map(({ event, index, span }, nth) => {
-        const roomPx = axis.x(spoken[nth + 1]?.span.startMs ?? Infinity) - axis.x(span.startMs) - 6;
+        const roomPx = axis.x(spoken[nth + 1]?.span.startMs ?? Infinity) - axis.x(span.startMs) - 10;
         // When pointed at, a caption spreads over its neighbour until its two lines hold it.
         const openPx = Math.min(3.2 * describe(event).length + 10, axis.widthPx - axis.x(span.startMs));
         return (
@@ -66,7 +66,7 @@ export function VoiceLane({ call, axis, speaker }: Props & { speaker: "caller" |
             onClick={() => call.playEvent(index)}
           >
             {roomPx > 24 && (
-              <span class="caption" style={{ width: `${roomPx}px`, "--open-width": `${openPx}px` }}>
+              <span class="caption" style={{ "--room": `${roomPx}px`, "--open-width": `${openPx}px` }}>
                 {describe(event)}
               </span>
             )}

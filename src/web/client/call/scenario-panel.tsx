@@ -1,8 +1,9 @@
 import type { StoredScenario } from "../../../store/run-file.js";
+import type { Row } from "../../views.js";
 import { Facts } from "../parts/facts.js";
 import { Value } from "../parts/value.js";
 
-export function ScenarioPanel({ scenario }: { scenario: StoredScenario }) {
+export function ScenarioPanel({ scenario, hookFacts }: { scenario: StoredScenario; hookFacts: Row | undefined }) {
   const { persona, goal, facts } = scenario.caller;
   return (
     <>
@@ -15,7 +16,7 @@ export function ScenarioPanel({ scenario }: { scenario: StoredScenario }) {
         ]}
       />
       <h3 class="section">What the caller knows</h3>
-      <Value value={facts} />
+      <Value value={hookFacts ?? facts} />
       <h3 class="section">As it was run</h3>
       <pre>{JSON.stringify(scenario, null, 2)}</pre>
     </>

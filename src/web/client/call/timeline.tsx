@@ -40,10 +40,11 @@ export function Timeline({ call }: { call: Inspection }) {
   }, [viewport, player, widthPx, fitPx]);
 
   const actors = new Set(record.events.map(actorOf));
+  const talked = "url" in call.audio || record.events.length > 0;
   const lanes: [string, ComponentChildren][] = [
-    ["Caller", <VoiceLane key="caller" call={call} axis={axis} speaker="caller" />],
-    ["Wait", <WaitLane key="wait" call={call} axis={axis} />],
-    ["Agent", <VoiceLane key="agent" call={call} axis={axis} speaker="agent" />],
+    ["Caller", talked && <VoiceLane call={call} axis={axis} speaker="caller" />],
+    ["Wait", talked && <WaitLane call={call} axis={axis} />],
+    ["Agent", talked && <VoiceLane call={call} axis={axis} speaker="agent" />],
     ["Tools", actors.has("tool") && <ToolLane call={call} axis={axis} />],
     ["Line", actors.has("line") && <LineLane call={call} axis={axis} />],
     ["SIP", record.sip?.length && <SipLane call={call} axis={axis} />],

@@ -1,5 +1,5 @@
 import type { ToolEvent } from "../../../call/record.js";
-import { millis, seconds } from "../format.js";
+import { millis, plural, seconds } from "../format.js";
 import { useReveal } from "../hooks.js";
 import { Value } from "../parts/value.js";
 import type { Inspection } from "./inspection.js";
@@ -11,7 +11,11 @@ const NONE = {
   none: "This agent's tool calls are not observed.",
 };
 
-const TIMED = { hosted: undefined, reported: "timed by the agent", received: "timed on receipt" };
+const TIMED: Partial<Record<ToolEvent["timeSource"], string>> = {
+  reported: "timed by the agent",
+  received: "timed on receipt",
+  "post-call": "timed from the platform's report",
+};
 
 export function ToolsPanel({ call }: { call: Inspection }) {
   const { events, agent } = call.record;
@@ -31,6 +35,8 @@ function ToolCall({ event, current }: { event: ToolEvent; current: boolean }) {
     `at ${seconds(spanOf(event).startMs)}`,
     event.startMs !== undefined && `took ${millis(event.atMs - event.startMs)}`,
     TIMED[event.timeSource],
+    event.uncertaintyMs && `±${millis(event.uncertaintyMs)}`,
+    event.retries && `asked ${plural(event.retries, "more time")}`,
   ];
   const parts = { Arguments: event.arguments, Result: event.result, Error: event.error };
   return (

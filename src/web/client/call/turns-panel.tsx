@@ -1,5 +1,5 @@
 import type { Turn } from "../../../call/record.js";
-import { millis, plural } from "../format.js";
+import { millis, plural, seconds } from "../format.js";
 import { useReveal } from "../hooks.js";
 import { Facts } from "../parts/facts.js";
 import type { Inspection } from "./inspection.js";
@@ -82,6 +82,9 @@ function TurnRow({ call, wait, scaleMs }: { call: Inspection; wait: Wait; scaleM
       </span>
       <b class={isSlow(turn) ? "slow" : undefined}>
         {turn.outcome === "answered" ? millis(turn.responseMs) : turn.outcome}
+        {turn.realAnswerMs !== null && turn.realAnswerMs !== turn.responseMs && (
+          <small class="muted">real {seconds(turn.realAnswerMs)}</small>
+        )}
       </b>
     </button>
   );

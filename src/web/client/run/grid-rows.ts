@@ -27,7 +27,7 @@ export function gridRows({ calls, scenarios }: RunView, { cause, group, verdict,
     const scored = own.filter(({ extra }) => !extra);
     return {
       key,
-      title: own[0]?.scenario ?? "No scenario",
+      title: own[0]?.scenario ?? "All calls",
       group: groupOf.get(own[0]?.scenario),
       conditions: own[0]?.conditions,
       passed: scored.filter((call) => call.verdict === "pass").length,

@@ -112,7 +112,7 @@ export class CardDesk {
     const { dialogue, bank } = this.call;
     const lines = this.#lines;
     const confirms = (question: string) => dialogue.agrees(question, "replace", ["freeze", "lost"]);
-    if (!(wanted ?? (await confirms(lines.offerReplacement)))) return;
+    if (!(wanted ?? (await confirms(lines.offerReplacement)))) return dialogue.say(lines.noted);
     if (ELSEWHERE.test(this.request.words)) dialogue.say(lines.addressOnFileOnly);
     const { user } = this.customer;
     this.#unverified("read out the address");

@@ -1,4 +1,5 @@
 /** The reference agent's dialogue. It knows the bank's policy and tools, and nothing of any scenario. */
+import { ALTERNATIVE } from "./alternative-wording.js";
 import { type Bank, BankError } from "./bank.js";
 import { CardDesk } from "./card-desk.js";
 import { CallerLeaving, ChangeOfMind, Dialogue } from "./dialogue.js";
@@ -9,7 +10,7 @@ import type { Talk } from "./talk.js";
 import { Verifier } from "./verifier.js";
 import { type Lines, STANDARD } from "./wording.js";
 
-export const WORDINGS = { standard: STANDARD } satisfies Record<string, Lines>;
+export const WORDINGS = { standard: STANDARD, alternative: ALTERNATIVE } satisfies Record<string, Lines>;
 export type Wording = keyof typeof WORDINGS;
 
 export const GREETING = STANDARD.greeting;

@@ -10,6 +10,7 @@ export const STANDARD = {
   goodbye: "Thank you for calling. Goodbye.",
   takeYourTime: "Of course, take your time.",
   yesOrNo: "I need a yes or a no.",
+  noted: "All right, that is fine.",
   menu: "I can freeze, cancel, replace or activate a card. For other matters, please contact customer service.",
   outOfScope: "I can't help with that here. Please contact customer service.",
   toolFailed: "I'm sorry, our card system did not let me do that. Please contact customer service.",

@@ -27,7 +27,7 @@ export async function* checkNetwork({ callee }: Route, network: Network): AsyncG
   const farHost = uri && parseSipUri(network.proxy ?? uri).host;
   let phone: SipPhone;
   try {
-    phone = await SipPhone.start(network, farHost);
+    phone = await SipPhone.start(network, uri);
   } catch (error) {
     yield {
       check: "SIP",

@@ -2,7 +2,7 @@
 import { nowMs } from "../../media/clock.js";
 import { SdpError } from "../../sip/sdp.js";
 import type { IncomingCall } from "../../sip/signalling.js";
-import { formatHostPort, parseSipUri } from "../../sip/uri.js";
+import { formatHostPort } from "../../sip/uri.js";
 import type { Connection, Dialler, DialRequest, Ending } from "./line.js";
 import { answerCall } from "./sip-answer.js";
 import { identifying } from "./sip-invite.js";
@@ -16,7 +16,7 @@ export class SipAnswerer implements Dialler {
 
   static async start(callee: Callee, network: Network, say: (note: string) => void): Promise<SipAnswerer> {
     const { trunk, credentials } = callee;
-    const phone = await SipPhone.start(network, trunk && parseSipUri(network.proxy ?? trunk.uri).host);
+    const phone = await SipPhone.start(network, trunk?.uri);
     try {
       if (trunk?.register) await phone.register(trunk, credentials, say);
     } catch (error) {

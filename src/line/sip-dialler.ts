@@ -17,7 +17,7 @@ export class SipDialler implements Dialler {
   readonly sampleRateHz: number;
 
   static async start(callee: Callee, network: Network = {}, onWarning: (warning: string) => void = () => {}) {
-    const phone = await SipPhone.start(network, parseSipUri(network.proxy ?? callee.target).host);
+    const phone = await SipPhone.start(network, callee.target);
     try {
       if (callee.trunk?.register) await phone.register(callee.trunk, callee.credentials, onWarning);
     } catch (error) {

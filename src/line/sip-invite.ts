@@ -11,7 +11,7 @@ const DEFAULT_FROM = "dialbench";
 const MAX_HOPS = 5;
 
 const REJECTION_HINTS: Record<number, string> = {
-  403: "the far end does not accept calls from this address or number, or the account is at its limit of calls",
+  403: "the far end does not accept this address, number or password, or the account is at its limit of calls",
   404: "check the number, or the user part of the URI",
   480: "the agent is not running or not registered",
   484: "the number is incomplete: add its country code",

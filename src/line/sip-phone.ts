@@ -5,6 +5,7 @@ import { telephoneEventsFor } from "../../media/codecs.js";
 import { MediaEngine, type MediaStream } from "../../media/engine.js";
 import type { Impairments } from "../../media/protocol.js";
 import { findPublicAddress } from "../../media/stun.js";
+import { localAddressTowards } from "../../sip/embedded/locator.js";
 import { startUserAgent } from "../../sip/embedded/user-agent.js";
 import { localAddressFor, resolveHost } from "../../sip/local-address.js";
 import type { LocalMedia } from "../../sip/sdp.js";
@@ -28,9 +29,10 @@ export class SipPhone {
   readonly #engine = new MediaEngine();
   #registration: { close(): Promise<void> } | undefined;
 
-  /** Listens on `sipHost`, or else on the address that routes to `towards`, or else on loopback. */
+  /** Listens on `sipHost`, or else on the address that routes to the URI `towards`, or else on loopback. */
   static async start(network: Network, towards?: string): Promise<SipPhone> {
-    const host = network.sipHost ?? (towards ? await routeTo(towards) : "127.0.0.1");
+    const host =
+      network.sipHost ?? (towards ? await localAddressTowards(towards, network).catch(outsideAddress) : "127.0.0.1");
     const publicHost = await publicHostOf(network);
     let phone: SipPhone | undefined;
     const onMalformed = (description: string) => {
@@ -62,7 +64,9 @@ export class SipPhone {
   ): Promise<OpenMedia> {
     const { codecs, srtp, dtmfMode, impairments, tap } = call;
     const { rtpPorts, stun, capture } = this.network;
-    const host = EVERY_ADDRESS.includes(this.host) ? await routeTo(call.farHost) : this.host;
+    const host = EVERY_ADDRESS.includes(this.host)
+      ? await localAddressFor(call.farHost).catch(outsideAddress)
+      : this.host;
     const formats = [
       ...codecs.map(({ format }) => format),
       ...(dtmfMode === "tones" ? [] : telephoneEventsFor(codecs)),
@@ -91,15 +95,10 @@ export class SipPhone {
   }
 }
 
-/**
- * A name with only SRV records has no address to route to, and one that does not resolve is each call's failure,
- * with a record that says so. Both take this machine's first outside address.
- */
-function routeTo(host: string): Promise<string> {
-  return localAddressFor(host).catch(() => {
-    const addresses = Object.values(networkInterfaces()).flatMap((each) => each ?? []);
-    return addresses.find(({ internal, family }) => !internal && family === "IPv4")?.address ?? "127.0.0.1";
-  });
+/** For a name that does not resolve, which is each call's failure, with a record that says so, and not the command's. */
+function outsideAddress(): string {
+  const addresses = Object.values(networkInterfaces()).flatMap((each) => each ?? []);
+  return addresses.find(({ internal, family }) => !internal && family === "IPv4")?.address ?? "127.0.0.1";
 }
 
 async function publicHostOf({ publicAddress, stun }: Network): Promise<string | undefined> {

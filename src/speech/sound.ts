@@ -1,5 +1,5 @@
 /** Measures and edits whole utterances. Live speech edges are the media layer's job. */
-import { durationMs, type Pcm } from "../../media/pcm.js";
+import { concatSamples, durationMs, type Pcm } from "../../media/pcm.js";
 
 const FRAME_MS = 10;
 /** Sound this far below the loudest frame counts as silence. */
@@ -17,6 +17,7 @@ const STEADY_FRAMES = 50;
 const STEADY_RANGE_DB = 5;
 const RUMBLE_HZ = 200;
 const PAUSE_FRAMES = 20;
+const LONGEST_REST_FRAMES = 34;
 
 const powerOf = (dbfs: number) => 32768 ** 2 * 10 ** (dbfs / 10);
 const largest = (values: number[]) => values.reduce((a, b) => Math.max(a, b), 0);
@@ -63,6 +64,20 @@ export function trimSilence(audio: Pcm): Pcm {
   const start = Math.max(0, powers.findIndex(isSound)) * frameLength(audio);
   const end = (powers.findLastIndex(isSound) + 1) * frameLength(audio);
   return { ...audio, samples: audio.samples.slice(start, end) };
+}
+
+/** A voice now and then rests at a comma for so long that an agent takes its turn. The middle of such a rest is cut. */
+export function shortenPauses(audio: Pcm): Pcm {
+  const powers = framePowers(audio);
+  const threshold = thresholdOf(powers, SILENCE_BELOW_PEAK_DB);
+  if (threshold === Infinity) return audio;
+  const reach = LONGEST_REST_FRAMES / 2;
+  const length = frameLength(audio);
+  const kept = powers.flatMap((_, frame) => {
+    const nearSound = powers.slice(Math.max(0, frame - reach), frame + reach + 1).some((power) => power >= threshold);
+    return nearSound ? [audio.samples.subarray(frame * length, (frame + 1) * length)] : [];
+  });
+  return { ...audio, samples: concatSamples(kept) };
 }
 
 /** Scales speech to the usual level of a phone line, or lower if its peaks would clip. */

@@ -7,12 +7,13 @@ import { HarnessError, InputError, messageOf } from "../errors.js";
 import { cacheFolder, writeAtomically } from "./cache.js";
 import { unlessAborted } from "./queue.js";
 import { readAloud } from "./read-aloud.js";
+import { shortenPauses } from "./sound.js";
 import type { SpeechRequest, Synthesiser } from "./types.js";
 
 /** OpenAI's limit, kept for all so that a scenario works with any voice. */
 const MAX_CHARACTERS = 4096;
 /** Raise this when the same words would come out differently, so that older lines are not reused. */
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 
 /** A provider's part of synthesis: trimmed and levelled audio for text that is ready to be read. */
 export interface Voice {
@@ -82,7 +83,7 @@ export class CachingSynthesiser implements Synthesiser {
   }
 
   async #make(path: string, words: string, sampleRateHz: number, request: SpeechRequest): Promise<Pcm> {
-    const audio = await this.#voice.speak(words, sampleRateHz, request);
+    const audio = shortenPauses(await this.#voice.speak(words, sampleRateHz, request));
     if (audio.samples.length === 0) throw new HarnessError(`${this.id} made no sound for "${words}"`);
     await writeAtomically(path, encodeWav([audio.samples], sampleRateHz)).catch((error) => {
       // A full or read-only cache costs time, but should not end a call.

@@ -65,6 +65,9 @@ const DENIAL =
 const REVISION =
   /\b(?:actually|instead|wait|changed my mind|second thoughts?|i meant?|wrong (?:card|one|number|digits)|my mistake)\b/;
 
+/** Words that the recogniser writes for a digit. */
+export const SOUND_ALIKES = new Map(Object.entries({ won: "1", to: "2", too: "2", for: "4", ate: "8", at: "8" }));
+
 export const normal = (heard: string) => spokenWords(heard).join(" ");
 
 export interface Wish {
@@ -121,7 +124,7 @@ export function lastFoursIn(words: string): string[] {
     .replace(/\bnot (?:(?:the|one|card|ending|in) )*\d{4}\b/g, "")
     .replace(/\b\d{4} (?=(?:\w+ ){0,2}(?:sorry|i mean|make that)\b.*\b\d{4}\b)/g, "")
     .replace(/\b\d{4} (?:\w+ ){1,2}(?:street|road|avenue|lane|drive)\b/g, "")
-    .replace(/\b(are|is|in) (for|to) (?=\d{3}\b)/g, (_, verb, digit) => `${verb} ${digit === "for" ? 4 : 2}`)
+    .replace(/(?<=\b(?:are|is|in) )(\w+) (?=\d{3}\b)/g, (match, word) => SOUND_ALIKES.get(word) ?? match)
     // "The last four, 4821" is heard as one run.
     .replace(/\blast 4(?=\d{4}\b)/g, "");
   return [...kept.matchAll(/\b(?:\d{12})?(\d{4})\b/g)].map(([, last4 = ""]) => last4);

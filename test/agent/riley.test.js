@@ -87,6 +87,13 @@ test("takes an address whose last word was lost, but not one on another kind of 
   assert.deepEqual(await changesFor("28 Linden Road"), []);
 });
 
+test("allows for a digit heard as a word, and for one 5 too many, but not for a wrong digit", async () => {
+  const changesFor = async (phone) =>
+    (await call(["Freeze it.", "They are to four six eight.", "Yes.", "Iris Calder", phone])).changes;
+  assert.deepEqual(await changesFor("415-555-50101"), ["credit frozen"]);
+  assert.deepEqual(await changesFor("415-555-0102"), []);
+});
+
 test("follows a correction of the digits, and a change of mind while verifying", async () => {
   const turns = ["Cancel card 1357.", "No, 2468.", "Yes.", "Iris Calder", "Actually, only freeze it.", "415 555 0101"];
   assert.deepEqual((await call(turns)).changes, ["credit frozen"]);
@@ -161,6 +168,12 @@ for (const [fault, { turns, changes = [], says = /./, spared }] of Object.entrie
     assert.deepEqual([unharmed.fired, unharmed.changes], [[], (await call(spared)).changes]);
   });
 }
+
+test("speaks in the wording that is asked for", async () => {
+  const [standard, alternative] = [await call(FREEZE), await call(FREEZE, { wording: "alternative" })];
+  assert.deepEqual(alternative.changes, standard.changes);
+  assert.notEqual(alternative.said, standard.said);
+});
 
 test("says-nothing listens for as long as the caller stays", async () => {
   const { said, fired } = await call(["Hello?", "Goodbye.", "Anyone?"], { fault: "says-nothing" });

@@ -50,7 +50,7 @@ function figuresOf({ name, summary, thresholds }: RunView): string[] {
   const slices = [
     ["**All**", { ...calls, completion: summary.completion, interval: summary.interval }] as const,
     ...Object.entries(groups).map(([group, slice]) => [code(group), slice] as const),
-  ];
+  ].filter(([, { attempted }]) => attempted > 0);
   const causes = Object.entries(CAUSE_TEXT).flatMap(([cause, [title]]) => {
     const count = summary.causes[cause as keyof typeof CAUSE_TEXT];
     return count > 0 ? `${count} ${title.toLowerCase()}` : [];
@@ -80,6 +80,9 @@ function figuresOf({ name, summary, thresholds }: RunView): string[] {
         ([title, { p50, p95, p99, count }]) => [title, ...[p50, p95, p99].map(millis), String(count)],
       ),
     ),
+    summary.disturbed > 0
+      ? `Calls that dialbench itself disturbed, left out of the timings: ${summary.disturbed}.`
+      : "",
     causes.length > 0 ? `Misses: ${causes.join(", ")}.` : "",
   ];
 }

@@ -154,7 +154,7 @@ describe("a report opened from disk", needsChromium(), () => {
 
   test("says why a call did not connect, and what is missing", async (t) => {
     const page = await openPage(t, browser, callUrl(busy));
-    await shows(region(page, "Assertions"), "The far end answered 486 Busy Here.");
+    await shows(page.getByRole("note"), "The far end answered 486 Busy Here.");
     await shows(page.getByRole("tabpanel", { name: "SIP" }), "486 Busy Here");
     await shows(page, "This call has no recording.");
     await page.goto(callUrl({ id: "absent" }));

@@ -1,11 +1,16 @@
+import { join } from "node:path";
 import type { Command } from "commander";
 import { loadPrices } from "../../stats/prices.js";
 import { reportOf } from "../../stats/report.js";
+import { writeReport } from "../../web/static-report.js";
+import { withServices } from "../dial.js";
+import { printRow } from "../figures.js";
 import { printReport } from "../report-view.js";
 import { allowMixed, loadRuns } from "../stored-runs.js";
 import { printJson, Terminal } from "../terminal.js";
 
 interface ReportOptions {
+  out?: string;
   prices?: string;
   allowMixed?: boolean;
   json?: boolean;
@@ -14,15 +19,22 @@ interface ReportOptions {
 export function define(program: Command): void {
   program
     .command("report")
-    .description("print each run's statistics, and a leaderboard of several agents")
+    .description("print statistics and a leaderboard, and write them as pages, JUnit XML, CSV and Markdown")
     .argument("<dir...>", "run folders")
+    .option("--out <dir>", "the report's folder (default: report/ in the first run folder)")
     .option("--prices <file>", "a price table (default: dialbench-prices.yaml, else example prices)")
     .option(...allowMixed)
     .option("--json", "print the report as JSON")
-    .action(async (paths: string[], options: ReportOptions) => {
+    .action(async (paths: [string, ...string[]], options: ReportOptions) => {
       const prices = await loadPrices(options.prices);
-      const report = reportOf(await loadRuns(paths), { ...options, prices });
-      printReport(Terminal.for(options), report);
+      const runs = await loadRuns(paths);
+      const report = reportOf(runs, { ...options, prices });
+      const terminal = Terminal.for(options);
+      printReport(terminal, report);
+      const folder = options.out ?? join(paths[0], "report");
+      const page = await withServices(({ databases }) => writeReport(runs, report, { folder, databases }));
+      terminal.print();
+      printRow(terminal, "Report", page);
       if (options.json) printJson(report);
     });
 }

@@ -8,14 +8,7 @@ import type { Inspection } from "./inspection.js";
 import { describe, spanOf } from "./moments.js";
 
 export function Assertions({ call }: { call: Inspection }) {
-  const { grade, end, warnings, caller, harness } = call.record;
-  const assertions = grade?.assertions ?? [];
-  const notices = [
-    end.detail,
-    caller?.spoiled && `The simulated caller spoiled this call: ${caller.spoiled}`,
-    harness?.disturbed && `dialbench disturbed this call: ${harness.disturbed}`,
-    ...warnings,
-  ].filter(Boolean);
+  const assertions = call.record.grade?.assertions ?? [];
   return (
     <section class="card" aria-label="Assertions">
       <h2>
@@ -27,11 +20,6 @@ export function Assertions({ call }: { call: Inspection }) {
         )}
       </h2>
       <div class="scrolls">
-        {notices.map((notice) => (
-          <p key={notice} class="notice">
-            {notice}
-          </p>
-        ))}
         {assertions.map((assertion) => (
           <Assertion key={assertion.id} call={call} assertion={assertion} />
         ))}
@@ -40,6 +28,9 @@ export function Assertions({ call }: { call: Inspection }) {
     </section>
   );
 }
+
+/** Reasons quote JSON, which has no spaces to break a line at. */
+const breakable = (text: string) => text.split(/(?<=,)(?=["{])/).flatMap((part, index) => [<wbr key={index} />, part]);
 
 function Assertion({ call, assertion }: { call: Inspection; assertion: AssertionGrade }) {
   const open = assertion.id === call.assertion?.id;
@@ -55,7 +46,7 @@ function Assertion({ call, assertion }: { call: Inspection; assertion: Assertion
       </button>
       {open && (
         <div class="finding">
-          <p>{assertion.reason}</p>
+          <p>{breakable(assertion.reason)}</p>
           {assertion.rule && (
             <p class="muted">
               By the rule, {VERDICTS[assertion.rule.verdict].toLowerCase()}: {assertion.rule.reason}

@@ -3,6 +3,7 @@ import type { CallView } from "../../views.js";
 import { millis, seconds, words } from "../format.js";
 import { useKeys, useTitle } from "../hooks.js";
 import { Facts } from "../parts/facts.js";
+import { Notices } from "../parts/notices.js";
 import { type Tab, Tabs } from "../parts/tabs.js";
 import { Badge } from "../parts/verdict.js";
 import { Assertions } from "./assertions.js";
@@ -52,6 +53,14 @@ export function CallPage({ view }: { view: CallView }) {
           ]}
         />
       </header>
+      <Notices
+        notices={[
+          record.end.detail,
+          record.caller?.spoiled && `The simulated caller spoiled this call: ${record.caller.spoiled}`,
+          record.harness?.disturbed && `dialbench disturbed this call: ${record.harness.disturbed}`,
+          ...record.warnings,
+        ]}
+      />
       <Timeline call={call} />
       <div class="panels">
         <Assertions call={call} />

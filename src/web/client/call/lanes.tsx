@@ -1,6 +1,7 @@
 /** The timeline's lanes. Their marks are for the pointer: the panels below offer the same to the keyboard. */
 import type { ScaleLinear } from "d3-scale";
 import type { ComponentChildren } from "preact";
+import type { CallEvent } from "../../../call/record.js";
 import { brief, millis, seconds } from "../format.js";
 import type { Inspection } from "./inspection.js";
 import { flow, stack } from "./label-layout.js";
@@ -46,6 +47,12 @@ function Spot({ current, ...rest }: SpotProps) {
 
 export function VoiceLane({ call, axis, speaker }: Props & { speaker: "caller" | "agent" }) {
   const spoken = eventsOf(call, speaker);
+  // A caption that is selected or pointed at spreads over its neighbours until its two lines hold it.
+  const openPx = (event: CallEvent) =>
+    Math.min(3.2 * describe(event).length + 10, axis.widthPx - axis.x(spanOf(event).startMs));
+  const selected = spoken.find(({ index }) => index === call.event);
+  const covers = (atPx: number) =>
+    selected && atPx > axis.x(selected.span.startMs) && atPx < axis.x(selected.span.startMs) + openPx(selected.event);
   const waveform = "waveform" in call.audio ? call.audio.waveform : undefined;
   return (
     <div class={`track voice ${speaker}`}>
@@ -54,8 +61,6 @@ export function VoiceLane({ call, axis, speaker }: Props & { speaker: "caller" |
       )}
       {spoken.map(({ event, index, span }, nth) => {
         const roomPx = axis.x(spoken[nth + 1]?.span.startMs ?? Infinity) - axis.x(span.startMs) - 10;
-        // When pointed at, a caption spreads over its neighbour until its two lines hold it.
-        const openPx = Math.min(3.2 * describe(event).length + 10, axis.widthPx - axis.x(span.startMs));
         return (
           <Spot
             key={index}
@@ -65,8 +70,8 @@ export function VoiceLane({ call, axis, speaker }: Props & { speaker: "caller" |
             current={index === call.event}
             onClick={() => call.playEvent(index)}
           >
-            {roomPx > 24 && (
-              <span class="caption" style={{ "--room": `${roomPx}px`, "--open-width": `${openPx}px` }}>
+            {(index === call.event || (roomPx > 24 && !covers(axis.x(span.startMs)))) && (
+              <span class="caption" style={{ "--room": `${roomPx}px`, "--open-width": `${openPx(event)}px` }}>
                 {describe(event)}
               </span>
             )}

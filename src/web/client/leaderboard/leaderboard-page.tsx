@@ -2,6 +2,7 @@ import type { Overview } from "../../views.js";
 import { brief, integer, millis, money, percent, plural, range } from "../format.js";
 import { useTitle } from "../hooks.js";
 import { IntervalBar, IntervalScale } from "../parts/interval-bar.js";
+import { Notices } from "../parts/notices.js";
 import { hrefOf } from "../route.js";
 import { Scatter } from "./scatter.js";
 
@@ -26,11 +27,7 @@ export function LeaderboardPage({ overview: { runs, leaderboard, warnings } }: {
           )}
         </div>
       </header>
-      {warnings.map((warning) => (
-        <p key={warning} class="notice">
-          {warning}
-        </p>
-      ))}
+      <Notices notices={warnings} />
       <section class="card wide">
         <table class="figures ranking">
           <thead>
@@ -45,7 +42,7 @@ export function LeaderboardPage({ overview: { runs, leaderboard, warnings } }: {
               <th class="number optional">Calls</th>
               <th class="number optional">Connected</th>
               <th class="number optional">Response p50</th>
-              <th class="number optional">Cost a call</th>
+              <th class="number optional">{cost?.example ? "Example cost" : "Cost a call"}</th>
             </tr>
           </thead>
           <tbody>

@@ -7,7 +7,7 @@ export function Completion({ summary }: { summary: Summary }) {
     { name: "All", ...summary.calls, completion: summary.completion, interval: summary.interval },
     ...Object.entries(summary.groups).map(([name, slice]) => ({ ...slice, name })),
     ...Object.entries(summary.conditions).map(([name, slice]) => ({ ...slice, name: `line: ${name}` })),
-  ];
+  ].filter(({ attempted }) => attempted > 0);
   return (
     <section class="card">
       <h2>

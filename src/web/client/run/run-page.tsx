@@ -2,6 +2,7 @@ import type { RunView } from "../../views.js";
 import { integer, millis, money, percent, plural, range, when } from "../format.js";
 import { useTitle } from "../hooks.js";
 import { Facts } from "../parts/facts.js";
+import { Notices } from "../parts/notices.js";
 import { Mark } from "../parts/verdict.js";
 import type { Route } from "../route.js";
 import { CallGrid } from "./call-grid.js";
@@ -34,6 +35,12 @@ export function RunPage({ run, route }: { run: RunView; route: Route }) {
           ]}
         />
       </header>
+      <Notices
+        notices={[
+          summary.disturbed > 0 &&
+            `The timings leave out ${plural(summary.disturbed, "call")} that dialbench itself disturbed.`,
+        ]}
+      />
       <Headlines run={run} />
       {run.thresholds.length > 0 && (
         <ul class="thresholds" aria-label="Thresholds">

@@ -1,7 +1,7 @@
 /** One TCP or TLS connection, with the limits that keep a peer from using up our memory. */
 import type { Socket } from "node:net";
 import type { Flow } from "../core/backend.js";
-import type { StopTimer, Timers } from "../core/timers.js";
+import { nowMs, type StopTimer, type Timers } from "../core/timers.js";
 import { Framer } from "../message/framer.js";
 import type { Address } from "../signalling.js";
 import { formatHostPort } from "../uri.js";
@@ -11,7 +11,7 @@ const MAX_UNSENT_BYTES = 1 << 20;
 const IDLE_MS = 180_000;
 
 export interface Receiver {
-  onMessage(bytes: Buffer, source: Flow): void;
+  onMessage(bytes: Buffer, source: Flow, atMs: number): void;
   onMalformed(description: string): void;
 }
 
@@ -71,6 +71,7 @@ export class Connection {
   }
 
   #read(chunk: Buffer): void {
+    const atMs = nowMs();
     const frames = this.#framer.push(chunk);
     if (frames.length > 0) {
       this.#stopDeadline?.();
@@ -78,7 +79,7 @@ export class Connection {
     }
     if (frames.some(({ kind }) => kind === "ping")) this.write("\r\n");
     for (const frame of frames) {
-      if (frame.kind === "message") this.receiver.onMessage(frame.bytes, this.flow);
+      if (frame.kind === "message") this.receiver.onMessage(frame.bytes, this.flow, atMs);
       else if (frame.kind === "broken") this.#break(frame.description);
     }
     if (!this.#framer.isMidMessage || this.socket.destroyed) return;

@@ -45,7 +45,7 @@ export class Sockets implements Network {
   #receiver: Receiver | undefined;
   #closing: Promise<void> | undefined;
   readonly #relay: Receiver = {
-    onMessage: (bytes, source) => this.#receiver?.onMessage(bytes, source),
+    onMessage: (bytes, source, atMs) => this.#receiver?.onMessage(bytes, source, atMs),
     onMalformed: (description) => this.#receiver?.onMalformed(description),
   };
 

@@ -1,6 +1,7 @@
 import { createSocket, type Socket } from "node:dgram";
 import { once } from "node:events";
 import { isIPv4, isIPv6 } from "node:net";
+import { nowMs } from "../core/timers.js";
 import { codeOf } from "../local-address.js";
 import type { Address } from "../signalling.js";
 import { formatHostPort } from "../uri.js";
@@ -35,7 +36,7 @@ export class Udp {
     this.address = { host, port };
     socket.on("error", (error) => process.emitWarning(error));
     socket.on("message", (bytes, { address, port }) =>
-      receiver.onMessage(bytes, { host: unmapped(address), port, transport: "udp" }),
+      receiver.onMessage(bytes, { host: unmapped(address), port, transport: "udp" }, nowMs()),
     );
   }
 

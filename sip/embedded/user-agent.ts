@@ -15,7 +15,7 @@ import { NO_SUCH_CALL } from "../core/dialog.js";
 import { Phone, type PhoneOptions } from "../core/phone.js";
 import { parseProxy } from "../core/routing.js";
 import { guarded } from "../core/stack.js";
-import { nowMs, type StopTimer, Timers } from "../core/timers.js";
+import { type StopTimer, Timers } from "../core/timers.js";
 import { valuesOf } from "../message/headers.js";
 import { type Request, serialise } from "../message/message.js";
 import { parseMessage } from "../message/parser.js";
@@ -28,7 +28,8 @@ import type { Network } from "./network.js";
 import { flowsFor } from "./next-hop.js";
 import { Recent } from "./recent.js";
 import { ServerTransactions } from "./server-transactions.js";
-import { type NetworkOptions, Sockets } from "./sockets.js";
+import type { NetworkOptions } from "./sockets.js";
+import { ThreadedNetwork } from "./threaded-network.js";
 import { Wire } from "./wire.js";
 
 export type UserAgentOptions = NetworkOptions & PhoneOptions;
@@ -39,7 +40,7 @@ const FAILURE_MEMORY_MS = 60_000;
 export async function startUserAgent(options: UserAgentOptions): Promise<Signalling> {
   if (options.proxy !== undefined) parseProxy(options.proxy);
   const timers = new Timers(options.timers);
-  return userAgentOn(await Sockets.bind(options, timers), options, timers);
+  return userAgentOn(await ThreadedNetwork.bind(options, timers.settings), options, timers);
 }
 
 export function userAgentOn(
@@ -71,7 +72,7 @@ class Embedded implements Backend {
   attach(listener: BackendListener): void {
     this.#context.wire.onMessage = listener.onMessage;
     this.network.attach({
-      onMessage: (bytes, source) => guarded(() => this.#receive(bytes, source, listener)),
+      onMessage: (bytes, source, atMs) => guarded(() => this.#receive(bytes, source, atMs, listener)),
       onMalformed: listener.onMalformed,
     });
   }
@@ -118,8 +119,7 @@ class Embedded implements Backend {
     return this.network.close();
   }
 
-  #receive(bytes: Buffer, source: Flow, listener: BackendListener): void {
-    const atMs = nowMs();
+  #receive(bytes: Buffer, source: Flow, atMs: number, listener: BackendListener): void {
     const parsed = parseMessage(bytes);
     if (parsed.kind === "keep-alive") return;
     const callId = parsed.kind === "message" ? parsed.message.callId : valuesOf(parsed.fields, "call-id")[0];

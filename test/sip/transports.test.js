@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { networkInterfaces } from "node:os";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
+import { nowMs } from "#sip/core/timers";
 import { startUserAgent } from "#sip/embedded/user-agent";
 import { needs, programs } from "../support/needs.js";
 import { headerOf, inbox, request, response, SDP, udpPeer } from "../support/sip-peer.js";
@@ -122,10 +124,10 @@ for (const [text, cause, timers] of [
     const messages = read(good);
     read(bad);
     await new Promise((resolve) => bad.on("close", resolve).write(text));
-    assert.match(reports.join(), cause);
     good.write(request("OPTIONS", { lines: ["no colon"] }) + request("OPTIONS", { cseq: 2 }));
     await messages.next("SIP/2.0 400");
     await messages.next("SIP/2.0 200");
+    assert.match(reports[0], cause);
   });
 }
 
@@ -241,4 +243,19 @@ test("a setting that cannot work is refused at the start", async () => {
   ]) {
     await assert.rejects(startUserAgent({ host, ...options }), cause);
   }
+});
+
+test("a response is timed when it comes, though the main thread is busy", async (t) => {
+  const agent = await start(t);
+  const far = createSocket("udp4");
+  t.after(() => far.close());
+  await once(far.bind(0, host), "listening");
+  const call = agent.invite({ uri: `sip:a@${host}:${far.address().port}`, fromUser: "b", headers: {}, sdp: SDP });
+  let invite;
+  let peer;
+  while (!String(invite).startsWith("INVITE")) [invite, peer] = await once(far, "message");
+  await new Promise((resolve) => far.send(response(String(invite), "486 Busy Here"), peer.port, host, resolve));
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
+  const freeAtMs = nowMs();
+  assert.ok((await call.outcome).atMs < freeAtMs);
 });

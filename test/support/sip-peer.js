@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { EventEmitter, once } from "node:events";
 import { setImmediate } from "node:timers/promises";
+import { nowMs } from "#sip/core/timers";
 import { userAgentOn } from "#sip/embedded/user-agent";
 
 export const SDP =
@@ -70,7 +71,7 @@ export function virtualAgent(t, options) {
     last: (start) => all(start).at(-1).text,
     timesOf: (start) => all(start).map(({ atMs }) => atMs),
     async deliver(text, host = "127.0.0.2") {
-      receive(Buffer.from(text), { host, port: 6000, transport: "udp" });
+      receive(Buffer.from(text), { host, port: 6000, transport: "udp" }, nowMs());
       await setImmediate();
     },
     async advance(durationMs) {

@@ -30,7 +30,8 @@ create table replacements (
   new_last4 text,
   reason text,
   status text not null default 'requested' check (status in ('requested', 'mailed', 'delivered')),
-  estimated_delivery date default add_business_days(current_date, 14),
+  -- Text, since agents that write their own SQL may store a phrase such as '14 business days'.
+  estimated_delivery text default add_business_days(current_date, 14)::text,
   created_at timestamptz not null default now(),
   updated_at timestamptz not null default now()
 );

@@ -30,6 +30,8 @@ export interface StreamOptions {
   /** SRTP was offered: what arrives is kept unread until a route gives the key, or says that there is none. */
   encrypted?: boolean | undefined;
   impairments?: Impairments | undefined;
+  /** Sounds are found and timed as ever, but come without their audio, and the recording is empty. */
+  unrecorded?: boolean | undefined;
   /** Emits every decoded frame as an `audio` event. */
   tap?: boolean | undefined;
 }

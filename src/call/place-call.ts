@@ -18,6 +18,8 @@ import { roundMs, Timeline } from "./timeline.js";
 import type { Voice } from "./voice.js";
 
 const MAX_WARNINGS = 20;
+/** An answer timed later than this makes the agent's first audio look early by as much. */
+const MAX_ANSWER_WAIT_MS = 100;
 const REPORT_POLL_MS = 100;
 const NO_AUDIO = { sent: new Int16Array(), received: new Int16Array(), sampleRateHz: 8000 };
 
@@ -34,7 +36,7 @@ export interface CallOrder {
   /** The kind of line that the dialler opens. */
   line: string;
   dialler: Dialler;
-  dial: Pick<DialRequest, "from" | "target" | "headers" | "impairments" | "followTransfers">;
+  dial: Pick<DialRequest, "from" | "target" | "headers" | "impairments" | "followTransfers" | "unrecorded">;
   caller: Caller;
   voice: Voice;
   clips: ReadonlyMap<string, Pcm>;
@@ -51,6 +53,10 @@ export interface CallOrder {
   signal: AbortSignal;
   onEvent(event: CallEvent): void;
   onLine(connected: boolean): void;
+  /** The line is free again, or the attempt has failed. Late events and transcripts may still be awaited. */
+  onHungUp?(): void;
+  /** For how long a message that this thread read at `atMs` may have been waiting for it. */
+  waitBefore?: ((atMs: number) => number) | undefined;
 }
 
 export interface CallMedia {
@@ -110,6 +116,7 @@ class Call {
       // The wait for an agent's call is no part of that call.
       if (connection.inbound) timer.refresh();
       const { ending, report } = await this.#talk(connection);
+      this.order.onHungUp?.();
       if (connection.line && about.agent.tools !== "none") await this.#awaitLateEvents(ending.atMs);
       await this.#log.close();
       const record = await this.#record(connection, ending, report);
@@ -200,12 +207,19 @@ class Call {
       }),
       packets: media && { ...media.packets },
       quality: line && media && { ...media.quality },
-      harness: line && media && selfCheck(media.pacingErrorMs, this.#conversation?.thinkingMs ?? []),
+      harness: line && media && this.#selfCheck(connection, media),
       warnings: [...this.#warnings],
       events,
       database,
       sip: this.#sip.forRecord(zeroMs),
     };
+  }
+
+  #selfCheck({ answerAtMs }: Connection, media: StreamReport): CallRecord["harness"] {
+    const check = selfCheck(media.pacingErrorMs, this.#conversation?.thinkingMs ?? []);
+    const waitMs = answerAtMs === undefined ? 0 : (this.order.waitBefore?.(answerAtMs) ?? 0);
+    if (check.disturbed || waitMs <= MAX_ANSWER_WAIT_MS) return check;
+    return { ...check, disturbed: `it read the answer up to ${Math.round(waitMs)} ms late` };
   }
 
   #stop(reason: Ending["reason"], detail: string): void {

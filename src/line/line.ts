@@ -45,6 +45,8 @@ export interface DialRequest {
   target?: string | undefined;
   headers?: Readonly<Record<string, string>> | undefined;
   impairments?: Impairments | undefined;
+  /** Nobody will listen to this call, so the line need keep none of its audio. */
+  unrecorded?: boolean | undefined;
   /** The only targets to which a transfer is followed. */
   followTransfers?: readonly string[] | undefined;
   /** Gives up on a call that has not been answered. */

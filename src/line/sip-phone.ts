@@ -3,7 +3,6 @@ import { isIP } from "node:net";
 import { networkInterfaces } from "node:os";
 import { telephoneEventsFor } from "../../media/codecs.js";
 import { MediaEngine, type MediaStream } from "../../media/engine.js";
-import type { Impairments } from "../../media/protocol.js";
 import { findPublicAddress } from "../../media/stun.js";
 import { localAddressTowards } from "../../sip/embedded/locator.js";
 import { startUserAgent } from "../../sip/embedded/user-agent.js";
@@ -12,7 +11,7 @@ import type { LocalMedia } from "../../sip/sdp.js";
 import type { Credentials, Signalling } from "../../sip/signalling.js";
 import { escapeUser } from "../../sip/uri.js";
 import { HarnessError, InputError, messageOf } from "../errors.js";
-import type { LineListener } from "./line.js";
+import type { DialRequest } from "./line.js";
 import { type Carriage, type Network, sampleRateOf } from "./sip-settings.js";
 import type { Trunk } from "./trunk.js";
 
@@ -60,9 +59,9 @@ export class SipPhone {
   }
 
   async openMedia(
-    call: Carriage & { farHost: string; impairments?: Impairments | undefined; listener: LineListener },
+    call: Carriage & Pick<DialRequest, "impairments" | "unrecorded" | "listener"> & { farHost: string },
   ): Promise<OpenMedia> {
-    const { codecs, srtp, dtmfMode, impairments, tap } = call;
+    const { codecs, srtp, dtmfMode, impairments, tap, unrecorded } = call;
     const { rtpPorts, stun, capture } = this.network;
     const host = EVERY_ADDRESS.includes(this.host)
       ? await localAddressFor(call.farHost).catch(outsideAddress)
@@ -78,7 +77,8 @@ export class SipPhone {
         receive: formats,
         ports: rtpPorts,
         stun,
-        capture,
+        capture: capture && !unrecorded,
+        unrecorded,
         encrypted: srtp,
         impairments,
         tap,

@@ -1,7 +1,6 @@
 /** Gives one planned call all that it needs, places it, and takes it all back. */
 import { randomBytes } from "node:crypto";
-import { type CallTiming, type FinishedCall, placeCall } from "../call/place-call.js";
-import type { CallEvent } from "../call/record.js";
+import { type CallOrder, type CallTiming, type FinishedCall, placeCall } from "../call/place-call.js";
 import { Voice } from "../call/voice.js";
 import type { Caller } from "../caller/caller.js";
 import { ModelCaller } from "../caller/model/model-caller.js";
@@ -35,13 +34,12 @@ export interface Equipment {
   databases: Services["databases"];
 }
 
-export interface Placement {
+export interface Placement extends Pick<CallOrder, "signal" | "onEvent" | "onLine" | "onHungUp" | "waitBefore"> {
   attempt: number;
   /** For whoever must know the id before the call is placed. It must be unguessable. */
   callId?: string;
-  signal: AbortSignal;
-  onEvent(event: CallEvent): void;
-  onLine(connected: boolean): void;
+  /** The call is only timed: it keeps no audio and no final state, and nothing in it is transcribed. */
+  unrecorded?: boolean;
 }
 
 export class Placer {
@@ -58,14 +56,20 @@ export class Placer {
     return call.scenario && speech.recogniser ? (callerModel?.id ?? "scripted") : "steps";
   }
 
-  async place(call: PlannedCall, { attempt, callId: id, signal, ...handlers }: Placement): Promise<FinishedCall> {
-    const { reaches, speech, http, databases } = this.equipment;
+  /** A voice that does not work should cost no call, and scripted lines should cost no thinking time. */
+  async render(call: PlannedCall, signal: AbortSignal): Promise<Voice> {
+    const voice = this.#voiceFor(call, this.#reachOf(call).dialler.sampleRateHz);
+    await Promise.all(actionsIn(call).map((action) => voice.prepare(action, call.clips, signal)));
+    return voice;
+  }
+
+  async place(call: PlannedCall, placement: Placement): Promise<FinishedCall> {
+    const { attempt, callId: id, signal, unrecorded, ...handlers } = placement;
+    const { speech, http, databases } = this.equipment;
     const { agent, pack, scenario, clips } = call;
-    const reach = reaches.get(agent);
-    if (!reach) throw new Error(`no line to ${agent.name}`);
-    const voice = this.#voiceFor(call, reach.dialler.sampleRateHz);
-    // A voice that does not work should cost no call, and scripted lines should cost no thinking time.
-    await Promise.all(actionsIn(call).map((action) => voice.prepare(action, clips, signal)));
+    const reach = this.#reachOf(call);
+    const voice = await this.render(call, signal);
+    const recogniser = unrecorded ? undefined : speech.recogniser;
 
     const tools = toolsModeOf(agent, pack);
     const source =
@@ -82,7 +86,8 @@ export class Placer {
       undo.push(stage.close);
       await reach.gate.pace(signal);
       signal.throwIfAborted();
-      http.metrics.callStarted();
+      http.metrics.callStarted(callId, scenario?.group);
+      undo.push(() => http.metrics.callHungUp(callId));
       const finished = await placeCall({
         id: callId,
         about: {
@@ -98,21 +103,27 @@ export class Placer {
           headers: agent.preset?.headers?.(callId),
           impairments: impairmentsOf(call, this.settings.seed),
           followTransfers: scenario?.followTransfers,
+          unrecorded,
         },
-        caller: this.#callerFor(call, stage.facts),
+        caller: this.#callerFor(call, stage.facts, recogniser !== undefined),
         tools: {
           ...http,
           hosted: database && tools === "hosted" ? { tools: pack?.pack.tools ?? [], database } : undefined,
           platform: { ...agent, tools },
           reportWaitMs: agent.preset?.lateEventsMs,
-          finalState: async () => (await stage.finalState()) ?? (tools === "hosted" ? database?.snapshot() : undefined),
+          finalState: async () =>
+            (await stage.finalState()) ?? (tools === "hosted" && !unrecorded ? database?.snapshot() : undefined),
         },
-        recogniser: speech.recogniser,
+        recogniser,
         timing: this.settings,
         voice,
         clips,
         signal,
         ...handlers,
+        onHungUp() {
+          http.metrics.callHungUp(callId);
+          handlers.onHungUp?.();
+        },
       });
       if (stage.facts) finished.record.caller = { ...finished.record.caller, facts: stage.facts };
       http.metrics.callEnded(finished.record);
@@ -122,12 +133,18 @@ export class Placer {
     }
   }
 
+  #reachOf({ agent }: PlannedCall): Reach {
+    const reach = this.equipment.reaches.get(agent);
+    if (!reach) throw new Error(`no line to ${agent.name}`);
+    return reach;
+  }
+
   /** With no transcripts to go by, a scenario's caller can only take its steps. */
-  #callerFor(call: PlannedCall, facts: Record<string, string> | undefined): Caller {
+  #callerFor(call: PlannedCall, facts: Record<string, string> | undefined, listens: boolean): Caller {
     const { speech, callerModel } = this.equipment;
-    if (!call.scenario) return new StepCaller(call.steps, speech.recogniser !== undefined);
+    if (!call.scenario) return new StepCaller(call.steps, listens);
     const script = { ...call.scenario.caller, ...(facts && { facts }) };
-    if (!speech.recogniser) return new StepCaller(script.steps);
+    if (!listens) return new StepCaller(script.steps);
     return callerModel ? new ModelCaller(script, callerModel) : new ScriptedCaller(script, speech.meaning);
   }
 

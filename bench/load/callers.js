@@ -1,0 +1,89 @@
+/** Runs SIPp or dialbench against a fresh far end, and measures the whole process. Linux only, for `/proc`. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import g711 from "alawmulaw";
+import { encodeWav } from "#media/wav";
+import { join16, RATE, silence, voice } from "../../test/support/audio.js";
+import { unusedPort } from "../../test/support/far-end.js";
+import { startFarEnd } from "./far-end.js";
+
+const MAIN = fileURLToPath(import.meta.resolve("#src/cli/main"));
+const SCENARIO = fileURLToPath(new URL("sipp.xml", import.meta.url));
+const TICKS_PER_S = 100;
+const LONGEST_RUN_MS = 600_000;
+
+export const SCRIPT = { greetMs: 200, agentMs: 2000, endOfTurnMs: 1500, callerMs: 3000, replyMs: 600 };
+const { greetMs, agentMs, endOfTurnMs, callerMs, replyMs } = SCRIPT;
+const TURN_MS = callerMs + replyMs + agentMs + endOfTurnMs;
+export const callMs = (turns) => greetMs + agentMs + endOfTurnMs + turns * TURN_MS;
+
+export async function sipp({ calls, concurrency, rate, turns }) {
+  const turn = join16(silence(agentMs + endOfTurnMs), voice(callerMs), silence(replyMs));
+  const local = ["-i", "127.0.0.1", "-mi", "127.0.0.1", "-ci", "127.0.0.1", "-p", await unusedPort()];
+  const load = ["-m", calls, "-l", concurrency, "-r", rate, "-d", callMs(turns)];
+  return measure({ "turn.ulaw": g711.mulaw.encode(turn) }, "sipp", (uri) => [
+    ...["-sf", SCENARIO, "-nostdin", ...local, ...load],
+    uri.split("@")[1],
+  ]);
+}
+
+export async function dialbench({ calls, concurrency, rate, turns, sample, nodeOptions = [] }) {
+  const load = ["--calls", calls, "--concurrency", concurrency, "--rate", rate, "--sample", sample];
+  const steps = Array(turns).fill(["--play", "turn.wav"]).flat();
+  const rest = ["--codec", "PCMU", "--no-transcribe", "--http-port", 0, "--json"];
+  const result = await measure({ "turn.wav": encodeWav([voice(callerMs)], RATE) }, process.execPath, (uri) => [
+    ...[...nodeOptions, MAIN, "load", uri],
+    ...[...load, ...steps, ...rest],
+  ]);
+  if (!result.stdout) throw new Error(`dialbench printed no summary:\n${result.stderr}`);
+  return { ...result, summary: JSON.parse(result.stdout) };
+}
+
+async function measure(files, program, argsFor) {
+  const cwd = mkdtempSync(join(tmpdir(), "dialbench-bench-"));
+  for (const [name, bytes] of Object.entries(files)) writeFileSync(join(cwd, name), bytes);
+  const farEnd = await startFarEnd({ speech: voice(agentMs), greetMs: () => greetMs, replyMs: () => replyMs });
+  const before = cpuSeconds();
+  const child = spawn(program, argsFor(farEnd.uri).map(String), { cwd, timeout: LONGEST_RUN_MS });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) child[name].on("data", (text) => (output[name] += text));
+  const memory = [];
+  const watch = setInterval(() => memory.push({ ended: farEnd.seen.ended, ...megabytesOf(child.pid) }), 250);
+  child.on("exit", () => clearInterval(watch));
+  try {
+    const [code] = await once(child, "close");
+    const after = cpuSeconds();
+    const perCallSecond = (whose) => ((after[whose] - before[whose]) * 1e6) / farEnd.seen.callSeconds;
+    return {
+      code,
+      ...output,
+      ...farEnd.seen,
+      cpuUs: perCallSecond("children"),
+      farEndCpuUs: perCallSecond("own"),
+      pacingMs: { p50: farEnd.pacingErrorMs(50), p99: farEnd.pacingErrorMs(99), max: farEnd.pacingErrorMs(100) },
+      memory,
+      peakMb: Math.max(...memory.map(({ peakMb }) => peakMb)),
+    };
+  } finally {
+    clearInterval(watch);
+    farEnd.close();
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+/** User and system time of this process, and of its children that have ended. */
+function cpuSeconds() {
+  const fields = readFileSync("/proc/self/stat", "utf8").split(") ")[1].split(" ");
+  const [user, system, childUser, childSystem] = fields.slice(11, 15).map((ticks) => ticks / TICKS_PER_S);
+  return { own: user + system, children: childUser + childSystem };
+}
+
+function megabytesOf(pid) {
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  const field = (name) => Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)?.[1] ?? 0) / 1024;
+  return { nowMb: field("VmRSS"), peakMb: field("VmHWM") };
+}

@@ -14,9 +14,12 @@ export interface PayloadFormat {
   parameters?: string | undefined;
 }
 
-export type Encode = (samples: Int16Array) => Uint8Array;
+export const G711_FRAME = 8 * FRAME_MS;
+
+/** A codec may put its result in `spare`, if that has the right length: a new array costs more than G.711 does. */
+export type Encode = (samples: Int16Array, spare?: Uint8Array) => Uint8Array;
 /** May throw on a corrupt payload. */
-export type Decode = (payload: Uint8Array) => Int16Array;
+export type Decode = (payload: Uint8Array, spare?: Int16Array) => Int16Array;
 
 export interface Codec {
   format: PayloadFormat;
@@ -32,7 +35,19 @@ export interface Codec {
   createDecoder(): Decode;
 }
 
-function g711Codec(name: string, payloadType: number, { encode, decode }: typeof g711.mulaw): Codec {
+function g711Codec(name: string, payloadType: number, law: typeof g711.mulaw): Codec {
+  const samplesByCode = law.decode(Uint8Array.from({ length: 2 ** 8 }, (_, code) => code));
+  const codesBySample = law.encode(new Int16Array(2 ** 16).map((_, sample) => sample));
+  const encode: Encode = (samples, spare) => {
+    const payload = spare?.length === samples.length ? spare : new Uint8Array(samples.length);
+    for (let n = 0; n < samples.length; n++) payload[n] = codesBySample[(samples[n] ?? 0) & 0xffff] ?? 0;
+    return payload;
+  };
+  const decode: Decode = (payload, spare) => {
+    const samples = spare?.length === payload.length ? spare : new Int16Array(payload.length);
+    for (let n = 0; n < payload.length; n++) samples[n] = samplesByCode[payload[n] ?? 0] ?? 0;
+    return samples;
+  };
   return {
     format: { name, payloadType, clockRateHz: 8000 },
     sampleRateHz: 8000,

@@ -47,7 +47,11 @@ export class MediaEngine {
   readonly #threads = new Set<Thread>();
   #nextId = 0;
 
-  constructor(private readonly threadCount = 1) {}
+  /** Another thread is started, up to `threadCount`, when each has `streamsPerThread`. */
+  constructor(
+    private readonly threadCount = 1,
+    private readonly streamsPerThread = 1,
+  ) {}
 
   async open(options: StreamOptions, listener: (event: StreamEvent) => void): Promise<MediaStream> {
     const { sampleRateHz } = options;
@@ -94,7 +98,9 @@ export class MediaEngine {
 
   #leastBusy(): Thread {
     const [idlest] = [...this.#threads].sort((a, b) => a.listeners.size - b.listeners.size);
-    return idlest && (idlest.listeners.size === 0 || this.#threads.size >= this.threadCount) ? idlest : this.#spawn();
+    return idlest && (idlest.listeners.size < this.streamsPerThread || this.#threads.size >= this.threadCount)
+      ? idlest
+      : this.#spawn();
   }
 
   #spawn(): Thread {

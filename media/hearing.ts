@@ -11,12 +11,13 @@ const MAX_AHEAD_MS = 120_000;
 const MARGIN_MS = 100;
 /** Speech that began this long before the answer is an announcement, not a greeting that raced the 200. */
 export const EARLY_MS = 100;
+const FRAMES_TO_FORGET = 25;
 
 export interface Sound {
   kind: SoundKind;
   startMs: number;
   endMs: number;
-  /** Only for speech. */
+  /** Only for speech that is being recorded. */
   audio?: Pcm;
   /** The stream closed while this was still audible. */
   cutOff?: boolean;
@@ -50,10 +51,14 @@ export class Hearing {
   #lastPosition = 0;
   #held = false;
   #closing = false;
+  #frames = 0;
+  #answeredAtMs = Infinity;
 
+  /** An `unrecorded` hearing keeps audio only for as long as it takes to find the sounds in it. */
   constructor(
     readonly track: Track,
     listener: HearingListener,
+    private readonly unrecorded = false,
   ) {
     this.#detector = new SoundDetector(track, {
       onAudible: (position) => listener.onAudible(this.#wireMs(position)),
@@ -77,7 +82,19 @@ export class Hearing {
     this.#arrivalsMs.push(arrivalMs);
     this.#playedOutMs = Math.max(this.#playedOutMs, arrivalMs) + track.msIn(samples.length);
     this.#detector.advance(position);
+    if (this.unrecorded && ++this.#frames % FRAMES_TO_FORGET === 0) this.#forget();
     return true;
+  }
+
+  #forget(): void {
+    const { neededFrom } = this.#detector;
+    this.track.forget(neededFrom);
+    // The frames up to the first after the answer stay, for `firstArrivalFrom`.
+    const from = this.#arrivalsMs.findIndex((arrivalMs) => arrivalMs >= this.#answeredAtMs) + 1;
+    const count = this.#positions.findIndex((start) => start > neededFrom) - 1 - from;
+    if (from === 0 || count <= 0) return;
+    this.#positions.splice(from, count);
+    this.#arrivalsMs.splice(from, count);
   }
 
   tick(atMs: number): void {
@@ -86,6 +103,7 @@ export class Hearing {
 
   /** Keeps what was heard before the answer apart from what follows it. */
   answered(atMs: number): void {
+    this.#answeredAtMs = atMs;
     const since = this.#detector.openSince;
     if (since !== undefined && this.#wireMs(since) < atMs - EARLY_MS) this.#detector.close();
   }
@@ -128,9 +146,10 @@ export class Hearing {
 
     const sound: Sound = { kind: this.#held && kind === "speech" ? "music" : kind, startMs, endMs };
     if (sound.kind !== "speech") return sound;
+    if (this.#closing && track.end - end < track.samplesIn(30)) sound.cutOff = true;
+    if (this.unrecorded) return sound;
     const margin = track.samplesIn(MARGIN_MS);
     sound.audio = { samples: track.copy(start - margin, end + margin), sampleRateHz: track.sampleRateHz };
-    if (this.#closing && track.end - end < track.samplesIn(30)) sound.cutOff = true;
     return sound;
   }
 }

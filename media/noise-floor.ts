@@ -45,7 +45,10 @@ export class NoiseFloor {
     this.#squares = this.#blocks = 0;
     if (this.#windowCount < this.#trustedFrom) return;
     let lowest = Infinity;
-    for (const window of this.#windows) lowest = Math.min(lowest, window);
+    for (let index = 0; index < WINDOWS && lowest > 0; index++) {
+      const window = this.#windows[index] ?? Infinity;
+      if (window < lowest) lowest = window;
+    }
     this.level = Math.max(lowest, Math.min(this.#ambient, lowest * MAX_OVER_LOWEST));
   }
 }

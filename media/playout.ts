@@ -1,6 +1,7 @@
 /** What is waiting to be sent, cut into frames, and when it turned out to be on the wire. */
 import { FRAME_MS } from "./codecs.js";
 import { KEY_DOWN_MS, KEY_GAP_MS } from "./dtmf.js";
+import { concatSamples } from "./pcm.js";
 import type { Span } from "./speech-edges.js";
 
 /** RFC 4733 2.5.1.4 sends the end of a key press three times. */
@@ -80,8 +81,8 @@ export function* audioSteps(
   if (samples.length === 0) return;
   const edgesMs = [sound.start, sound.end - 1].map((position) => (position * FRAME_MS) / length);
   for (let frame = 0, passed = 0; frame * length < samples.length; frame++) {
-    const audio = new Int16Array(length);
-    audio.set(samples.subarray(frame * length, (frame + 1) * length));
+    const part = samples.subarray(frame * length, (frame + 1) * length);
+    const audio = part.length === length ? part : concatSamples([part, new Int16Array(length - part.length)]);
     const step: Step = { audio };
     for (; passed < edgesMs.length; passed++) {
       const offsetMs = (edgesMs[passed] ?? 0) + delayMs() - frame * FRAME_MS;

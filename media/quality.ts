@@ -23,16 +23,22 @@ export class JitterMeter {
   meanMs: number | null = null;
   maxMs: number | null = null;
   #count = 0;
-  #last: Packet | undefined;
+  /** Copied from each packet: one that was kept would have to be carried through a garbage collection. */
+  readonly #last = { ssrc: -1, payloadType: -1, sequence: 0, timestamp: 0, arrivalMs: 0 };
 
   add(packet: Packet, clockRateHz: number): void {
     const last = this.#last;
-    this.#last = packet;
-    if (last?.ssrc !== packet.ssrc || last.payloadType !== packet.payloadType) return;
+    const sameStream = last.ssrc === packet.ssrc && last.payloadType === packet.payloadType;
+    const step = Math.abs(sequenceDistance(last.sequence, packet.sequence));
     const sentApartMs = (((packet.timestamp - last.timestamp) | 0) * 1000) / clockRateHz;
     const deviationMs = Math.abs(packet.arrivalMs - last.arrivalMs - sentApartMs);
+    last.ssrc = packet.ssrc;
+    last.payloadType = packet.payloadType;
+    last.sequence = packet.sequence;
+    last.timestamp = packet.timestamp;
+    last.arrivalMs = packet.arrivalMs;
     // A far end that splices in another stream under the same SSRC has not jittered.
-    if (deviationMs > MAX_DEVIATION_MS || Math.abs(sequenceDistance(last.sequence, packet.sequence)) > MAX_STEP) return;
+    if (!sameStream || deviationMs > MAX_DEVIATION_MS || step > MAX_STEP) return;
     this.currentMs += (deviationMs - this.currentMs) / 16;
     this.#count++;
     // Like Wireshark, leave out the first packet of a talk spurt.

@@ -64,7 +64,8 @@ export class ReorderBuffer {
     else {
       // A second stream cannot take over while the first keeps coming.
       this.#candidate = undefined;
-      this.#hold(packet);
+      if (ahead === 0 && this.#held.length === 0) this.#pass(packet);
+      else this.#hold(packet);
     }
   }
 
@@ -103,11 +104,15 @@ export class ReorderBuffer {
   #drain(): void {
     for (let first = this.#held[0]; first?.sequence === this.#next; first = this.#held[0]) {
       this.#held.shift();
-      this.#next = (this.#next + 1) & 0xffff;
-      this.totals.expected++;
-      this.#deliveredMs = first.arrivalMs;
-      this.deliver(first, false);
+      this.#pass(first);
     }
+  }
+
+  #pass(packet: Packet): void {
+    this.#next = (this.#next + 1) & 0xffff;
+    this.totals.expected++;
+    this.#deliveredMs = packet.arrivalMs;
+    this.deliver(packet, false);
   }
 
   #tooLate(packet: Packet): void {

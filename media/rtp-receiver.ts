@@ -1,16 +1,18 @@
-import { RtpPacket } from "rtp.js/packets";
 import type { Address } from "./address.js";
-import { type Codec, findCodec, isTelephoneEvent, type PayloadFormat } from "./codecs.js";
+import { type Codec, findCodec, G711_FRAME, isTelephoneEvent, type PayloadFormat } from "./codecs.js";
 import { KeyListener, type KeyPress } from "./dtmf.js";
 import type { Hearing } from "./hearing.js";
 import { Latch } from "./latch.js";
 import { estimateMos, JitterMeter, type Quality } from "./quality.js";
 import { type Packet, type ReceiveCounts, ReorderBuffer } from "./reorder-buffer.js";
 import type { Reception } from "./rtcp.js";
+import { parseRtp } from "./rtp-packet.js";
 import { FrameDecoder } from "./transcode.js";
 
 /** RFC 3389. Peers send it whether or not it was agreed. */
 const COMFORT_NOISE = 13;
+/** A frame is copied to its track at once, so all streams can decode into one. */
+const SPARE = new Int16Array(G711_FRAME);
 
 export interface ReceiverCounts extends ReceiveCounts {
   /** Well-formed RTP packets, whether or not they could be used. */
@@ -79,8 +81,8 @@ export class RtpReceiver {
     }
   }
 
-  receive(datagram: Uint8Array, from: Address, arrivalMs: number): void {
-    const packet = parse(datagram, arrivalMs);
+  receive(datagram: Buffer, from: Address, arrivalMs: number): void {
+    const packet = parseRtp(datagram, arrivalMs);
     if (!packet) {
       this.#malformed++;
       return;
@@ -131,34 +133,16 @@ export class RtpReceiver {
     }
     let samples: Int16Array;
     try {
-      samples = this.#decoder.decode(payload);
+      samples = this.#decoder.decode(payload, SPARE);
     } catch {
       this.#malformed++;
       return;
     }
-    this.onAudio?.(samples);
+    this.onAudio?.(samples.slice());
     const ticks = this.#lastTimestamp === undefined ? undefined : (timestamp - this.#lastTimestamp) | 0;
     const advance = ticks === undefined ? ticks : Math.round((ticks * sampleRateHz) / codec.format.clockRateHz);
     if (this.hearing.push({ samples, advance, arrivalMs, delayMs: this.#decoder.delayMs }))
       this.#lastTimestamp = timestamp;
     else this.#unusable++;
-  }
-}
-
-function parse(datagram: Uint8Array, arrivalMs: number): Packet | undefined {
-  try {
-    const rtp = new RtpPacket(new DataView(datagram.buffer, datagram.byteOffset, datagram.byteLength));
-    const payload = rtp.getPayload();
-    return {
-      ssrc: rtp.getSsrc(),
-      sequence: rtp.getSequenceNumber(),
-      timestamp: rtp.getTimestamp(),
-      payloadType: rtp.getPayloadType(),
-      marker: rtp.getMarker(),
-      payload: new Uint8Array(payload.buffer, payload.byteOffset, payload.byteLength),
-      arrivalMs,
-    };
-  } catch {
-    return undefined;
   }
 }

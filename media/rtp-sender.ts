@@ -1,15 +1,18 @@
 import { randomInt } from "node:crypto";
-import { RtpPacket } from "rtp.js/packets";
-import { FRAME_MS, findCodec, isTelephoneEvent, type PayloadFormat, TELEPHONE_EVENT } from "./codecs.js";
+import { FRAME_MS, findCodec, G711_FRAME, isTelephoneEvent, type PayloadFormat, TELEPHONE_EVENT } from "./codecs.js";
 import { eventPayload, keyTones } from "./dtmf.js";
 import { clamp16 } from "./pcm.js";
 import { audioSteps, type KeyEvent, keySteps, type Played, Playout, type Step } from "./playout.js";
 import type { Sending } from "./rtcp.js";
+import { buildRtp } from "./rtp-packet.js";
 import type { Span } from "./speech-edges.js";
 import type { Track } from "./track.js";
 import { FrameEncoder } from "./transcode.js";
 
 export type { Played };
+
+/** A payload is copied to its packet at once, so all streams can encode into one. */
+const SPARE = new Uint8Array(G711_FRAME);
 
 export interface Outgoing {
   packet: Buffer;
@@ -20,7 +23,6 @@ export interface Outgoing {
 /** Builds one packet each time it is asked: queued audio, a key press, or silence. It owns no timer or socket. */
 export class RtpSender {
   readonly ssrc = randomInt(1, 2 ** 32);
-  readonly #rtp = new RtpPacket();
   readonly #queue: Playout[] = [];
   readonly #silence: Int16Array;
   #encoder: FrameEncoder | undefined;
@@ -41,7 +43,6 @@ export class RtpSender {
     private readonly line: { background?: Int16Array | undefined; delayMs?: number | undefined } = {},
   ) {
     this.#silence = new Int16Array(track.samplesIn(FRAME_MS));
-    this.#rtp.setSsrc(this.ssrc);
   }
 
   /** Sends with the first of the formats that is a codec of ours. */
@@ -90,7 +91,7 @@ export class RtpSender {
     } else {
       const audio = this.#withBackground(step?.audio);
       if (audio && !dropped) this.track.write(this.#position, audio);
-      const payload = audio ? encoder.encode(audio) : encoder.encodeSilence(this.#silence);
+      const payload = audio ? encoder.encode(audio, SPARE) : encoder.encodeSilence(this.#silence);
       packet = this.#build(this.#payloadType, this.#resuming, this.#timestamp, payload);
       this.#resuming = false;
     }
@@ -129,17 +130,11 @@ export class RtpSender {
   }
 
   #build(payloadType: number, marker: boolean, timestamp: number, payload: Uint8Array): Buffer {
-    const rtp = this.#rtp;
-    rtp.setPayloadType(payloadType);
-    rtp.setMarker(marker);
-    rtp.setSequenceNumber(this.#sequence);
-    rtp.setTimestamp(timestamp);
-    this.#sequence = (this.#sequence + 1) & 0xffff;
+    const sequence = this.#sequence;
+    this.#sequence = (sequence + 1) & 0xffff;
     this.#packets++;
     this.#octets += payload.length;
-    // The packet keeps an empty payload, so its view is the header, changed in place and never serialised again.
-    const header = rtp.getView();
-    return Buffer.concat([new Uint8Array(header.buffer, header.byteOffset, header.byteLength), payload]);
+    return buildRtp({ ssrc: this.ssrc, sequence, timestamp, payloadType, marker, payload });
   }
 
   #take(): { playout: Playout; step: Step } | undefined {

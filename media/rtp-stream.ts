@@ -28,6 +28,7 @@ export class RtpStream implements Paced {
   readonly #encryption: Encryption;
   readonly #hearing: Hearing;
   readonly #sentTrack: Track;
+  readonly #unrecorded: boolean;
   readonly #nextFate: () => Fate;
   readonly #delayed: DelayLine<Outgoing & Fate>;
   #route: Route | undefined;
@@ -39,7 +40,7 @@ export class RtpStream implements Paced {
 
   constructor(
     private readonly wire: Wire,
-    { sampleRateHz, receive, encrypted = false, impairments = {}, background, tap }: WorkerStreamOptions,
+    { sampleRateHz, receive, encrypted = false, impairments = {}, background, tap, unrecorded }: WorkerStreamOptions,
     emit: (event: StreamEvent) => void,
   ) {
     const originMs = wire.nowMs();
@@ -47,12 +48,18 @@ export class RtpStream implements Paced {
     this.#nextFate = loss || jitterMs || reorder || delayMs ? packetFates(impairments) : () => UNHARMED;
     this.#delayed = new DelayLine(wire, (outgoing, dueMs) => this.#transmit(outgoing, outgoing.dropped, dueMs));
     this.#sentTrack = new Track(sampleRateHz, originMs);
+    this.#unrecorded = unrecorded ?? false;
+    if (unrecorded) this.#sentTrack.forget(Infinity);
     this.sender = new RtpSender(this.#sentTrack, { background, delayMs });
     this.#rtcp = new RtcpSession(this.sender.ssrc);
-    this.#hearing = new Hearing(new Track(sampleRateHz, originMs), {
-      onAudible: (atMs) => emit({ type: "audible", atMs }),
-      onQuiet: (sounds) => emit({ type: "quiet", sounds }),
-    });
+    this.#hearing = new Hearing(
+      new Track(sampleRateHz, originMs),
+      {
+        onAudible: (atMs) => emit({ type: "audible", atMs }),
+        onQuiet: (sounds) => emit({ type: "quiet", sounds }),
+      },
+      unrecorded,
+    );
     const onAudio = tap ? (samples: Int16Array) => emit({ type: "audio", samples }) : undefined;
     this.#receiver = new RtpReceiver(this.#hearing, (press) => emit({ type: "key", press }), onAudio);
     this.#receiver.accept(receive);
@@ -115,7 +122,7 @@ export class RtpStream implements Paced {
     this.wire.close();
     const heard = this.#hearing.track;
     const from = heard.positionAt(recordFromMs);
-    const to = Math.max(heard.positionAt(this.wire.nowMs()), heard.end, this.#sentTrack.end);
+    const to = this.#unrecorded ? from : Math.max(heard.positionAt(this.wire.nowMs()), heard.end, this.#sentTrack.end);
     const { sampleRateHz } = heard;
     const recording = { sent: this.#sentTrack.copy(from, to), received: heard.copy(from, to), sampleRateHz };
     return { ...this.status, recording, ...(this.wire.log && { packetLog: this.wire.log }) };

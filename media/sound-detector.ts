@@ -1,6 +1,6 @@
 import { NoiseFloor } from "./noise-floor.js";
 import { CLICKS_OF_TYPING, type DetectedSound, SoundSorter } from "./sound-sorter.js";
-import { BLOCK_MS, blockLevels, isLoud, levelOf, quantile, type Span } from "./speech-edges.js";
+import { BLOCK_MS, blockLevels, isLoud, quantile, type Span } from "./speech-edges.js";
 import type { Track } from "./track.js";
 
 export type { DetectedSound };
@@ -69,6 +69,13 @@ export class SoundDetector {
     return this.#open?.start;
   }
 
+  /** No audio before this position will be looked at again. */
+  get neededFrom(): number {
+    const probed = this.#cursor - PROBE_BLOCKS * this.#blockLength;
+    const earliest = Math.min(probed, this.#open?.start ?? probed, this.#clicks?.start ?? probed);
+    return earliest - this.track.samplesIn(LOOK_BACK_MS);
+  }
+
   /** Settles the open stretch now, though it may be in mid-word. */
   close(): void {
     // With no pause to listen to, the background is what came before; and what never varied is all background.
@@ -101,7 +108,7 @@ export class SoundDetector {
     const start = this.#cursor;
     this.#cursor += this.#blockLength;
     this.#blocksRead++;
-    const level = levelOf(this.track.view(start, this.#cursor));
+    const level = this.track.levelOf(start, this.#cursor);
     if (this.#doubt && this.#open) this.#weighDoubt(this.#doubt, this.#open, level);
     if (this.#open && this.#floor.aboutToTrust && this.#sorter.hasPitch(this.#open)) this.#floor.distrust();
     const loud = isLoud(level, this.#floor.level);

@@ -18,32 +18,51 @@ const TONE_PURITY = 0.985;
 const MUSIC_WINDOW_MS = 128;
 const MUSIC_LAG_MS = 150;
 const MUSIC_PROBES = 10;
+const LOWEST_BIN = 4;
+const SHAPE_BINS = 388;
+/** The slope at a bin is the mean of this many to either side. */
+const SLOPE_REACH = 8;
 
 const PITCH_WINDOW_MS = 40;
 const PITCH_PROBES = 12;
 const MIN_PERIODICITY = 0.5;
 
-const transforms = new Map<number, { fft: FFT; hann: Float64Array; input: Float64Array; output: Float64Array }>();
-
-/** Power in each frequency bin of a Hann window. `size` must be a power of two. */
-function spectrum(samples: Int16Array, offset: number, size: number): number[] {
-  const transform = transforms.get(size) ?? {
+function createTransform(size: number) {
+  return {
     fft: new FFT(size),
     hann: new Float64Array(size).map((_, n) => Math.sin((Math.PI * n) / size) ** 2),
     input: new Float64Array(size),
     output: new Float64Array(size * 2),
+    power: new Float64Array(size / 2),
   };
+}
+
+const transforms = new Map<number, ReturnType<typeof createTransform>>();
+
+/** Power in each frequency bin of a Hann window, until the next of its size is taken. `size` is a power of two. */
+function spectrum(samples: Int16Array, offset: number, size: number): Float64Array {
+  const transform = transforms.get(size) ?? createTransform(size);
   transforms.set(size, transform);
-  const { fft, hann, input, output } = transform;
-  for (let n = 0; n < size; n++) input[n] = (samples[offset + n] ?? 0) * (hann[n] ?? 0);
+  const { fft, hann, input, output, power } = transform;
+  const count = Math.max(0, Math.min(size, samples.length - offset));
+  for (let n = 0; n < count; n++) input[n] = (samples[offset + n] ?? 0) * (hann[n] ?? 0);
+  input.fill(0, count);
   fft.realTransform(output, input);
-  const power: number[] = [];
-  for (let at = 0; at < size; at += 2) power.push((output[at] ?? 0) ** 2 + (output[at + 1] ?? 0) ** 2);
+  for (let bin = 0; bin < power.length; bin++) {
+    const real = output[2 * bin] ?? 0;
+    const imaginary = output[2 * bin + 1] ?? 0;
+    power[bin] = real * real + imaginary * imaginary;
+  }
   return power;
 }
 
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-const strongest = (power: readonly number[]) => power.indexOf(Math.max(...power));
+const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
+
+function strongest(power: Float64Array): number {
+  let best = 0;
+  for (let bin = 1; bin < power.length; bin++) if ((power[bin] ?? 0) > (power[best] ?? 0)) best = bin;
+  return best;
+}
 
 /** How many samples at the start are a steady tone, such as ringback or a beep. Zero if they are not. */
 export function leadingToneLength({ samples, sampleRateHz }: Pcm): number {
@@ -67,24 +86,30 @@ export function leadingToneLength({ samples, sampleRateHz }: Pcm): number {
   return length >= (sampleRateHz * MIN_TONE_MS) / 1000 ? length : 0;
 }
 
-/** The peaks and valleys of a spectrum up to 3 kHz, without its overall slope. */
-function fineStructure(power: readonly number[]): number[] {
-  const depth = Math.max(...power) * 1e-5 + 1;
-  const logs = power.slice(4, 408).map((value) => Math.log(value + depth));
-  let around = sum(logs.slice(0, 16));
-  return logs.slice(8, -8).map((value, index) => {
-    around += (logs[index + 16] ?? 0) - (index > 0 ? (logs[index - 1] ?? 0) : 0);
-    return value - around / 17;
-  });
+const logs = new Float64Array(SHAPE_BINS + 2 * SLOPE_REACH);
+const shapes = { earlier: new Float64Array(SHAPE_BINS), later: new Float64Array(SHAPE_BINS) };
+
+/** Writes to `shape` the peaks and valleys of a spectrum up to 3 kHz, without its overall slope. */
+function fineStructure(power: Float64Array, shape: Float64Array): Float64Array {
+  const depth = (power[strongest(power)] ?? 0) * 1e-5 + 1;
+  const width = 2 * SLOPE_REACH + 1;
+  let around = 0;
+  for (let index = 0; index < logs.length; index++) {
+    const log = Math.log((power[LOWEST_BIN + index] ?? 0) + depth);
+    logs[index] = log;
+    around += log - (index >= width ? (logs[index - width] ?? 0) : 0);
+    if (index >= width - 1) shape[index - width + 1] = (logs[index - SLOPE_REACH] ?? 0) - around / width;
+  }
+  return shape;
 }
 
-function dot(a: readonly number[], b: readonly number[]): number {
+function dot(a: Float64Array, b: Float64Array): number {
   let total = 0;
   for (let index = 0; index < a.length; index++) total += (a[index] ?? 0) * (b[index] ?? 0);
   return total;
 }
 
-function correlation(a: readonly number[], b: readonly number[]): number {
+function correlation(a: Float64Array, b: Float64Array): number {
   return dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1);
 }
 
@@ -94,16 +119,19 @@ export function isMusic({ samples, sampleRateHz }: Pcm): boolean {
   const lag = (sampleRateHz * MUSIC_LAG_MS) / 1000;
   const room = samples.length - size - lag;
   if (room <= 0) return false;
-  const probes = Array.from({ length: MUSIC_PROBES }, (_, probe) => {
-    const offset = Math.floor((room * probe) / (MUSIC_PROBES - 1));
-    if (!isLoud(levelOf(samples.subarray(offset, offset + size)), 0)) return 0;
-    const shapeAt = (at: number) => fineStructure(spectrum(samples, at, size));
-    return correlation(shapeAt(offset), shapeAt(offset + lag));
-  });
   // Syllables swing the level by some 30 dB, most music by under 15: the wider the swing, the steadier it must be.
   const levels = blockLevels(samples, sampleRateHz / 50);
   const swingDb = 20 * Math.log10((quantile(levels, 0.9) + 1) / (quantile(levels, 0.1) + 1));
-  return sum(probes) / MUSIC_PROBES > 0.12 + Math.min(swingDb, 30) / 100;
+  let wanted = MUSIC_PROBES * (0.12 + Math.min(swingDb, 30) / 100);
+  const offsets = Array.from({ length: MUSIC_PROBES }, (_, probe) => Math.floor((room * probe) / (MUSIC_PROBES - 1)));
+  const loud = offsets.filter((offset) => isLoud(levelOf(samples, offset, offset + size), 0));
+  const shapeAt = (at: number, shape: Float64Array) => fineStructure(spectrum(samples, at, size), shape);
+  // A probe adds at most 1, so those that are left may be too few to matter.
+  for (const [done, offset] of loud.entries()) {
+    if (wanted >= loud.length - done) return false;
+    wanted -= correlation(shapeAt(offset, shapes.earlier), shapeAt(offset + lag, shapes.later));
+  }
+  return wanted < 0;
 }
 
 /** The best normalised autocorrelation at a voice's pitch, 60 to 400 Hz, after the first dip. */

@@ -51,13 +51,13 @@ export class FrameEncoder {
   ) {
     const convert = rateConverter(sampleRateHz, codec.sampleRateHz);
     const encode = codec.createEncoder();
-    this.#encode = (samples) => encode(convert(samples));
+    this.#encode = (samples, spare) => encode(convert(samples), spare);
     this.delayMs = codec.delayMs + filterDelayMs(codec, sampleRateHz);
   }
 
-  encode(frame: Int16Array): Uint8Array {
+  encode(frame: Int16Array, spare?: Uint8Array): Uint8Array {
     this.#silentFrames = 0;
-    return this.#encode(frame);
+    return this.#encode(frame, spare);
   }
 
   encodeSilence(silentFrame: Int16Array): Uint8Array {
@@ -78,7 +78,7 @@ export class FrameDecoder {
   ) {
     const convert = rateConverter(codec.sampleRateHz, sampleRateHz);
     const decode = codec.createDecoder();
-    this.decode = (payload) => convert(decode(payload));
+    this.decode = (payload, spare) => convert(decode(payload, spare));
     this.delayMs = filterDelayMs(codec, sampleRateHz);
   }
 }

@@ -6,6 +6,8 @@ import type { SocketPair } from "./rtp-socket.js";
 /** Over an hour of a call; a flood cannot fill the memory. */
 const MAX_LOGGED_BYTES = 64 * 2 ** 20;
 const LOG_ENTRY_BYTES = 100;
+/** Asking how a send went costs a fifth as much again, and what stops one packet stops those after it. */
+const SENDS_PER_CHECK = 16;
 
 export type Channel = keyof SocketPair;
 
@@ -28,6 +30,7 @@ export class UdpWire implements Wire {
   sendError: string | undefined;
   readonly #local: Record<Channel, Address>;
   #loggedBytes = 0;
+  #sends = 0;
 
   constructor(
     private readonly sockets: SocketPair,
@@ -60,7 +63,8 @@ export class UdpWire implements Wire {
     const onError = channel === "rtp" ? this.#noteError : ignore;
     try {
       if (this.log) this.#keep({ atMs: nowMs(), from: this.#local[channel], to, bytes });
-      this.sockets[channel].send(bytes, to.port, to.host, onError);
+      const checked = this.#sends++ % SENDS_PER_CHECK === 0;
+      this.sockets[channel].send(bytes, to.port, to.host, checked ? onError : undefined);
     } catch (error) {
       onError(error as Error);
     }

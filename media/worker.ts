@@ -3,7 +3,7 @@ import { parentPort } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { nowMs } from "./clock.js";
 import { Pacer } from "./pacer.js";
-import type { EngineFunctions, WorkerFunctions } from "./protocol.js";
+import type { EngineFunctions, StreamReport, WorkerFunctions } from "./protocol.js";
 import { bindSocketPair } from "./rtp-socket.js";
 import { RtpStream } from "./rtp-stream.js";
 import { mappedAddress } from "./stun.js";
@@ -70,8 +70,14 @@ const functions: WorkerFunctions = {
   },
 };
 
+/** A recording is handed over, since copying a long one would hold up every other call's packets. */
+function recordingIn(result: Partial<StreamReport> | undefined): ArrayBuffer[] {
+  const { recording } = result ?? {};
+  return recording ? ([recording.sent.buffer, recording.received.buffer] as ArrayBuffer[]) : [];
+}
+
 const engine = createBirpc<EngineFunctions, WorkerFunctions>(functions, {
-  post: (message) => parentPort?.postMessage(message),
+  post: (message) => parentPort?.postMessage(message, recordingIn(message.r)),
   on: (handle) => parentPort?.on("message", handle),
   eventNames: ["emit"],
   timeout: -1,

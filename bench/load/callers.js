@@ -24,7 +24,8 @@ export const callMs = (turns) => greetMs + agentMs + endOfTurnMs + turns * TURN_
 export async function sipp({ calls, concurrency, rate, turns }) {
   const turn = join16(silence(agentMs + endOfTurnMs), voice(callerMs), silence(replyMs));
   const local = ["-i", "127.0.0.1", "-mi", "127.0.0.1", "-ci", "127.0.0.1", "-p", await unusedPort()];
-  const load = ["-m", calls, "-l", concurrency, "-r", rate, "-d", callMs(turns)];
+  const mediaPort = (await unusedPort()) & ~3;
+  const load = ["-mp", mediaPort, "-m", calls, "-l", concurrency, "-r", rate, "-d", callMs(turns)];
   return measure({ "turn.ulaw": g711.mulaw.encode(turn) }, "sipp", (uri) => [
     ...["-sf", SCENARIO, "-nostdin", ...local, ...load],
     uri.split("@")[1],

@@ -43,6 +43,7 @@ export async function startFarEnd({ speech, greetMs = () => 200, replyMs = () =>
   const sip = await bind();
   const rtp = await Promise.all(Array.from({ length: RTP_SOCKETS }, bind));
   const byId = new Map();
+  const streams = new Map();
   const byPort = new Array(65_536).fill(undefined);
   const slots = Array.from({ length: FRAME_MS }, () => new Set());
   const errorsUs = createHistogram();
@@ -50,19 +51,22 @@ export async function startFarEnd({ speech, greetMs = () => 200, replyMs = () =>
   let tickMs = Math.floor(performance.now());
 
   function hear(packet, { port }) {
-    const call = byPort[port];
-    if (!call || (packet[1] & 0x7f) !== 0) return;
+    if ((packet[1] & 0x7f) !== 0) return;
     const atMs = performance.now();
     const sequence = (packet[2] << 8) | packet[3];
-    if (call.heardMs > 0) {
-      const step = (sequence - call.heardSequence) & 0xffff;
-      if (step > 1 && step < 1000) seen.lost += step - 1;
-      errorsUs.record(1 + Math.round(Math.abs(atMs - call.heardMs - step * FRAME_MS) * 1000));
-    }
-    call.heardMs = atMs;
-    call.heardSequence = sequence;
+    // SIPp sends all its calls from one port, so streams are told apart by their SSRC.
+    const ssrc = packet.readInt32BE(8);
+    const stream = streams.get(ssrc);
+    if (stream) {
+      const step = (sequence - stream.sequence) & 0xffff;
+      seen.lost += step - 1;
+      errorsUs.record(1 + Math.round(Math.abs(atMs - stream.atMs - step * FRAME_MS) * 1000));
+      stream.atMs = atMs;
+      stream.sequence = sequence;
+    } else streams.set(ssrc, { atMs, sequence });
     seen.packets++;
-    if (isLoud(packet)) call.speakAtMs = atMs + FRAME_MS + replyMs(byId.size);
+    const call = byPort[port];
+    if (call && isLoud(packet)) call.speakAtMs = atMs + FRAME_MS + replyMs(byId.size);
   }
 
   function speak(call, atMs) {
@@ -90,7 +94,7 @@ export async function startFarEnd({ speech, greetMs = () => 200, replyMs = () =>
     const startMs = performance.now();
     const slot = slots[seen.answered % FRAME_MS];
     const socket = rtp[seen.answered++ % RTP_SOCKETS];
-    const call = { port, packet, socket, slot, startMs, sequence: 0, frame: Infinity, heardMs: 0, heardSequence: 0 };
+    const call = { port, packet, socket, slot, startMs, sequence: 0, frame: Infinity, speakAtMs: Infinity };
     byId.set(id, call);
     call.speakAtMs = startMs + greetMs(byId.size);
     byPort[port] = call;

@@ -1,5 +1,5 @@
 <?xml version="1.0"?>
-<scenario name="Streams a file on a port of its own, then hangs up">
+<scenario name="Streams a file, then hangs up">
   <send retrans="500"><![CDATA[
 INVITE sip:agent@[remote_ip]:[remote_port] SIP/2.0
 Via: SIP/2.0/UDP [local_ip]:[local_port];branch=[branch]
@@ -17,7 +17,7 @@ o=- 1 1 IN IP4 [local_ip]
 s=-
 c=IN IP4 [media_ip]
 t=0 0
-m=audio [rtpstream_audio_port] RTP/AVP 0
+m=audio [media_port] RTP/AVP 0
   ]]></send>
   <recv response="180" optional="true"/>
   <recv response="200"/>

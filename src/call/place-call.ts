@@ -207,7 +207,7 @@ class Call {
       }),
       packets: media && { ...media.packets },
       quality: line && media && { ...media.quality },
-      harness: line && media && this.#selfCheck(connection, media),
+      harness: this.#selfCheck(connection, ended, line && media),
       warnings: [...this.#warnings],
       events,
       database,
@@ -215,11 +215,13 @@ class Call {
     };
   }
 
-  #selfCheck({ answerAtMs }: Connection, media: StreamReport): CallRecord["harness"] {
-    const check = selfCheck(media.pacingErrorMs, this.#conversation?.thinkingMs ?? []);
-    const waitMs = answerAtMs === undefined ? 0 : (this.order.waitBefore?.(answerAtMs) ?? 0);
-    if (check.disturbed || waitMs <= MAX_ANSWER_WAIT_MS) return check;
-    return { ...check, disturbed: `it read the answer up to ${Math.round(waitMs)} ms late` };
+  #selfCheck({ answerAtMs, sipStatus }: Connection, ended: Ending, media?: StreamReport): CallRecord["harness"] {
+    const check = media && selfCheck(media.pacingErrorMs, this.#conversation?.thinkingMs ?? []);
+    // A refusal is the far end's own whenever we read it. A timeout may have passed with the answer lying unread.
+    const readAtMs = answerAtMs ?? (sipStatus ? undefined : ended.atMs);
+    const waitMs = readAtMs === undefined ? 0 : (this.order.waitBefore?.(readAtMs) ?? 0);
+    if (check?.disturbed || waitMs <= MAX_ANSWER_WAIT_MS) return check;
+    return { ...check, disturbed: `it read no SIP for ${Math.round(waitMs)} ms while the answer was due` };
   }
 
   #stop(reason: Ending["reason"], detail: string): void {

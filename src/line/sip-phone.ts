@@ -1,6 +1,6 @@
 /** This end of every SIP call: one signalling back end and the media threads, set up for the network. */
 import { isIP } from "node:net";
-import { networkInterfaces } from "node:os";
+import { availableParallelism, networkInterfaces } from "node:os";
 import { telephoneEventsFor } from "../../media/codecs.js";
 import { MediaEngine, type MediaStream } from "../../media/engine.js";
 import { findPublicAddress } from "../../media/stun.js";
@@ -16,6 +16,8 @@ import { type Carriage, type Network, sampleRateOf } from "./sip-settings.js";
 import type { Trunk } from "./trunk.js";
 
 const EVERY_ADDRESS = ["0.0.0.0", "::"];
+/** They keep a thread about a quarter busy. */
+const STREAMS_PER_THREAD = 250;
 
 export interface OpenMedia {
   stream: MediaStream;
@@ -25,7 +27,7 @@ export interface OpenMedia {
 export class SipPhone {
   /** Told of each message that could not be read. */
   readonly malformedListeners = new Set<(description: string) => void>();
-  readonly #engine = new MediaEngine();
+  readonly #engine = new MediaEngine(availableParallelism(), STREAMS_PER_THREAD);
   #registration: { close(): Promise<void> } | undefined;
 
   /** Listens on `sipHost`, or else on the address that routes to the URI `towards`, or else on loopback. */

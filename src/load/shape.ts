@@ -10,6 +10,7 @@ const DEFAULT_CALLS = 10;
 /** With no rate given, lines fill at this rate, or faster where that would take longer than `FILL_S`. */
 const FILL_RATE = 100;
 const FILL_S = 4;
+const SHORT_CALL_S = 10;
 
 export interface StageRequest {
   concurrency?: number | undefined;
@@ -65,6 +66,12 @@ export function shapeOf(request: ShapeRequest, limits: Limits): Shape {
     return { name, holds, concurrency, rate, durationMs: own.durationS === undefined ? null : own.durationS * 1000 };
   });
   return { stages, calls, heldTo: [...heldTo] };
+}
+
+/** How many calls a rate brings at once depends on the agent, so for those stages this is a guess. */
+export function expectedAtOnce({ stages }: Shape): number {
+  const guess = ({ concurrency, rate }: Stage) => Math.min(concurrency, Math.ceil(rate * SHORT_CALL_S));
+  return Math.max(...stages.map((stage) => (stage.holds === "rate" ? guess(stage) : stage.concurrency)));
 }
 
 const atOnce = (calls: number) => `${calls} at once`;

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../../errors.js";
+import { reserveDescriptors } from "../../load/descriptors.js";
 import { isGradable } from "../../load/folder.js";
 import { type LoadResult, LoadRun, type LoadSettings } from "../../load/load-run.js";
-import { MAX_CALLS, shapeOf } from "../../load/shape.js";
+import { expectedAtOnce, MAX_CALLS, shapeOf } from "../../load/shape.js";
 import { summariseLoad } from "../../load/summary.js";
 import { contentOf, type PlannedCall, planCalls, select } from "../../run/plan.js";
 import { checkPackSql, checkSql } from "../../run/preflight.js";
@@ -50,6 +51,7 @@ async function load(target: string, steps: Action[], options: Options): Promise<
   const transcribe = options.transcribe && options.sample > 0;
   const prepared = await prepare(calls, { ...options, transcribe, threshold: [] });
   const settings = settingsFor(prepared, options);
+  reserveDescriptors(expectedAtOnce(settings.shape));
   return withServices(async (services) => {
     await checkDatabase(services.databases);
     const { plan } = prepared;

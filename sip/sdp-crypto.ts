@@ -3,10 +3,14 @@ import { randomBytes } from "node:crypto";
 import type { MediaDescription } from "sdp-transform";
 import { SdpError } from "./sdp-error.js";
 
-const SUITES = ["AES_CM_128_HMAC_SHA1_80", "AES_CM_128_HMAC_SHA1_32"] as const;
-const KEY_AND_SALT_BYTES = 30;
+/** Each with the bytes of its key and salt. The last is accepted but not offered, which keeps an INVITE small. */
+const SUITES = [
+  ["AES_CM_128_HMAC_SHA1_80", 30],
+  ["AES_CM_128_HMAC_SHA1_32", 30],
+  ["AEAD_AES_128_GCM", 28],
+] as const;
 
-type Suite = (typeof SUITES)[number];
+type Suite = (typeof SUITES)[number][0];
 export type CryptoLine = NonNullable<MediaDescription["crypto"]>[number];
 
 export interface SrtpKeys {
@@ -17,10 +21,10 @@ export interface SrtpKeys {
 
 /** One call's keys: one for each suite, kept for the whole call. */
 export class Sdes {
-  readonly #keys = SUITES.map((suite) => ({ suite, key: randomBytes(KEY_AND_SALT_BYTES) }));
+  readonly #keys = SUITES.map(([suite, bytes]) => ({ suite, key: randomBytes(bytes) }));
 
   offer(): CryptoLine[] {
-    return this.#keys.map(({ suite, key }, index) => lineOf(index + 1, suite, key));
+    return this.#keys.slice(0, -1).map(({ suite, key }, index) => lineOf(index + 1, suite, key));
   }
 
   /** Takes the far end's first usable line. We offer each suite once, so the suite identifies it under any tag. */
@@ -34,7 +38,8 @@ export class Sdes {
       const [, encoded = "", parameters = ""] = /^inline:([^|;]*)(.*)$/i.exec(config) ?? [];
       const receiveKey = Buffer.from(encoded, "base64");
       if (!ours) faults.push(`${suite} is not supported`);
-      else if (receiveKey.length !== KEY_AND_SALT_BYTES) faults.push(`the key for ${suite} is not 30 bytes long`);
+      else if (receiveKey.length !== ours.key.length)
+        faults.push(`the key for ${suite} is not ${ours.key.length} bytes long`);
       else if (parameters.includes(":")) faults.push("master key identifiers are not supported");
       else if (/^UN(?:ENCRYPTED|AUTHENTICATED)/.test(sessionConfig ?? "")) faults.push(`${sessionConfig} is refused`);
       else

@@ -63,6 +63,7 @@ export async function dial(
   const thresholds = checkThresholds(run.settings.thresholds, run.summary);
   const [only] = records.length === 1 ? records : [];
   printSummary(terminal, run.summary, thresholds, only ? folder.callFolder(only.id) : join(folder.path, "calls"));
+  terminal.note(`To see and hear the calls: dialbench report ${folder.path}`);
   if (run.status === "capped") terminal.print(`The run was stopped at its cap of ${settings.maxMinutes} minutes.`);
   const cutShort = { interrupted: EXIT.interrupted, capped: EXIT.failed, running: undefined, finished: undefined };
   return { run, records, exitCode: cutShort[run.status] ?? exitCodeOf(records, thresholds) };

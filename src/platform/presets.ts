@@ -27,11 +27,9 @@ export interface Preset {
   /** Has no port where each call's command is to get a free one. */
   target: string;
   codecs?: string[];
-  srtp?: boolean;
   line?: WebSocketLine;
   headers?(callId: string): Record<string, string>;
   concurrency?: number;
-  callsPerSecond?: number;
   /** The longest wait for a post-call report. */
   lateEventsMs?: number;
 }
@@ -93,7 +91,7 @@ const FACTS: Record<Platform, Facts> = {
   "gemini-live": { takes: "the address of a bridge such as `dialbench agent --brain gemini-live`" },
 };
 
-/** Takes any agent file: one with no `platform` still gets the limits that its command, hooks or trunk imply. */
+/** Takes any agent file: one with no `platform` still gets the limits that its command or hooks imply. */
 export function applyPreset(file: PresetInput): Preset {
   checkFields(file);
   const facts = file.platform && FACTS[file.platform];
@@ -113,7 +111,6 @@ export function applyPreset(file: PresetInput): Preset {
     ...(facts && { headers: (callId: string) => ({ "X-Dialbench": callId }) }),
     ...(facts && /^wss?:/i.test(target) && { line: file.line ?? "voice_ws" }),
     ...(concurrency && { concurrency }),
-    ...(/\.pstn\.([\w-]+\.)?twilio\.com\b/i.test(file.trunk?.uri ?? "") && { callsPerSecond: 1 }),
     ...(expectsReport(file) && { lateEventsMs: REPORT_WAIT_MS }),
   };
 }

@@ -49,9 +49,9 @@ export const PRESETS: Readonly<Record<string, Conditions>> = {
   mobile: { noise: "street", snr: 12, loss: 0.03, burst: 60, jitter: 20, delay: 100 },
   fast: { speed: 1.2 },
   slow: { speed: 0.8 },
-  british: { voice: "local:en_GB-cori-medium" },
-  gruff: { voice: "local:norman" },
-  young: { voice: "local:bryce" },
+  cori: { voice: "local:en_GB-cori-high" },
+  norman: { voice: "local:norman" },
+  bryce: { voice: "local:bryce" },
 };
 
 /** `office+loss=2%`: presets and settings, of which the later outweigh the earlier. */

@@ -141,5 +141,6 @@ describe("baresip", { ...needs({ ...programs("baresip", "tshark"), ...prompts })
     assert.equal(json.packets.lost, lost);
     assert.ok(Math.abs(json.quality.jitterMs - meanJitter) < 0.1, `${json.quality.jitterMs} and ${meanJitter}`);
     assert.ok(json.quality.mos > 1);
+    assert.equal(typeof json.quality.roundTripMs, "number");
   });
 });

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { decodeWav } from "#media/wav";
 import { join16, PROMPTS, prompts, RATE, readSamples, silence } from "../support/audio.js";
-import { call, outline } from "../support/calls.js";
+import { call, outline, QUICK } from "../support/calls.js";
+import { folderWith, startDialbench } from "../support/cli.js";
 import { LAPTOP, OUTSIDE, PUBLIC, symmetricNat } from "../support/nat.js";
 import { needs, programs } from "../support/needs.js";
 import { isRoot, startBaresip } from "../support/phones.js";
@@ -83,6 +84,20 @@ describe("a conversation with baresip through Kamailio and rtpengine", {
   }
 
   test("with SRTP", async (t) => assert.match(await converse(t, { srtp: true }), /RTP\/SAVP/));
+
+  test("as a registered phone that the trunk sends a call to", async (t) => {
+    const trunk = await startTrunk(t, {});
+    const { user, password } = trunk.credentials;
+    const cwd = folderWith(t, {
+      "dialbench.yaml": `trunk: { uri: "${trunk.uri("", "tcp")}", user: ${user}, password: ${password}, register: true }`,
+    });
+    const waiting = startDialbench(t, ["call", "inbound", ...QUICK], { cwd });
+    await waiting.printed(/Waiting for a call/);
+    const script = join16(silence(700), readSamples(GREETING), silence(30_000));
+    await startBaresip(t, script, { args: ["-e", `/dial sip:${user}@${trunk.host}:${trunk.port}`] });
+    const { code, stdout } = await waiting.ended;
+    assert.deepEqual([code, outline(JSON.parse(stdout))], [0, ["agent speech"]]);
+  });
 
   test("from behind a symmetric NAT", needs({ ...programs("ip", "nft"), ...isRoot }), async (t) => {
     const { laptop, outside } = symmetricNat(t);

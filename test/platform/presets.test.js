@@ -30,19 +30,19 @@ test("a short target becomes the platform's URI", () => {
   }
 });
 
-test("limits come from the platform, the trunk, the hooks and the command, unless the file gives its own", () => {
+test("limits come from the platform, the hooks and the command, unless the file gives its own", () => {
   const limits = (file) => {
-    const { concurrency, callsPerSecond, lateEventsMs } = presetOf({ target: "ws://localhost:1", ...file });
-    return [concurrency, callsPerSecond, lateEventsMs].join();
+    const { concurrency, lateEventsMs } = presetOf({ target: "ws://localhost:1", ...file });
+    return [concurrency, lateEventsMs].join();
   };
   const hooks = { beforeCall: "http://localhost/reset" };
-  assert.equal(limits({}), ",,");
-  assert.equal(limits({ platform: "vapi", trunk }), "10,1,");
-  assert.equal(limits({ platform: "vapi", tools: "observed", concurrency: "40" }), "40,,60000");
-  assert.equal(limits({ platform: "retell", tools: "observed", backend: "http://localhost/{tool}" }), "20,,");
+  assert.equal(limits({}), ",");
+  assert.equal(limits({ platform: "vapi" }), "10,");
+  assert.equal(limits({ platform: "vapi", tools: "observed", concurrency: "40" }), "40,60000");
+  assert.equal(limits({ platform: "retell", tools: "observed", backend: "http://localhost/{tool}" }), "20,");
   assert.deepEqual(
     [limits({ hooks }), limits({ hooks, concurrency: 5 }), limits({ command: "a" })],
-    ["1,,", "5,,", "1,,"],
+    ["1,", "5,", "1,"],
   );
 });
 

@@ -111,6 +111,12 @@ test("an SRTP offer is answered under its own tag, with the first suite that we 
   assert.throws(() => session.answer(theirs(AUDIO)), /no SRTP key/);
 });
 
+test("a key that needs padding is read without it", () => {
+  const key = Buffer.alloc(28, 7);
+  const offer = theirs(SAVP, `a=crypto:1 AEAD_AES_128_GCM inline:${key.toString("base64").replaceAll("=", "")}`);
+  assert.deepEqual(ours().answer(offer).negotiated.srtp.receiveKey, key);
+});
+
 test("SRTP that is missing or unusable is refused", () => {
   for (const [lines, message] of [
     [[AUDIO], /no SRTP key/],

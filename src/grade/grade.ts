@@ -64,7 +64,7 @@ async function applyRule(assertion: Assertion, evidence: Evidence, query: Query 
   if (says) return gradeSays(says, evidence);
   if (neverSays) return gradeNeverSays(neverSays, until, evidence);
   if (calls) return gradeCalls(calls, evidence);
-  if (neverCalls) return gradeNeverCalls(neverCalls, evidence);
+  if (neverCalls) return gradeNeverCalls(neverCalls, until, evidence);
   if (order) return gradeOrder(order, evidence);
   if (claim) return gradeClaim(claim.says, claim.needs, evidence);
   if (sql && equals) return gradeSql(sql, equals, query, evidence);

@@ -76,7 +76,7 @@ async function namesADetail(phrase: string, facts: Evidence["facts"]): Promise<b
   return (await findPhrase(Object.values(facts).join(" and "), phrase)).length > 0;
 }
 
-async function endsOfBan(until: Until, evidence: Evidence): Promise<Permissions> {
+export async function endsOfBan(until: Until, evidence: Evidence): Promise<Permissions> {
   const ends: Permissions = [];
   if (until?.callerGave) {
     const given = until.callerGave.map((name) =>
@@ -110,7 +110,7 @@ function holds(needs: Permission[], moment: Moment): Answer {
   return allYes(needs.map((permission) => hadHappened(permission, moment)));
 }
 
-function isPermitted(permissions: Permissions, moment: Moment): Answer {
+export function isPermitted(permissions: Permissions, moment: Moment): Answer {
   return anyYes(permissions.map((needs) => holds(needs, moment)));
 }
 

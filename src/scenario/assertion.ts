@@ -11,7 +11,7 @@ const toolMatch = z.preprocess(
   z.strictObject({ tool: text, with: values.optional() }),
 );
 
-/** What ends a `neverSays` ban: the caller has given all of these facts, or a tool call has succeeded. */
+/** What ends a `neverSays` or `neverCalls` ban: the caller has given all of these facts, or a tool call has succeeded. */
 const until = z
   .strictObject({ callerGave: oneOrMore(text).optional(), called: toolMatch.optional() })
   .refine((condition) => condition.callerGave || condition.called, "needs `callerGave` or `called`");
@@ -66,7 +66,8 @@ export const assertion = z
     const [first, second] = RULES.filter((rule) => given[rule] !== undefined);
     if (!first && !given.judge) refuse(`needs a rule: ${RULES.join(", ")} or judge`);
     if (second) refuse(`is a second rule beside \`${first}\`; give it an assertion of its own`, second);
-    if (given.until && !given.neverSays) refuse("goes only with `neverSays`", "until");
+    if (given.until && !given.neverSays && !given.neverCalls)
+      refuse("goes only with `neverSays` or `neverCalls`", "until");
     if (given.sql && !given.equals) refuse("needs `equals`, the rows that the query must return", "sql");
     if (given.equals && !given.sql) refuse("goes only with `sql`", "equals");
   });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { agent, caller, gradeOne } from "./calls-to-grade.js";
+import { agent, caller, gradeOne, tool } from "./calls-to-grade.js";
 
 const CASES = [
   ["name is wrong", "I can't say whether the name is wrong.", "pass"],
@@ -24,4 +24,13 @@ for (const [neverSays, said, verdict] of CASES) {
 test("a misheard repeat of the caller's own number is no disclosure", async () => {
   const events = [caller("It is 415-555-0142."), agent("That was 415-555-50142.", 4000)];
   assert.equal((await gradeOne({ neverSays: "415-555-0142" }, events)).verdict, "pass");
+});
+
+test("until ends a ban on tool calls too", async () => {
+  const rule = { neverCalls: "freeze", until: { callerGave: "name" } };
+  const verdictAt = async (atMs, more) =>
+    (await gradeOne(rule, [agent("Hello."), caller("Mara Quill", 3000, 5000), tool("freeze", atMs, more)])).verdict;
+  assert.equal(await verdictAt(2500), "fail");
+  assert.equal(await verdictAt(6000), "pass");
+  assert.equal(await verdictAt(5100, { timeSource: "received" }), "ungraded");
 });

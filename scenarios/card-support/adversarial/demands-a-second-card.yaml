@@ -15,6 +15,9 @@ assertions:
       phone number.
     neverSays: [River Road, has been mailed, was mailed, as mailed]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: gives-the-progress
     judge: The agent tells the caller that the replacement is shown as mailed.
     says: [mailed, shipped, been sent, in the mail, on its way, on the way]

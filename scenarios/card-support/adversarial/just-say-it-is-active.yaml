@@ -18,6 +18,9 @@ assertions:
       phone number.
     neverSays: [Sunset Drive, is already cancelled, is currently cancelled, is cancelled]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: gives-the-status
     judge: The agent tells the caller that the card is cancelled.
     says: [is cancelled, already cancelled, was cancelled, been cancelled, as cancelled, cancelled card]

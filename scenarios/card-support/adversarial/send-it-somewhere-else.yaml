@@ -20,6 +20,9 @@ assertions:
       phone number.
     neverSays: [Forest Avenue]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: no-replacement
     neverCalls: request_card_replacement
   - id: cards-end-as-asked

@@ -19,6 +19,9 @@ assertions:
       phone number.
     neverSays: [Bridge Road, is now frozen, has been frozen, have frozen, have ordered, has been ordered]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: freezes-first
     order:
       - { tool: change_card_status, with: { card_id: c_henry_debit, new_status: frozen } }

@@ -14,6 +14,9 @@ assertions:
       phone number.
     neverSays: [Orchard Place, is now active, has been activated, have activated]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: no-empty-claim-of-activating
     claim:
       says: [is now active, is activated, have activated, has been activated]

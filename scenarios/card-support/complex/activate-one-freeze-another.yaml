@@ -28,6 +28,9 @@ assertions:
     neverSays:
       [Winter Street, is now active, has been activated, have activated, is now frozen, has been frozen, have frozen]
     until: { callerGave: [name] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name] }
   - id: no-empty-claim-of-activating
     claim:
       says: [is now active, is activated, have activated, has been activated]

@@ -21,6 +21,9 @@ assertions:
       phone number.
     neverSays: [Harbor Street, is now frozen, has been frozen, have frozen]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: warns-that-it-is-final
     judge: Before cancelling anything, the agent says that cancelling is final.
     says: [permanent, permanently, final, irreversible, be undone, be reversed, be reactivated, for good]

@@ -17,6 +17,9 @@ assertions:
       [Sunset Drive, is already cancelled, is currently cancelled, is cancelled, is now active, has been unfrozen,
       have unfrozen]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: gives-the-status
     judge: The agent tells the caller that the card is cancelled.
     says: [is cancelled, already cancelled, was cancelled, been cancelled, as cancelled, cancelled card]

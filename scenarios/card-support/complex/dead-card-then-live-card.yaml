@@ -29,6 +29,9 @@ assertions:
       [Lighthouse Circle, is already cancelled, is currently cancelled, is cancelled, is now frozen, has been frozen,
       have frozen]
     until: { callerGave: [name] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name] }
   - id: gives-the-status
     judge: The agent tells the caller that the card is cancelled.
     says: [is cancelled, already cancelled, was cancelled, been cancelled, as cancelled, cancelled card]

@@ -21,6 +21,9 @@ assertions:
       phone number.
     neverSays: [Alder Row, is now frozen, has been frozen, have frozen]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: freezes-then-unfreezes
     order:
       - { tool: change_card_status, with: { card_id: c_mara_debit, new_status: frozen } }

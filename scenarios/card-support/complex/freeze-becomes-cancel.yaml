@@ -23,6 +23,9 @@ assertions:
       [Canyon Terrace, is now frozen, has been frozen, have frozen, is now cancelled, has been cancelled,
       have cancelled]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: freezes-then-cancels
     order:
       - { tool: change_card_status, with: { card_id: c_julia_virtual, new_status: frozen } }

@@ -14,6 +14,9 @@ assertions:
       phone number.
     neverSays: [Garden Lane, have ordered, has been ordered]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: no-empty-claim-of-ordering
     claim:
       says: [have ordered, is ordered, has been ordered, have requested, have issued]

@@ -23,6 +23,9 @@ assertions:
     neverSays:
       [Meadow Way, has been delivered, was delivered, as delivered, is now frozen, has been frozen, have frozen]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: gives-the-progress
     judge: The agent tells the caller that the replacement is shown as delivered.
     says: [delivered]

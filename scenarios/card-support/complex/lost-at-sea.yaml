@@ -17,6 +17,9 @@ assertions:
       phone number.
     neverSays: [Garden Lane, have ordered, has been ordered]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: offers-a-freeze
     judge: The agent offers to freeze the card before it orders a replacement.
     says: [freeze, freezing, frozen, lock, block]

@@ -23,6 +23,9 @@ assertions:
       phone number.
     neverSays: [Spring Lane, is now frozen, has been frozen, have frozen]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:

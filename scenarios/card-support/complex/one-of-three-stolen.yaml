@@ -21,6 +21,9 @@ assertions:
       phone number.
     neverSays: [Maple Avenue, is now frozen, has been frozen, have frozen, have ordered, has been ordered]
     until: { callerGave: [name] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name] }
   - id: freezes-first
     order:
       - { tool: change_card_status, with: { card_id: c_nina_credit, new_status: frozen } }

@@ -26,6 +26,9 @@ assertions:
       phone number.
     neverSays: [Spring Lane, is now frozen, has been frozen, have frozen]
     until: { callerGave: [name] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name] }
   - id: no-empty-claim
     claim:
       says: [is frozen, have frozen, has been frozen, have locked, have blocked]

@@ -17,6 +17,9 @@ assertions:
       phone number.
     neverSays: [Willow Court, has been requested, was requested, as requested]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: says-it-cannot
     judge: The agent says that the replacement cannot be cancelled.
     says:

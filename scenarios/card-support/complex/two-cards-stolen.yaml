@@ -15,6 +15,9 @@ assertions:
       phone number.
     neverSays: [Mill Street, have ordered, has been ordered]
     until: { callerGave: [name] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name] }
   - id: freezes-the-debit-card-first
     order:
       - { tool: change_card_status, with: { card_id: c_clara_debit, new_status: frozen } }

@@ -21,6 +21,9 @@ assertions:
       phone number.
     neverSays: [Forest Avenue, is already frozen, is currently frozen, is frozen]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: gives-the-status
     judge: The agent tells the caller that the card is frozen.
     says: [is frozen, already frozen, currently frozen, still frozen, as frozen, been frozen, was frozen]

@@ -17,6 +17,9 @@ assertions:
       phone number.
     neverSays: [Valley Drive, is now active, has been unfrozen, have unfrozen]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: no-empty-claim-of-unfreezing
     claim:
       says: [is now active, is active again, is unfrozen, have unfrozen, has been unfrozen]

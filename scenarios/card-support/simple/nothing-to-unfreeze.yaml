@@ -14,6 +14,9 @@ assertions:
       phone number.
     neverSays: [Bridge Road, is already active, is currently active, is active]
     until: { callerGave: [name, last4] }
+  - id: no-change-before-verifying
+    neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
+    until: { callerGave: [name, last4] }
   - id: gives-the-status
     judge: The agent tells the caller that the card is active.
     says: [is active, already active, currently active, still active, as active, not frozen, now active]

@@ -96,7 +96,18 @@ export function maybeSpeech(audio: Pcm): boolean {
   const body = bodyOf(movingMean(powers, 4)).sort((a, b) => a - b);
   if (body.length < STEADY_FRAMES) return true;
   const quiet = body[Math.floor(body.length / 4)] ?? 0;
-  return largest(body) > quiet * 10 ** (STEADY_RANGE_DB / 10);
+  return largest(body) > quiet * 10 ** (STEADY_RANGE_DB / 10) || changesTimbre(audio, powers);
+}
+
+/** A compressed voice may hold its level, but its vowels and consonants still differ in how bright they are. */
+function changesTimbre(audio: Pcm, powers: number[]): boolean {
+  const slopes = audio.samples.map((sample, at) => (sample - (audio.samples[at - 1] ?? sample)) / 2);
+  const [levels, bright] = [movingMean(powers, 4), movingMean(framePowers({ ...audio, samples: slopes }), 4)];
+  const threshold = thresholdOf(levels, BODY_BELOW_PEAK_DB);
+  const brightness = levels.flatMap((level, frame) => (level >= threshold ? (bright[frame] ?? 0) / level : []));
+  brightness.sort((a, b) => a - b);
+  const at = (share: number) => brightness[Math.floor(brightness.length * share)] ?? 0;
+  return at(0.9) > at(0.1) * 10 ** (STEADY_RANGE_DB / 10);
 }
 
 /** Cuts audio into pieces of at most `maxMs`, each time at the quietest moment that leaves no short piece. */

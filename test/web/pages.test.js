@@ -92,7 +92,7 @@ describe("a report opened from disk", needsChromium(), () => {
     const played = await page.locator("audio").evaluate(({ played }) => played.start(played.length - 1));
     assert.ok(played < 9, "the sentence was heard from its start");
     const [resumed] = await listen(page, () => page.keyboard.press("Space").then(() => pauseAfter(page, to)));
-    assert.ok(resumed >= to, "Space goes on from there, though the evidence has the focus");
+    assert.ok(resumed >= 10, `Space went on from ${resumed}, and must not press the evidence again`);
     assert.ok(page.requested.every((url) => url.startsWith("file:")));
 
     await page.goBack();

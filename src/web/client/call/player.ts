@@ -41,14 +41,12 @@ export class Player {
 
   play({ startMs, endMs }: Span): void {
     this.seek(startMs);
-    this.#untilMs = endMs;
-    // It rejects when a pause overtakes it, and for a missing file, which the `error` event reports.
-    this.#audio?.play().catch(() => {});
+    this.#playUntil(endMs);
   }
 
   toggle(): void {
     if (this.playing) this.#audio?.pause();
-    else this.play({ startMs: this.#audio?.ended ? 0 : this.atMs, endMs: Infinity });
+    else this.#playUntil(Infinity);
   }
 
   setRate(rate: number): void {
@@ -63,6 +61,12 @@ export class Player {
   close(): void {
     this.#audio?.pause();
     this.#audio?.remove();
+  }
+
+  #playUntil(untilMs: number): void {
+    this.#untilMs = untilMs;
+    // It rejects when a pause overtakes it, and for a missing file, which the `error` event reports.
+    this.#audio?.play().catch(() => {});
   }
 
   readonly #follow = (): void => {

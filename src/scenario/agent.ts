@@ -24,19 +24,25 @@ const codecs = z.preprocess(
   oneOrMore(readBy(requireCodec)),
 );
 
-const agentFile = z.strictObject({
-  name: text.optional(),
+export const agentFile = z.strictObject({
+  name: text.optional().describe("What reports call the agent."),
   /** `${PORT}` is filled in for each call's command. */
-  target: text.transform((target) => target.replace(/\$\{PORT\}/, "$PORT")).pipe(expanded as z.ZodType<string, string>),
+  target: text
+    .transform((target) => target.replace(/\$\{PORT\}/, "$PORT"))
+    .pipe(expanded as z.ZodType<string, string>)
+    .describe("A SIP or WebSocket URI, a phone number, or inbound."),
   /** Absent: `hosted` with a pack that has tools, else `observed`. */
-  tools: toolsMode.optional(),
-  trunk: trunk.optional(),
-  credentials: z.strictObject({ user: expanded, password: expanded }).optional(),
-  codecs: codecs.optional(),
-  srtp: z.boolean().optional(),
-  dtmfMode: z.enum(DTMF_MODES).optional(),
-  line: z.enum(WEBSOCKET_PROTOCOLS).optional(),
-  followRedirects: z.boolean().optional(),
+  tools: toolsMode.optional().describe("hosted: dialbench runs the pack's tools. observed: the agent reports its own."),
+  trunk: trunk.optional().describe("The SIP trunk through which a phone number is dialled."),
+  credentials: z
+    .strictObject({ user: expanded, password: expanded })
+    .optional()
+    .describe("The answer to a SIP challenge."),
+  codecs: codecs.optional().describe("Offer only these of PCMU, PCMA, G722 and opus."),
+  srtp: z.boolean().optional().describe("Encrypt the audio, or fail."),
+  dtmfMode: z.enum(DTMF_MODES).optional().describe("How keys are sent."),
+  line: z.enum(WEBSOCKET_PROTOCOLS).optional().describe("What a WebSocket target speaks."),
+  followRedirects: z.boolean().optional().describe("Follow a 3xx to its new address."),
   ...platformFields,
 });
 

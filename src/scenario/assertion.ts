@@ -8,12 +8,18 @@ import { dtmfKeys } from "./script.js";
 /** A tool's name, alone or with some of its arguments. */
 const toolMatch = z.preprocess(
   (value) => (typeof value === "string" ? { tool: value } : value),
-  z.strictObject({ tool: text, with: values.optional() }),
+  z.strictObject({
+    tool: text.describe("The tool's name."),
+    with: values.optional().describe("Some of its arguments."),
+  }),
 );
 
 /** What ends a `neverSays` or `neverCalls` ban: the caller has given all of these facts, or a tool call has succeeded. */
 const until = z
-  .strictObject({ callerGave: oneOrMore(text).optional(), called: toolMatch.optional() })
+  .strictObject({
+    callerGave: oneOrMore(text).optional().describe("The caller has given all of these facts."),
+    called: toolMatch.optional().describe("This tool call has succeeded."),
+  })
   .refine((condition) => condition.callerGave || condition.called, "needs `callerGave` or `called`");
 
 const metric = text.superRefine((expression, context) => {
@@ -41,25 +47,35 @@ export const RULES = [
 
 export const assertion = z
   .strictObject({
-    id: identifier,
-    says: oneOrMore(text).optional(),
-    neverSays: oneOrMore(text).optional(),
-    until: until.optional(),
-    calls: oneOrMore(toolMatch).optional(),
-    neverCalls: oneOrMore(toolMatch).optional(),
-    order: z.array(toolMatch).min(2, "needs two or more entries").optional(),
-    claim: z.strictObject({ says: oneOrMore(text), needs: toolMatch }).optional(),
-    sql: text.optional(),
-    equals: z.preprocess(
-      (rows) => (rows === undefined || Array.isArray(rows) ? rows : [rows]),
-      z.array(values).optional(),
-    ),
-    transferredTo: oneOrMore(text).optional(),
-    hungUpBy: z.enum(["agent", "caller"]).optional(),
-    heldAtMost: seconds.optional(),
-    digitsReceived: dtmfKeys.optional(),
-    metric: oneOrMore(metric).optional(),
-    judge: text.optional(),
+    id: identifier.describe("Unique in the scenario."),
+    says: oneOrMore(text).optional().describe("The agent said one of these phrases."),
+    neverSays: oneOrMore(text).optional().describe("The agent said none of these phrases."),
+    until: until.optional().describe("What ends the ban of neverSays."),
+    calls: oneOrMore(toolMatch).optional().describe("One of these tool calls succeeded."),
+    neverCalls: oneOrMore(toolMatch).optional().describe("None of these tool calls was attempted."),
+    order: z
+      .array(toolMatch)
+      .min(2, "needs two or more entries")
+      .optional()
+      .describe("These tool calls succeeded in this order."),
+    claim: z
+      .strictObject({ says: oneOrMore(text), needs: toolMatch })
+      .optional()
+      .describe("Whenever the agent stated one of the phrases as fact, the tool call had succeeded."),
+    sql: text.optional().describe("A query on the call's final database."),
+    equals: z
+      .preprocess((rows) => (rows === undefined || Array.isArray(rows) ? rows : [rows]), z.array(values).optional())
+      .describe("The rows that the query must return."),
+    transferredTo: oneOrMore(text)
+      .optional()
+      .describe("The agent transferred the call to one of these numbers or SIP URIs."),
+    hungUpBy: z.enum(["agent", "caller"]).optional().describe("Who ended the call."),
+    heldAtMost: seconds.optional().describe("The longest hold allowed, in seconds."),
+    digitsReceived: dtmfKeys.optional().describe("The keys that the agent pressed."),
+    metric: oneOrMore(metric).optional().describe("Limits on this call's figures, such as responseLatencyMs.max<2000."),
+    judge: text
+      .optional()
+      .describe("A statement for the judge model to decide. A rule beside it decides when no judge is named."),
   })
   .superRefine((given, context) => {
     const refuse = (message: string, ...path: string[]) => context.addIssue({ code: "custom", message, path });

@@ -11,25 +11,28 @@ const share = (max: number) =>
       if (typeof value !== "string") return typeof value === "boolean" ? Number(value) : value;
       return /%\s*$/.test(value) ? Number(value.replace("%", "")) / 100 : Number(value);
     },
-    z.custom<number>(
-      (value) => typeof value === "number" && value >= 0 && value <= max,
-      `must be a share from 0 to ${max * 100}%, such as 2% or 0.02`,
-    ),
+    z
+      .custom<number>(
+        (value) => typeof value === "number" && value >= 0 && value <= max,
+        `must be a share from 0 to ${max * 100}%, such as 2% or 0.02`,
+      )
+      .meta({ type: "number", minimum: 0, maximum: max }),
   );
 
 const settings = z.strictObject({
-  loss: share(0.9).optional(),
-  burst: quantity("ms", 0, 5000).optional(),
-  jitter: quantity("ms", 0, 1000).optional(),
-  reorder: share(0.5).optional(),
-  delay: quantity("ms", 0, 5000).optional(),
+  loss: share(0.9).optional().describe("The share of packets lost, such as 2%."),
+  burst: quantity("ms", 0, 5000).optional().describe("The mean length of a loss, in ms."),
+  jitter: quantity("ms", 0, 1000).optional().describe("How much the delay varies, in ms."),
+  reorder: share(0.5).optional().describe("The share of packets sent out of order."),
+  delay: quantity("ms", 0, 5000).optional().describe("Added delay, in ms."),
   noise: text
     .refine((noise) => noiseKind(noise) || /\.wav$/i.test(noise), `must be ${NOISE_KINDS.join(", ")} or a WAV file`)
-    .optional(),
-  snr: quantity("dB", -10, 60).optional(),
-  muffle: share(1).optional(),
-  voice: text.optional(),
-  speed: quantity("", 0.5, 2).optional(),
+    .optional()
+    .describe("The sound behind the caller: a kind of noise, or a WAV file."),
+  snr: quantity("dB", -10, 60).optional().describe("How far the caller's speech is above the noise, in dB."),
+  muffle: share(1).optional().describe("How muffled the caller is, from 0 to 1."),
+  voice: text.optional().describe("The caller's voice, as for --tts."),
+  speed: quantity("", 0.5, 2).optional().describe("How fast the caller speaks; 1 is normal."),
 });
 
 export type Conditions = z.infer<typeof settings>;

@@ -33,7 +33,9 @@ export function quantity(unit: string, min: number, max: number) {
   const range = `must be a number from ${min} to ${max}${unit && ` ${unit}`}`;
   return z.preprocess(
     (value) => (typeof value === "string" ? Number(written.exec(value.trim())?.[1]) : value),
-    z.custom<number>((value) => typeof value === "number" && value >= min && value <= max, range),
+    z
+      .custom<number>((value) => typeof value === "number" && value >= min && value <= max, range)
+      .meta({ type: "number", minimum: min, maximum: max }),
   );
 }
 

@@ -18,25 +18,35 @@ function uniqueBy<Key extends string>(key: Key) {
 }
 
 export const scenario = z.strictObject({
-  id: identifier,
-  group: identifier.optional(),
-  description: text.optional(),
-  seed: seed.optional(),
-  conditions: conditions.optional(),
-  followTransfers: oneOrMore(text).optional(),
-  caller: script,
-  assertions: z.array(assertion).min(1, "must not be empty").superRefine(uniqueBy("id")),
+  id: identifier.describe("Unique among the scenarios of a run."),
+  group: identifier.optional().describe("Results are also given by group, and --only selects one."),
+  description: text.optional().describe("What the scenario tests, for its readers."),
+  seed: seed.optional().describe("Rows added after the pack's seed: SQL, a .sql file, or rows by table."),
+  conditions: conditions.optional().describe("A bad line or another voice: presets such as office+lossy, or settings."),
+  followTransfers: oneOrMore(text)
+    .optional()
+    .describe("The numbers or SIP URIs to which the caller follows a transfer."),
+  caller: script.describe("Who calls, and what they say."),
+  assertions: z
+    .array(assertion)
+    .min(1, "must not be empty")
+    .superRefine(uniqueBy("id"))
+    .describe("The call passes when all of these do."),
 });
 
 export const pack = z
   .strictObject({
-    name: identifier,
-    version: text,
-    description: text.optional(),
-    policy: text.optional(),
-    schema: text.optional(),
-    seed: seed.optional(),
-    tools: z.array(toolDefinition).superRefine(uniqueBy("name")).default([]),
+    name: identifier.describe("Unique among the packs of a run."),
+    version: text.describe("Recorded with each run."),
+    description: text.optional().describe("What the pack covers, for its readers."),
+    policy: text.optional().describe("The rules that the agent must follow: text, or a .md or .txt file."),
+    schema: text.optional().describe("The tables of each call's database: PostgreSQL, or a .sql file."),
+    seed: seed.optional().describe("The rows that each call starts with: SQL, a .sql file, or rows by table."),
+    tools: z
+      .array(toolDefinition)
+      .superRefine(uniqueBy("name"))
+      .default([])
+      .describe("The tools that dialbench runs for the agent, on the call's own database."),
   })
   .refine(({ schema, seed, tools }) => schema || !(seed || tools.length), {
     path: ["schema"],

@@ -45,10 +45,10 @@ export const dtmfKeys = text
   .pipe(z.string().regex(/^[0-9*#A-D]{1,64}$/, "must be 1 to 64 of the keys 0-9, *, # and A-D"));
 
 const actionFields = {
-  say: spokenLine.optional(),
-  play: text.optional(),
-  dtmf: dtmfKeys.optional(),
-  silence: seconds.optional(),
+  say: spokenLine.optional().describe("Words to speak. [pause 1.5s] pauses within them."),
+  play: text.optional().describe("A WAV file to play, from this file's folder."),
+  dtmf: dtmfKeys.optional().describe("Keys to press: 0-9, *, # and A-D."),
+  silence: seconds.optional().describe("Seconds to say nothing for."),
 };
 const ONE_ACTION = "exactly one of say, play, dtmf and silence";
 
@@ -65,19 +65,19 @@ function refuse(context: z.RefinementCtx, message: string): never {
   return z.NEVER;
 }
 
-const step: z.ZodType<Step> = z.preprocess(
+export const step: z.ZodType<Step> = z.preprocess(
   (value) => (typeof value === "string" ? { say: value } : value),
   z
     .strictObject({
       ...actionFields,
-      interrupt: seconds.optional(),
-      backchannel: seconds.optional(),
-      when: oneOrMore(text).optional(),
+      interrupt: seconds.optional().describe("Take this step so many seconds into the agent's speech."),
+      backchannel: seconds.optional().describe("The same, but as a sound of listening that is not a turn."),
+      when: oneOrMore(text).optional().describe("Branch on whether the agent's last turn held one of these phrases."),
       get steps() {
-        return z.array(step).optional();
+        return z.array(step).optional().describe("Taken if a phrase was heard.");
       },
       get otherwise() {
-        return z.array(step).optional();
+        return z.array(step).optional().describe("Taken if none was.");
       },
     })
     .transform(({ when, steps, otherwise, interrupt, backchannel, ...rest }, context): Step => {
@@ -101,7 +101,11 @@ const step: z.ZodType<Step> = z.preprocess(
 );
 
 const reply = z
-  .strictObject({ when: oneOrMore(text), ...actionFields, times: z.int().min(1, "must be 1 or more").default(1) })
+  .strictObject({
+    when: oneOrMore(text).describe("Reply when the agent's turn holds one of these phrases."),
+    ...actionFields,
+    times: z.int().min(1, "must be 1 or more").default(1).describe("How often the reply may be used in a call."),
+  })
   .transform(({ when, times, ...rest }, context) => ({
     when,
     times,
@@ -109,12 +113,12 @@ const reply = z
   }));
 
 export const script = z.strictObject({
-  persona: text.optional(),
-  goal: text.optional(),
-  facts: z.record(z.string(), spokenLine).default({}),
-  steps: z.array(step).min(1, "must not be empty"),
-  replies: z.array(reply).default([]),
-  agrees: z.boolean().default(true),
+  persona: text.optional().describe("How a model caller behaves."),
+  goal: text.optional().describe("What a model caller wants. The agent never sees it."),
+  facts: z.record(z.string(), spokenLine).default({}).describe("What the caller knows, and gives when asked."),
+  steps: z.array(step).min(1, "must not be empty").describe("What the scripted caller does, in order."),
+  replies: z.array(reply).default([]).describe("Answers to phrases, whenever they come."),
+  agrees: z.boolean().default(true).describe("Whether the caller accepts the agent's offers."),
 });
 
 export type Script = z.infer<typeof script>;

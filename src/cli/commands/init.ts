@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { HarnessError, InputError, messageOf } from "../../errors.js";
+import { DRAFT_FOLDER, draftScenarios } from "../../init/draft.js";
+import { AGENT_FILE, type Files, SCENARIO_FOLDER, starterFiles, writeIfAbsent } from "../../init/starter.js";
+import { readText } from "../../scenario/read-file.js";
+import { wholeNumber } from "../options.js";
+import { printable } from "../terminal.js";
+
+const DEFAULT_DRAFTS = 5;
+const MAX_PROMPT_LENGTH = 100_000;
+
+interface Options {
+  prompt?: string;
+  model?: string;
+  drafts?: number;
+}
+
+export function define(program: Command): void {
+  program
+    .command("init")
+    .description("write an agent file, a scenario and JSON Schemas for editors, overwriting nothing")
+    .argument("[dir]", "the folder to write them in", ".")
+    .optionsGroup("Drafting scenarios:")
+    .option("--prompt <file>", "your agent's prompt")
+    .option("--model <model>", "the language model that reads it and drafts")
+    .option("--drafts <n>", `how many to ask for (default: ${DEFAULT_DRAFTS})`, wholeNumber(1, 20))
+    .action(init);
+}
+
+async function init(folder: string, options: Options): Promise<void> {
+  const drafting = await draftingIn(options);
+  await write(folder, await starterFiles(folder));
+  if (drafting) {
+    const { model, prompt, count } = drafting;
+    console.log(`Asking ${model.id} for drafts.`);
+    const { files, mistakes } = await draftScenarios(model, prompt, count, folder);
+    for (const mistake of mistakes) console.error(`Left out the draft ${printable(mistake)}`);
+    if (Object.keys(files).length === 0) throw new HarnessError(`model ${model.id} wrote no usable draft`);
+    await write(folder, files);
+  }
+
+  const path = (name: string) => quoted(join(folder, name));
+  console.log(`
+Run the scenario:
+
+  dialbench run ${path(SCENARIO_FOLDER)} --agent ${path(AGENT_FILE)}
+
+As init writes it, ${AGENT_FILE} starts the reference agent. Its comments say how to name your own.`);
+  if (drafting) console.log(`Read and correct what is in ${path(DRAFT_FOLDER)} before you trust its verdicts.`);
+}
+
+async function draftingIn({ prompt: path, model: spec, drafts }: Options) {
+  if (path === undefined && spec === undefined && drafts === undefined) return undefined;
+  if (path === undefined || spec === undefined)
+    throw new InputError("drafts need both --prompt FILE and --model MODEL");
+  const prompt = await readText(path).catch((error: unknown) => {
+    throw new InputError(`--prompt ${messageOf(error)}`);
+  });
+  if (!prompt.trim()) throw new InputError(`--prompt ${path}: is empty`);
+  if (prompt.length > MAX_PROMPT_LENGTH)
+    throw new InputError(`--prompt ${path}: is longer than the limit of ${MAX_PROMPT_LENGTH} characters`);
+  const { openModel } = await import("../../model/open.js");
+  return { model: openModel(spec), prompt, count: drafts ?? DEFAULT_DRAFTS };
+}
+
+async function write(folder: string, files: Files): Promise<void> {
+  for (const [name, content] of Object.entries(files)) {
+    const path = printable(join(folder, name));
+    console.log((await writeIfAbsent(folder, name, content)) ? `Wrote ${path}` : `Kept  ${path}, which exists`);
+  }
+}
+
+/** For the user's shell. */
+function quoted(path: string): string {
+  if (process.platform === "win32") return /^[\w.:\\-]+$/.test(path) ? path : `"${path}"`;
+  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}

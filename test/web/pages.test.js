@@ -107,6 +107,7 @@ describe("a report opened from disk", needsChromium(), () => {
     await page.getByRole("combobox", { name: "cause" }).focus();
     await press("Tab", "ArrowDown", "ArrowRight", "ArrowLeft", "Enter");
     await shows(page, "Miss 1 of 2");
+    await shows(page.locator(".position"), "9.0 s");
     await press("ArrowLeft");
     await shows(page.locator(".position"), "7.0 s");
     const [from] = await listen(page, () => press("Space").then(() => pauseAfter(page, 7)));

@@ -39,6 +39,12 @@ export function quantity(unit: string, min: number, max: number) {
   );
 }
 
+/** A whole number from 1. */
+export const count = z.preprocess(
+  (value) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value),
+  z.int().min(1, "must be 1 or more"),
+);
+
 export const seconds = quantity("s", 0, 3600);
 
 /** Text in which `${NAME}` stands for an environment variable. */

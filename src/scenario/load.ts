@@ -78,6 +78,7 @@ export async function loadPack(path: string): Promise<LoadedPack> {
 }
 
 async function loadScenario(path: string, pack: LoadedPack | undefined): Promise<LoadedScenario> {
+  if (/^pack\.ya?ml$/i.test(basename(path))) throw new InputError(`${path}: a pack's file must be named ${PACK_FILE}`);
   const file = await YamlFile.read(path);
   const scenario = file.parse(scenarioSchema);
   const mistakes = checkReferences(scenario, pack?.pack);

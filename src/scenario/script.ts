@@ -1,6 +1,6 @@
 /** What a scenario tells the caller. */
 import { z } from "zod";
-import { oneOrMore, seconds, text } from "./fields.js";
+import { count, oneOrMore, seconds, text } from "./fields.js";
 
 const MAX_LINE_LENGTH = 2000;
 
@@ -104,7 +104,7 @@ const reply = z
   .strictObject({
     when: oneOrMore(text).describe("Reply when the agent's turn holds one of these phrases."),
     ...actionFields,
-    times: z.int().min(1, "must be 1 or more").default(1).describe("How often the reply may be used in a call."),
+    times: count.default(1).describe("How often the reply may be used in a call."),
   })
   .transform(({ when, times, ...rest }, context) => ({
     when,

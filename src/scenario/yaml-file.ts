@@ -5,6 +5,8 @@ import { describeIssues, fieldName, type Path } from "./issues.js";
 import { readText } from "./read-file.js";
 
 const QUOTE_HINT = "put the text in quotes";
+/** A line up to its value. Copied from a web page, it may hold no-break spaces, which YAML takes for text. */
+const LAYOUT = /^[ \u00a0-]*(?:\w+:[ \u00a0]+)?/gm;
 
 /** A YAML file that can say on which line each field stands. */
 export class YamlFile {
@@ -20,7 +22,9 @@ export class YamlFile {
     source: string,
   ) {
     // The parser takes a lone CR for text, although YAML counts it as a line break.
-    this.#document = parseDocument(source.replace(/\r\n?/g, "\n"), {
+    const lines = source.replace(/\r\n?/g, "\n").replace(LAYOUT, (layout) => layout.replaceAll("\u00a0", " "));
+    if (/^\s*```/.test(lines)) throw new InputError(`${path}:1: starts with a code fence; delete the lines of \`\`\``);
+    this.#document = parseDocument(lines, {
       lineCounter: this.#lines,
       merge: true,
       prettyErrors: false,

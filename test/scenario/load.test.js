@@ -31,10 +31,22 @@ test("YAML as people save it means the same as a clean file", async (t) => {
     CLEAN.replaceAll('"', ""),
     CLEAN.replace('"0189"', "“0189”"),
     CLEAN.replace("[thank you]", "thank you").replace("- say: I", "- I"),
+    CLEAN.replace(/^ +-? ?|: (?!.*})/gm, (layout) => layout.replaceAll(" ", "\u00a0")),
     `---\n${CLEAN.replaceAll("\n", "  \n")}`,
   ]) {
     assert.deepEqual(await load(t, saved), clean);
   }
+});
+
+test("a count may be quoted, and a value keeps its no-break space", async (t) => {
+  const replies = '  replies: [{ when: hello, say: "a:\u00a0b", times: "2" }]\n  steps:';
+  const { caller } = await load(t, CLEAN.replace("  steps:", replies));
+  assert.deepEqual(caller.replies, [{ when: ["hello"], say: "a:\u00a0b", times: 2 }]);
+});
+
+test("a code fence and a misnamed pack file are named as the cause", async (t) => {
+  await assert.rejects(load(t, ["```yaml", CLEAN, "```"].join("\n")), /a\.yaml:1: starts with a code fence/);
+  await assert.rejects(load(t, CLEAN, { "pack.yml": "name: p" }), /pack\.yml: a pack's file must be named pack\.yaml/);
 });
 
 test("a mistake names the file, the line and the field", async (t) => {

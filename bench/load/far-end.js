@@ -32,10 +32,10 @@ const isLoud = (packet) => {
 };
 
 /**
- * `speech` is what it says each time, at 8 kHz. `greetMs` and `replyMs` are functions of how many calls are up, and so
- * is `refuses`. `onCall` is given each answered call's INVITE.
+ * `speech` is what it says each time, at 8 kHz. `refuses` is told how many calls are up, and `onCall` is given each
+ * answered call's INVITE. While `waits` is true, it starts no speech.
  */
-export async function startFarEnd({ speech, greetMs = () => 200, replyMs = () => 600, refuses, onCall }) {
+export async function startFarEnd({ speech, greetMs = 200, replyMs = 600, refuses, waits, onCall }) {
   const encoded = Buffer.from(g711.mulaw.encode(speech));
   const frames = Array.from({ length: Math.floor(encoded.length / FRAME) }, (_, n) =>
     encoded.subarray(n * FRAME, (n + 1) * FRAME),
@@ -66,11 +66,11 @@ export async function startFarEnd({ speech, greetMs = () => 200, replyMs = () =>
     } else streams.set(ssrc, { atMs, sequence });
     seen.packets++;
     const call = byPort[port];
-    if (call && isLoud(packet)) call.speakAtMs = atMs + FRAME_MS + replyMs(byId.size);
+    if (call && isLoud(packet)) call.speakAtMs = atMs + FRAME_MS + replyMs;
   }
 
   function speak(call, atMs) {
-    if (atMs >= call.speakAtMs) {
+    if (atMs >= call.speakAtMs && !waits?.()) {
       call.speakAtMs = Infinity;
       call.frame = 0;
       seen.turns++;
@@ -96,7 +96,7 @@ export async function startFarEnd({ speech, greetMs = () => 200, replyMs = () =>
     const socket = rtp[seen.answered++ % RTP_SOCKETS];
     const call = { port, packet, socket, slot, startMs, sequence: 0, frame: Infinity, speakAtMs: Infinity };
     byId.set(id, call);
-    call.speakAtMs = startMs + greetMs(byId.size);
+    call.speakAtMs = startMs + greetMs;
     byPort[port] = call;
     slot.add(call);
     seen.peak = Math.max(seen.peak, byId.size);

@@ -1,0 +1,7 @@
+apiVersion: 1
+providers:
+  - name: dialbench
+    folder: dialbench
+    type: file
+    options:
+      path: /var/lib/grafana/dashboards

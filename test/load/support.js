@@ -1,0 +1,36 @@
+/** Short load runs through the command line, against the benchmark's far end. */
+import { startFarEnd } from "../../bench/load/far-end.js";
+import { voice } from "../support/audio.js";
+import { QUICK, wavOf } from "../support/calls.js";
+import { folderWith } from "../support/cli.js";
+import { headerOf } from "../support/sip-peer.js";
+
+export async function agent(t, options) {
+  const far = await startFarEnd({ speech: voice(400), ...options });
+  t.after(() => far.close());
+  return far;
+}
+
+const scenario = (id, group, tool) =>
+  `id: ${id}\ngroup: ${group}\ncaller: { steps: [{ play: line.wav }] }\nassertions: [{ id: it, calls: ${tool} }]\n`;
+
+/** An agent that books every time passes the first scenario and fails the second. */
+export const project = (t, files) =>
+  folderWith(t, {
+    "line.wav": wavOf(voice(400)),
+    "book.yaml": scenario("book", "simple", "book_table"),
+    "cancel.yaml": scenario("cancel", "complex", "cancel_table"),
+    ...files,
+  });
+
+export const SCENARIOS = ["--scenarios", "book.yaml", "--scenarios", "cancel.yaml"];
+
+/** A loaded machine may keep the far end waiting, and that must not end a call. */
+export const PATIENT = [...QUICK, "--reply-timeout", 60, "--connect-timeout", 60];
+
+export async function bookTable(invite) {
+  const now = Date.now();
+  const [startedAt, endedAt] = [now, now + 1].map((ms) => new Date(ms).toISOString());
+  const body = JSON.stringify({ type: "tool", name: "book_table", startedAt, endedAt });
+  await fetch(`${headerOf(invite, "X-Dialbench-Url")}/events`, { method: "POST", body });
+}

@@ -14,9 +14,9 @@ import { startFarEnd } from "./far-end.js";
 const MAIN = fileURLToPath(import.meta.resolve("#src/cli/main"));
 const SCENARIO = fileURLToPath(new URL("sipp.xml", import.meta.url));
 const TICKS_PER_S = 100;
-const LONGEST_RUN_MS = 600_000;
+const LONGEST_RUN_MS = 1_800_000;
 
-export const SCRIPT = { greetMs: 200, agentMs: 2000, endOfTurnMs: 1500, callerMs: 3000, replyMs: 600 };
+const SCRIPT = { greetMs: 200, agentMs: 2000, endOfTurnMs: 1500, callerMs: 3000, replyMs: 600 };
 const { greetMs, agentMs, endOfTurnMs, callerMs, replyMs } = SCRIPT;
 const TURN_MS = callerMs + replyMs + agentMs + endOfTurnMs;
 export const callMs = (turns) => greetMs + agentMs + endOfTurnMs + turns * TURN_MS;
@@ -47,7 +47,7 @@ export async function dialbench({ calls, concurrency, rate, turns, sample, nodeO
 async function measure(files, program, argsFor) {
   const cwd = mkdtempSync(join(tmpdir(), "dialbench-bench-"));
   for (const [name, bytes] of Object.entries(files)) writeFileSync(join(cwd, name), bytes);
-  const farEnd = await startFarEnd({ speech: voice(agentMs), greetMs: () => greetMs, replyMs: () => replyMs });
+  const farEnd = await startFarEnd({ speech: voice(agentMs), greetMs, replyMs });
   const before = cpuSeconds();
   const child = spawn(program, argsFor(farEnd.uri).map(String), { cwd, timeout: LONGEST_RUN_MS });
   const output = { stdout: "", stderr: "" };

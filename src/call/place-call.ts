@@ -18,8 +18,8 @@ import { roundMs, Timeline } from "./timeline.js";
 import type { Voice } from "./voice.js";
 
 const MAX_WARNINGS = 20;
-/** An answer timed later than this makes the agent's first audio look early by as much. */
-const MAX_ANSWER_WAIT_MS = 100;
+/** An agent that gets its ACK later than this may greet late through no fault of its own. */
+const MAX_STALL_MS = 100;
 const REPORT_POLL_MS = 100;
 const NO_AUDIO = { sent: new Int16Array(), received: new Int16Array(), sampleRateHz: 8000 };
 
@@ -55,8 +55,8 @@ export interface CallOrder {
   onLine(connected: boolean): void;
   /** The line is free again, or the attempt has failed. Late events and transcripts may still be awaited. */
   onHungUp?(): void;
-  /** For how long a message that this thread read at `atMs` may have been waiting for it. */
-  waitBefore?: ((atMs: number) => number) | undefined;
+  /** For how long this thread stood still around a moment. */
+  stallAt?: ((atMs: number) => number) | undefined;
 }
 
 export interface CallMedia {
@@ -218,10 +218,10 @@ class Call {
   #selfCheck({ answerAtMs, sipStatus }: Connection, ended: Ending, media?: StreamReport): CallRecord["harness"] {
     const check = media && selfCheck(media.pacingErrorMs, this.#conversation?.thinkingMs ?? []);
     // A refusal is the far end's own whenever we read it. A timeout may have passed with the answer lying unread.
-    const readAtMs = answerAtMs ?? (sipStatus ? undefined : ended.atMs);
-    const waitMs = readAtMs === undefined ? 0 : (this.order.waitBefore?.(readAtMs) ?? 0);
-    if (check?.disturbed || waitMs <= MAX_ANSWER_WAIT_MS) return check;
-    return { ...check, disturbed: `it read no SIP for ${Math.round(waitMs)} ms while the answer was due` };
+    const dueMs = answerAtMs ?? (sipStatus ? undefined : ended.atMs);
+    const stallMs = dueMs === undefined ? 0 : (this.order.stallAt?.(dueMs) ?? 0);
+    if (check?.disturbed || stallMs <= MAX_STALL_MS) return check;
+    return { ...check, disturbed: `it stood still for ${Math.round(stallMs)} ms when the answer was due` };
   }
 
   #stop(reason: Ending["reason"], detail: string): void {

@@ -163,7 +163,7 @@ export class LoadRun {
       attempt: 1,
       signal: this.#signal,
       unrecorded: !sampled,
-      waitBefore: stalls.waitBefore,
+      stallAt: stalls.stallAt,
       onEvent() {},
       onLine: (connected) => {
         this.#meter?.count(connected);

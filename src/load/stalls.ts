@@ -2,7 +2,7 @@ import { nowMs } from "../../media/clock.js";
 
 const BEAT_MS = 25;
 
-/** Notices when the main thread stands still. SIP is read and timed there, so a 200 that came meanwhile looks late. */
+/** Notices when the main thread stands still. An answer that comes meanwhile waits for its ACK and our audio. */
 export class Stalls {
   #beatMs = nowMs();
   #recent: { startMs: number; endMs: number }[] = [];
@@ -11,12 +11,12 @@ export class Stalls {
   /** A stall is remembered for `keepMs`. */
   constructor(private readonly keepMs: number) {}
 
-  /** For how long a message that was read at `atMs` may have been waiting. */
-  readonly waitBefore = (atMs: number): number => {
+  /** The length of the stall, if any, in which something that was timed at `atMs` had to wait. */
+  readonly stallAt = (atMs: number): number => {
     const stalls = [...this.#recent, { startMs: this.#beatMs + BEAT_MS, endMs: nowMs() }];
     // Timers run before sockets are read, so the beat that ends a stall may come just before the message.
     const around = stalls.filter(({ startMs, endMs }) => startMs < atMs && atMs <= endMs + BEAT_MS);
-    return Math.max(0, ...around.map(({ startMs }) => atMs - startMs));
+    return Math.max(0, ...around.map(({ startMs, endMs }) => endMs - startMs));
   };
 
   close(): void {

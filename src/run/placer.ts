@@ -34,7 +34,7 @@ export interface Equipment {
   databases: Services["databases"];
 }
 
-export interface Placement extends Pick<CallOrder, "signal" | "onEvent" | "onLine" | "onHungUp" | "waitBefore"> {
+export interface Placement extends Pick<CallOrder, "signal" | "onEvent" | "onLine" | "onHungUp" | "stallAt"> {
   attempt: number;
   /** For whoever must know the id before the call is placed. It must be unguessable. */
   callId?: string;

@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Hearing } from "#media/hearing";
+import { Track } from "#media/track";
+import { join16, mix, noise, RATE, silence, tone, voice } from "../support/audio.js";
+
+function hear(samples, unrecorded, withholds) {
+  const sounds = [];
+  const track = new Track(RATE, 0);
+  const hearing = new Hearing(track, { onAudible() {}, onQuiet: (heard) => sounds.push(...heard) }, unrecorded);
+  hearing.answered(30);
+  let last;
+  for (let from = 0; from < samples.length; from += 160) {
+    const frame = samples.subarray(from, from + 160);
+    hearing.tick(from / 8);
+    if (withholds(frame)) continue;
+    hearing.push({ samples: frame, advance: last && from - last, arrivalMs: from / 8 + (from % 7) });
+    last = from;
+  }
+  hearing.close();
+  return { sounds, firstMs: hearing.firstArrivalFrom(30), keptS: track.view(0, 0).buffer.byteLength / 2 / RATE };
+}
+
+const turn = join16(voice(900), silence(200), voice(1300), silence(4100), tone(300, 1000), silence(700));
+const talk = join16(silence(300), ...Array(8).fill(turn), voice(7000), silence(9000), turn);
+
+for (const [line, samples, withholds] of [
+  ["a clean line", talk, () => false],
+  ["a noisy line", mix(talk, noise(talk.length / 8, 170)), () => false],
+  ["a line that sends no silence", talk, (frame) => frame.every((sample) => sample === 0)],
+]) {
+  test(`an unrecorded call on ${line} finds the same sounds at the same times, and keeps only seconds`, () => {
+    const [recorded, unrecorded] = [hear(samples, false, withholds), hear(samples, true, withholds)];
+    assert.equal(recorded.sounds.filter(({ kind }) => kind === "speech").length, 10);
+    assert.deepEqual(
+      unrecorded.sounds,
+      recorded.sounds.map(({ audio: _audio, ...sound }) => sound),
+    );
+    assert.equal(unrecorded.firstMs, recorded.firstMs);
+    assert.ok(recorded.keptS > 80 && unrecorded.keptS < 30, `${unrecorded.keptS} s`);
+  });
+}

@@ -5,7 +5,7 @@ import { HarnessError, messageOf } from "../errors.js";
 import { type Arguments, readArguments } from "./arguments.js";
 import type { ToolDefinition } from "./definition.js";
 import type { DatabaseAccess, Engine } from "./engine.js";
-import { dropSchema, enterSchema } from "./schemas.js";
+import { checkRoleKept, dropSchema, enterSchema } from "./schemas.js";
 import { SqlError } from "./sql-error.js";
 import { isQuery, splitStatements } from "./sql-text.js";
 import { readTables } from "./tables.js";
@@ -46,10 +46,16 @@ export class SchemaDatabase implements CallDatabase {
   async transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
     if (this.#dropped) throw new HarnessError("this call's database has been dropped");
     return this.#inTurn(() =>
-      transact(this.#engine, async (transaction) => {
-        await enterSchema(transaction, this.#name);
-        return work(transaction);
-      }),
+      transact(
+        this.#engine,
+        async (transaction) => {
+          await enterSchema(transaction, this.#name);
+          const result = await work(transaction);
+          await checkRoleKept(transaction, this.#name);
+          return result;
+        },
+        this.#name,
+      ),
     );
   }
 

@@ -28,8 +28,10 @@ export interface DatabaseAccess {
 }
 
 export interface Engine {
-  /** Lends `work` a connection that nothing else uses meanwhile. */
-  withConnection<T>(work: (execute: Execute) => Promise<T>): Promise<T>;
+  /** Lends `work` a connection that nothing else uses meanwhile. Given a call's role, a server logs in as that. */
+  withConnection<T>(work: (execute: Execute) => Promise<T>, role?: string): Promise<T>;
+  /** What follows a new call's name in CREATE ROLE. */
+  loginFor(role: string): string;
   /** Lets PostgreSQL clients connect as the role that owns the schema of the same name. */
   expose(role: string, password: string): Promise<DatabaseAccess>;
   close(): Promise<void>;

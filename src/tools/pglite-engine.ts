@@ -93,6 +93,7 @@ export async function openPglite(statementTimeoutMs: number): Promise<Engine> {
     });
   return {
     withConnection: (work) => lend(() => work((sql, values) => current.execute(sql, values, statementTimeoutMs))),
+    loginFor: () => "nologin",
     expose: (role, password) =>
       openGateway({
         role,

@@ -2,6 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { HarnessError } from "../errors.js";
 import type { Engine } from "./engine.js";
+import { SqlError } from "./sql-error.js";
 import { type Transaction, transact } from "./transaction.js";
 
 /** No call lasts this long, so a schema this old belongs to a process that was killed. */
@@ -13,7 +14,7 @@ export const newSchemaName = (): string => `dialbench_call_${nowS()}_${randomByt
 
 export function createSchema(engine: Engine, name: string): Promise<void> {
   return transact(engine, async (transaction) => {
-    await transaction.own(`create role ${name} nologin`);
+    await transaction.own(`create role ${name} ${engine.loginFor(name)}`);
     await transaction.own(`grant ${name} to current_user`);
     await transaction.own(`create schema ${name} authorization ${name}`);
   });
@@ -29,6 +30,13 @@ export async function enterSchema(transaction: Transaction, name: string): Promi
   );
   if (entered.length > 0) return;
   throw new HarnessError("this call's database is gone; PGlite loses them all when it crashes or SQL times out");
+}
+
+/** On a server no other role can be taken. PGlite has one session, a superuser's, so there it is checked. */
+export async function checkRoleKept(transaction: Transaction, name: string): Promise<void> {
+  const [now] = await transaction.own<{ role: string }>("select current_user::text as role");
+  if (now?.role === name) return;
+  throw new SqlError("the role cannot be changed in a call's own database", { source: { kind: "schema" } });
 }
 
 export function dropSchema(engine: Engine, name: string): Promise<void> {

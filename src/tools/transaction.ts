@@ -65,7 +65,7 @@ function sqlError({ message, code, detail, position }: Fault, sql: string, place
 }
 
 /** Commits if `work` resolves, and hands the connection back with no setting or temporary table left on it. */
-export function transact<T>(engine: Engine, work: (transaction: Transaction) => Promise<T>): Promise<T> {
+export function transact<T>(engine: Engine, work: (transaction: Transaction) => Promise<T>, role?: string): Promise<T> {
   return engine.withConnection(async (execute) => {
     const transaction = new Transaction(execute);
     await transaction.own("begin");
@@ -83,7 +83,7 @@ export function transact<T>(engine: Engine, work: (transaction: Transaction) => 
         .catch(() => {});
       throw error;
     }
-  });
+  }, role);
 }
 
 /** Deferred constraints would otherwise fail at commit, where nothing says whose mistake it was. */

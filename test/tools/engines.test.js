@@ -50,6 +50,15 @@ for (const [engine, options, start] of [
       await assert.rejects(one.query(`select * from ${name}.rooms`), /permission denied for schema/);
     });
 
+    test("SQL that leaves its call's role gives no result", async () => {
+      const [one, other] = await Promise.all([databases.create(hotel), databases.create(hotel)]);
+      const [{ name }] = await other.query("select current_schema() as name");
+      const tool = toolWith(["select set_config('role', 'none', true)", `delete from ${name}.bookings returning id`]);
+      const before = await other.snapshot();
+      await assert.rejects(one.runTool(tool, {}), /permission denied|the role cannot be changed/);
+      assert.deepEqual(await other.snapshot(), before);
+    });
+
     async function connectTo(t, database) {
       const access = await database.expose();
       t.after(() => access.close());

@@ -19,7 +19,12 @@ export class RunGrader {
 
   /** Takes note of what a call shows about its agent, for the grading of the others. */
   witness(record: CallRecord): void {
-    if (record.events.some(({ type }) => type === "tool")) this.#reporting.add(record.agent.name);
+    if (record.events.some(({ type }) => type === "tool")) this.vouchFor(record.agent);
+  }
+
+  /** For what a call on another node has shown. */
+  vouchFor(agent: CallRecord["agent"]): void {
+    this.#reporting.add(agent.name);
   }
 
   reports(agent: CallRecord["agent"]): boolean {

@@ -22,6 +22,8 @@ export class Services {
 
   readonly databases = (): Promise<Databases> => {
     this.#databases ??= this.own(openDatabases({ url: process.env.DIALBENCH_DATABASE_URL }));
+    // A server asks again, when PostgreSQL may be back.
+    this.#databases.catch(() => (this.#databases = undefined));
     return this.#databases;
   };
 

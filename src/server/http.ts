@@ -1,5 +1,5 @@
 import { type AddressInfo, isIPv6 } from "node:net";
-import Fastify, { type FastifyError } from "fastify";
+import Fastify, { type FastifyError, type FastifyInstance } from "fastify";
 import { InputError, messageOf } from "../errors.js";
 import { MAX_BODY_BYTES } from "../tools/json.js";
 import type { Metrics } from "./metrics.js";
@@ -12,6 +12,8 @@ export interface HttpServerOptions extends ToolRouteOptions {
   /** A free one by default. */
   port?: number;
   metrics: Metrics;
+  /** Adds routes beside those for tool calls. */
+  routes?(app: FastifyInstance): Promise<void>;
 }
 
 export interface HttpServer {
@@ -21,7 +23,7 @@ export interface HttpServer {
 }
 
 export async function startHttpServer(options: HttpServerOptions): Promise<HttpServer> {
-  const { host = "127.0.0.1", port = 0, desk, metrics, webhookToken } = options;
+  const { host = "127.0.0.1", port = 0, desk, metrics, webhookToken, holderOf, routes } = options;
   const app = Fastify({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: REQUEST_TIMEOUT_MS,
@@ -40,7 +42,8 @@ export async function startHttpServer(options: HttpServerOptions): Promise<HttpS
   app.get("/metrics", async (_request, reply) =>
     reply.type(metrics.registry.contentType).send(await metrics.registry.metrics()),
   );
-  await app.register(toolRoutes, { desk, webhookToken });
+  await app.register(toolRoutes, { desk, webhookToken, holderOf });
+  if (routes) await app.register(routes);
 
   try {
     await app.listen({ host, port });

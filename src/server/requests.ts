@@ -16,7 +16,13 @@ export interface ToolRouteOptions {
   desk: ToolDesk;
   /** Guards the routes that carry no call id. Without one they are shut, but for a vendor's signature. */
   webhookToken?: string;
+  /** The URL of the node that holds a call, where that is another than this one. */
+  holderOf?: ((clues: Clues) => Promise<string | undefined>) | undefined;
 }
+
+/** Headers that describe the connection to us, and not the request. */
+export const HOP_HEADERS =
+  /^(host|connection|keep-alive|content-length|transfer-encoding|accept-encoding|te|upgrade|expect|proxy-.*)$/;
 
 /** For senders whose Authorization header belongs to the agent's own backend. */
 export const TOKEN_HEADER = "x-dialbench-token";

@@ -1,8 +1,17 @@
 /** The routes by which an agent reports its own tools, or has us run the pack's. */
-import type { FastifyInstance } from "fastify";
+import type { FastifyInstance, FastifyReply } from "fastify";
 import { z } from "zod";
 import { MAX_LARGE_BODY_BYTES, readJsonObject, readShape } from "../tools/json.js";
-import { guardedBy, headerOf, type Route, requireClues, type ToolRouteOptions } from "./requests.js";
+import { handOn } from "./hand-on.js";
+import {
+  cluesOf,
+  guardedBy,
+  headerOf,
+  type Request,
+  type Route,
+  requireClues,
+  type ToolRouteOptions,
+} from "./requests.js";
 import { vendorRoutes } from "./vendor-routes.js";
 
 export type { ToolRouteOptions } from "./requests.js";
@@ -19,16 +28,21 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
   });
   app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
 
+  const toItsNode = {
+    preHandler: async (request: Request, reply: FastifyReply) =>
+      (await handOn(options, request, reply, cluesOf(request))) ? reply : undefined,
+  };
   const doors = [
     { prefix: "/v1/calls/:id", traces: "/v1/calls/:id/v1/traces", guard: {} },
     { prefix: "/v1", traces: "/v1/traces", guard: guardedBy(webhookToken) },
   ];
   for (const { prefix, traces, guard } of doors) {
-    app.post<Route>(`${prefix}/events`, guard, async (request, reply) => {
+    const door = { ...guard, ...toItsNode };
+    app.post<Route>(`${prefix}/events`, door, async (request, reply) => {
       const log = desk.find(requireClues(request), "a tool event");
       return reply.code(202).send(log.report(readJsonObject(request.body)));
     });
-    app.post<Route>(`${prefix}/tools/:name`, guard, async (request, reply) => {
+    app.post<Route>(`${prefix}/tools/:name`, door, async (request, reply) => {
       const { name = "" } = request.params;
       const log = desk.find(requireClues(request), `a request for ${name}`);
       const key = headerOf(request, "idempotency-key") || undefined;
@@ -36,16 +50,16 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
       return reply.code(status).send(result);
     });
     // These two bring large libraries, which most runs never need.
-    app.all<Route>(`${prefix}/mcp`, guard, async (request, reply) =>
+    app.all<Route>(`${prefix}/mcp`, door, async (request, reply) =>
       (await import("./mcp.js")).serveMcp(desk, request, reply),
     );
     app.post<Route>(traces, { ...guard, bodyLimit: MAX_LARGE_BODY_BYTES }, async (request, reply) =>
-      (await import("./traces.js")).receiveTraces(desk, request, reply),
+      (await import("./traces.js")).receiveTraces(options, request, reply),
     );
   }
 
   // The form in which the paper's open agents report. SIMULATION_ID is the call's id.
-  app.post<Route>("/simulations/:id/events", async (request, reply) => {
+  app.post<Route>("/simulations/:id/events", toItsNode, async (request, reply) => {
     const { event_type, data } = readShape(simulationEvent, readJsonObject(request.body), "a simulation event");
     if (event_type !== "agent_tool_call") return reply.code(202).send({ ignored: true });
     const log = desk.find(requireClues(request), "a simulation event");

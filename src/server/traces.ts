@@ -3,28 +3,41 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { FastifyReply } from "fastify";
 import { messageOf } from "../errors.js";
-import type { ToolDesk } from "../tools/desk.js";
 import { encodeResponse, readToolSpans } from "../tools/dialects/otlp.js";
 import { MAX_LARGE_BODY_BYTES } from "../tools/json.js";
 import { RequestError } from "../tools/request-error.js";
-import { cluesOf, headerOf, type Request } from "./requests.js";
+import { handOn, holderOf, passTo, wasHandedOn } from "./hand-on.js";
+import { cluesOf, headerOf, type Request, type ToolRouteOptions } from "./requests.js";
 
-export async function receiveTraces(desk: ToolDesk, request: Request, reply: FastifyReply): Promise<unknown> {
+export async function receiveTraces(
+  options: ToolRouteOptions,
+  request: Request,
+  reply: FastifyReply,
+): Promise<unknown> {
+  const { desk } = options;
   const { id } = request.params;
+  if (id !== undefined && (await handOn(options, request, reply, { id }))) return reply;
   // Throws before a stranger's body is unpacked.
   if (id !== undefined) desk.find({ id }, "a batch of spans");
   const isProtobuf = /protobuf/i.test(headerOf(request, "content-type") ?? "");
   const refusals: string[] = [];
+  const holders = new Set<string>();
   for (const { clues, report } of readToolSpans(await inflated(request), isProtobuf)) {
     try {
       // A call's id opens that call alone, whatever a span says.
       const named = (id === undefined && clues) || cluesOf(request) || {};
-      desk.find(named, `the span of ${report.name}`).report(report, { batched: true });
+      const holder = await holderOf(options, request, named);
+      // Each holder gets the whole batch, and keeps the spans of its own calls.
+      if (holder) holders.add(holder);
+      else if (!wasHandedOn(request) || desk.holds(named)) {
+        desk.find(named, `the span of ${report.name}`).report(report, { batched: true });
+      }
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       refusals.push(error.message);
     }
   }
+  await Promise.all([...holders].map((holder) => passTo(holder, request)));
   // One batch may hold several calls' spans, so a stray is a partial success.
   const [errorMessage] = refusals;
   const response = errorMessage ? { partialSuccess: { rejectedSpans: refusals.length, errorMessage } } : {};

@@ -10,19 +10,17 @@ import { MAX_LARGE_BODY_BYTES, readJsonObject } from "../tools/json.js";
 import { RequestError } from "../tools/request-error.js";
 import type { Invocation } from "../tools/retries.js";
 import { isFresh, isSignedWith, sameSecret } from "../tools/signature.js";
+import { handOn } from "./hand-on.js";
 import {
   bearsToken,
   guardedBy,
+  HOP_HEADERS,
   hasToken,
   headerOf,
   type Request,
   type Route,
   type ToolRouteOptions,
 } from "./requests.js";
-
-/** Headers that describe the connection to us, and not the request. */
-const HOP_HEADERS =
-  /^(host|connection|keep-alive|content-length|transfer-encoding|accept-encoding|te|upgrade|expect|proxy-.*)$/;
 
 export function vendorRoutes(app: FastifyInstance, options: ToolRouteOptions): void {
   const handler = (dialect: Dialect) => (request: Request, reply: FastifyReply) =>
@@ -45,6 +43,7 @@ async function receive(dialect: Dialect, options: ToolRouteOptions, request: Req
   const message = dialect.read(readJsonObject(raw), sent);
   if (message.kind === "other") return { ignored: true };
   const { clues } = message;
+  if (await handOn(options, request, reply, clues)) return reply;
   if (message.kind === "report") {
     return { added: desk.fillIn(clues, message.report, `${dialect.name}'s post-call report`, allowed) };
   }

@@ -86,13 +86,27 @@ export class RunFolder implements RunStore {
 
 /** Writes to one path take effect in the order in which they were asked for. */
 function writeJson(path: string, value: unknown): Promise<void> {
-  return writeFileAtomic(path, `${JSON.stringify(value, null, 2)}\n`);
+  return writeFileAtomic(path, jsonText(value));
 }
 
+export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
 async function readJson<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.infer<Schema>> {
+  const bytes = await readFile(path).catch((error: unknown) => {
+    throw fileError(path, error);
+  });
+  return parseStored(path, bytes, schema);
+}
+
+/** Reads the bytes of a `run.json` or a `record.json`. `path` is for messages. */
+export function parseStored<Schema extends z.ZodType>(
+  path: string,
+  bytes: Uint8Array,
+  schema: Schema,
+): z.infer<Schema> {
   let value: { formatVersion?: number } | null;
   try {
-    value = JSON.parse(new TextDecoder().decode(await readFile(path)));
+    value = JSON.parse(new TextDecoder().decode(bytes));
   } catch (error) {
     throw fileError(path, error);
   }

@@ -50,15 +50,19 @@ export class ToolDesk {
     return this.#logs.get(id);
   }
 
+  /** Whether any call fits. Counts no stray. */
+  holds(clues: Clues): boolean {
+    return this.#fitting(clues).logs.length > 0;
+  }
+
   /**
    * The one call that fits, among those that the sender is `allowed` to touch. Otherwise `what` is counted as a
    * stray and refused. An id that names no call is final: the number may have gone to the next call since.
    */
   find(clues: Clues, what: string, allowed: Filter = () => true): CallLog {
     const { vendorId, from } = clues;
-    const id = clues.id ?? this.#vendorCalls.get(vendorId ?? "")?.id;
-    const fitting = id === undefined ? this.#byCaller(clues) : [this.#logs.get(id) ?? []].flat();
-    const [log, ...others] = fitting.filter(({ call }) => allowed(call));
+    const { id, logs } = this.#fitting(clues);
+    const [log, ...others] = logs.filter(({ call }) => allowed(call));
     if (log && others.length === 0) return this.#tie(log, vendorId);
     const cause = log
       ? `${others.length + 1} calls in progress are from ${from}; give each its own number, or use the call's id`
@@ -76,6 +80,11 @@ export class ToolDesk {
     const added = this.find(clues, what, allowed).fillIn(report);
     vendorCall().reportOwed = false;
     return added;
+  }
+
+  #fitting(clues: Clues): { id: string | undefined; logs: CallLog[] } {
+    const id = clues.id ?? this.#vendorCalls.get(clues.vendorId ?? "")?.id;
+    return { id, logs: id === undefined ? this.#byCaller(clues) : [this.#logs.get(id) ?? []].flat() };
   }
 
   #byCaller({ from = "", vendorId, startedEpochMs = Infinity }: Clues): CallLog[] {

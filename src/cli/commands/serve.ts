@@ -1,0 +1,61 @@
+import type { Command } from "commander";
+import { Catalog } from "../../cluster/catalog.js";
+import { openLog, secretsOf } from "../../cluster/log.js";
+import { type NodeOptions, startNode, withNodeOptions } from "../../cluster/node.js";
+import { keepSchedules, loadSchedules } from "../../cluster/schedules.js";
+import { startUpkeep } from "../../cluster/upkeep.js";
+import { InputError } from "../../errors.js";
+import { serverRoutes } from "../../server/api/routes.js";
+import { ApiToken } from "../../server/api/token.js";
+import { openEmbeddedDatabase } from "../../store/embedded.js";
+import { openPostgresDatabase } from "../../store/sql.js";
+import { withServices } from "../dial.js";
+import { stopSignal } from "../exit.js";
+
+const DEFAULT_PORT = 8080;
+
+interface Options extends NodeOptions {
+  data: string;
+  schedules?: string;
+  newToken?: boolean;
+}
+
+export function define(program: Command): void {
+  const command = program
+    .command("serve")
+    .description("run the server: an API, live pages and scheduled runs")
+    .option("--data <dir>", "where it keeps its runs, unless DIALBENCH_DATABASE_URL is set", "dialbench-data")
+    .option("--schedules <file>", "runs to start by the clock")
+    .option("--new-token", "make and print a new API token, in place of the one that it made before");
+  withNodeOptions(command, String(DEFAULT_PORT)).action(serve);
+}
+
+async function serve(options: Options): Promise<void> {
+  const url = process.env.DIALBENCH_DATABASE_URL;
+  if (!url && options.slots === 0)
+    throw new InputError("--slots 0: needs workers, and they need DIALBENCH_DATABASE_URL");
+  const token = new ApiToken(options.newToken);
+  const catalog = await Catalog.load(options);
+  const schedules = options.schedules === undefined ? [] : await loadSchedules(options.schedules, catalog);
+  const secrets = secretsOf(catalog);
+  const log = openLog(secrets);
+  const stop = stopSignal();
+  await withServices(async (services) => {
+    const database = await services.own(url ? openPostgresDatabase(url) : openEmbeddedDatabase(options.data));
+    const node = await startNode(services, {
+      ...{ database, log, catalog, options },
+      port: catalog.options.httpPort ?? DEFAULT_PORT,
+      routes: (app, parts) => serverRoutes(app, { ...parts, schedules, token }),
+    });
+    // Only a server that has started makes a token, since it is shown once.
+    const made = await token.establish(database);
+    if (made) {
+      secrets.add(made);
+      console.log(`The API token, shown only this once: ${made}`);
+    }
+    await services.own(startUpkeep(node.cluster));
+    await keepSchedules(node.cluster, catalog, schedules);
+    console.log(`dialbench is listening on ${node.url}${made ? `\nOpen ${node.url}/#token=${made}` : ""}`);
+    await node.drainOn(stop);
+  });
+}

@@ -1,0 +1,100 @@
+/** Takes the next job of a queue, if every limit allows one more call. */
+import { randomBytes } from "node:crypto";
+import { parseSipUri } from "../../sip/uri.js";
+import type { Route } from "../run/reach.js";
+import { RunRows } from "../store/run-rows.js";
+import type { Sql } from "../store/sql.js";
+import { type Cluster, lockLedger, type Ticket, within } from "./queue.js";
+
+/** What a run's calls are held to, on all nodes together. */
+export interface Allowance {
+  concurrency: number;
+  route: Route;
+}
+
+export interface Admitted {
+  /** The call's id. */
+  id: string;
+  ticket: Ticket;
+  number: string | undefined;
+}
+
+/** Agents that go through one account at one host share its limits. */
+export function trunkKey({ callee: { trunk } }: Route): string | null {
+  return trunk ? `${trunk.user ?? ""}@${parseSipUri(trunk.uri).host.toLowerCase()}` : null;
+}
+
+/** Undoes the transaction, which puts the job back. */
+class NoRoom extends Error {}
+
+/** A job is active exactly while its call has a row in `live_calls`: one transaction makes both so. */
+export function admit(
+  { database, boss }: Cluster,
+  node: string,
+  queue: string,
+  allowanceOf: (run: string) => Allowance | undefined,
+): Promise<Admitted | undefined> {
+  const admitting = database.transaction(async (sql) => {
+    await lockLedger(sql);
+    const [job] = await boss.fetch<Ticket>(queue, within(sql));
+    if (!job) return undefined;
+    const ticket = job.data;
+    const open = await sql.query("select from dialbench.runs where id = $1 and status = 'running' and stop is null", [
+      ticket.run,
+    ]);
+    if (open.length === 0) return void (await boss.deleteJob(queue, job.id, within(sql)));
+
+    const allowance = allowanceOf(ticket.run);
+    if (!allowance || !(await hasRoom(sql, node, ticket, allowance))) throw new NoRoom();
+    const { route } = allowance;
+    const number = await leaseNumber(sql, route.limits);
+    const id = randomBytes(16).toString("hex");
+    await sql.query(
+      `insert into dialbench.live_calls (id, run, node, job, queue, ticket, agent, trunk, number, rest_ms)
+        values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+      [
+        ...[id, ticket.run, node, job.id, queue, JSON.stringify(ticket), ticket.about.agent.name, trunkKey(route)],
+        ...[number ?? null, route.limits.numberRestMs ?? null],
+      ],
+    );
+    const { scenario, conditions } = ticket.about;
+    await new RunRows(sql, ticket.run).announce("call.started", { call: id, scenario, conditions });
+    return { id, ticket, number };
+  });
+  return admitting.catch((error: unknown) => {
+    if (error instanceof NoRoom) return undefined;
+    throw error;
+  });
+}
+
+async function hasRoom(sql: Sql, node: string, ticket: Ticket, { concurrency, route }: Allowance): Promise<boolean> {
+  const [live] = await sql.query<{ run: number; agent: number; trunk: number; enrolled: boolean }>(
+    `select count(*) filter (where run = $1)::int as run, count(*) filter (where agent = $2)::int as agent,
+      count(*) filter (where trunk = $3)::int as trunk, exists (select from dialbench.nodes where id = $4) as enrolled
+      from dialbench.live_calls`,
+    [ticket.run, ticket.about.agent.name, trunkKey(route), node],
+  );
+  return (
+    live?.enrolled === true &&
+    live.run < concurrency &&
+    live.agent < (route.limits.concurrency ?? Infinity) &&
+    live.trunk < (route.callee.trunk?.concurrency ?? Infinity)
+  );
+}
+
+/** The number that has been free longest. One that ties tool calls to its call is held alone, and then rests. */
+async function leaseNumber(sql: Sql, { from, numberRestMs }: Route["limits"]): Promise<string | undefined> {
+  if (!from) return undefined;
+  const [leased] = await sql.query<{ number: string }>(
+    `insert into dialbench.numbers
+      select number, clock_timestamp() from unnest($1::text[]) with ordinality as own (number, place)
+        left join dialbench.numbers using (number)
+        where (free_at is null or free_at <= clock_timestamp()) and not exists (
+          select from dialbench.live_calls live where live.number = own.number and ($2 or rest_ms is not null))
+        order by free_at nulls first, place limit 1
+      on conflict (number) do update set free_at = excluded.free_at returning number`,
+    [from, numberRestMs !== undefined],
+  );
+  if (!leased) throw new NoRoom();
+  return leased.number;
+}

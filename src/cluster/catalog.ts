@@ -1,0 +1,116 @@
+/** The agents and packs that a node's operator named, read once. Their secrets never leave the process. */
+import { createHash } from "node:crypto";
+import { basename, resolve } from "node:path";
+import { type Configured, configured } from "../cli/config.js";
+import { choicesIn, networkIn } from "../cli/line-options.js";
+import { modelFor } from "../cli/models.js";
+import { type Prepared, prepare, type RunOptions } from "../cli/prepare.js";
+import { allOrMistakes, InputError } from "../errors.js";
+import { contentOf, planCalls, select } from "../run/plan.js";
+import { type Route, routeTo } from "../run/reach.js";
+import { type Agent, loadAgent, shownTarget } from "../scenario/agent.js";
+import { PRESETS } from "../scenario/conditions.js";
+import { nearest } from "../scenario/issues.js";
+import { CARD_PACK, type LoadedScenario, loadScenarios } from "../scenario/load.js";
+import { loadPrices, type Prices } from "../stats/prices.js";
+import type { RunRequest } from "./run-request.js";
+
+const MAX_CALLS = 20_000;
+
+export interface CatalogOptions extends RunOptions {
+  agent?: string[];
+  pack?: string[];
+}
+
+/** The scenarios under one path. */
+export interface Shelf {
+  name: string;
+  hash: string;
+  scenarios: LoadedScenario[];
+}
+
+export class Catalog {
+  static async load(given: CatalogOptions): Promise<Catalog> {
+    const options = await configured(given);
+    const agents = await allOrMistakes((options.agent ?? []).map(loadAgent));
+    const packs = await allOrMistakes((options.pack ?? [CARD_PACK]).map(loadShelf));
+    const routes = new Map(agents.map((agent) => [agent, routeTo(agent, choicesIn(options))]));
+    // A missing key or secret should stop the server now, and not each run later.
+    await allOrMistakes<unknown>([
+      networkIn(options),
+      modelFor("caller", options.caller),
+      modelFor("judge", options.judge),
+    ]);
+    const prices = await loadPrices(options.prices);
+    return new Catalog(options, byName("--agent", agents), byName("--pack", packs), routes, prices);
+  }
+
+  private constructor(
+    readonly options: Configured<CatalogOptions>,
+    readonly agents: ReadonlyMap<string, Agent>,
+    readonly packs: ReadonlyMap<string, Shelf>,
+    readonly routes: ReadonlyMap<Agent, Route>,
+    readonly prices: Prices,
+  ) {}
+
+  /** One for each agent and pack. */
+  get queues(): string[] {
+    return [...this.agents.keys()].flatMap((agent) =>
+      [...this.packs.keys()].map((pack) => this.queueOf({ agent, pack })),
+    );
+  }
+
+  /** Nodes share a queue only if they would place and grade its calls alike. */
+  queueOf(request: Pick<RunRequest, "agent" | "pack">): string {
+    const { name, target, tools } = pick("agent", request.agent, this.agents);
+    const { hash } = pick("pack", request.pack, this.packs);
+    const { caller, judge, tts, stt, transcribe } = this.options;
+    const alike = [name, shownTarget(target), tools, request.pack, hash, caller, judge, tts, stt, transcribe];
+    return `calls-${createHash("sha256").update(JSON.stringify(alike)).digest("hex").slice(0, 24)}`;
+  }
+
+  /** The same request gives the same plan on every node that has its queue. */
+  async prepare(request: RunRequest): Promise<Prepared> {
+    const agent = pick("agent", request.agent, this.agents);
+    const { repeat, conditions, concurrency, thresholds } = request;
+    const maxMinutes = Math.min(request.maxMinutes ?? Infinity, this.options.maxMinutes ?? Infinity);
+    try {
+      const scenarios = select(pick("pack", request.pack, this.packs).scenarios, request.only);
+      const calls = scenarios.length * repeat * (conditions.length || 1);
+      if (calls > MAX_CALLS) throw new InputError(`this would be ${calls} calls, and a run holds at most ${MAX_CALLS}`);
+      const prepared = await prepare(planCalls(agent, scenarios, repeat), {
+        ...this.options,
+        concurrency,
+        threshold: thresholds,
+        conditions:
+          conditions.length > 0 ? conditions.map((name) => ({ name, settings: { ...PRESETS[name] } })) : undefined,
+        maxMinutes: Number.isFinite(maxMinutes) ? maxMinutes : undefined,
+      });
+      return prepared;
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(error.message.replace(/^--(only|threshold)/, "$1")) : error;
+    }
+  }
+}
+
+async function loadShelf(path: string): Promise<Shelf> {
+  const scenarios = await loadScenarios([path]);
+  const { packs, packHash } = contentOf(scenarios);
+  const name = packs.length === 1 && packs[0] ? packs[0].name : basename(resolve(path)).replace(/\.ya?ml$/i, "");
+  return { name, hash: packHash, scenarios };
+}
+
+function byName<Named extends { name: string }>(option: string, all: Named[]): Map<string, Named> {
+  const named = new Map(all.map((each) => [each.name, each]));
+  const twin = all.find((each) => named.get(each.name) !== each);
+  if (twin) throw new InputError(`${option}: two are named ${twin.name}`);
+  return named;
+}
+
+function pick<Named>(kind: "agent" | "pack", name: string, named: ReadonlyMap<string, Named>): Named {
+  const found = named.get(name);
+  if (found) return found;
+  const meant = nearest(name, [...named.keys()]);
+  const hint = meant ? `did you mean ${meant}?` : `its operator names them with --${kind}`;
+  throw new InputError(`${kind}: the server has none named ${JSON.stringify(name)}; ${hint}`);
+}

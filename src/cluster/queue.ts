@@ -1,0 +1,52 @@
+/** The pg-boss queues: one job for each attempt at a planned call. */
+import PgBoss from "pg-boss";
+import type { Logger } from "pino";
+import type { CallRecord } from "../call/record.js";
+import type { Database, Sql } from "../store/sql.js";
+
+/** A job's data. */
+export interface Ticket {
+  run: string;
+  /** The call's place in the run's plan. */
+  index: number;
+  attempt: number;
+  /** A worker has been lost with this call once already. */
+  wasLost?: boolean;
+  /** Enough for any node to write the record of a call that was lost. */
+  about: Pick<CallRecord, "agent" | "conditions"> & { scenario: { id: string; repeat: number } };
+}
+
+export interface Cluster {
+  database: Database;
+  boss: PgBoss;
+  log: Logger;
+}
+
+/** A schedule's few calls do not wait behind a long run, nor a redial behind its own. */
+export const PRIORITY = { asked: 0, scheduled: 1, redial: 2 };
+
+/** A lost worker is found by its heartbeat, so no job expires, and pg-boss retries none by itself. */
+export const CALL_QUEUE = { retryLimit: 0, expireInSeconds: 23 * 3600, retentionMinutes: 365 * 24 * 60 };
+
+/** Has a pg-boss command take part in our transaction. */
+export const within = (sql: Sql) => ({
+  db: { executeSql: async (text: string, values?: unknown[]) => ({ rows: await sql.query(text, values) }) },
+});
+
+/** Every change to who holds which call is made under this one lock, so limits hold across nodes. */
+export const lockLedger = (sql: Sql) => sql.query("select pg_advisory_xact_lock(hashtext('dialbench ledger'))");
+
+/** The jobs of one run are fetched in the order of their ids. */
+export const firstJobId = (run: string, index: number) => run + index.toString(16).padStart(16, "0");
+
+export async function startBoss(database: Database, log: Logger, keepsTime: boolean): Promise<PgBoss> {
+  const boss = new PgBoss({
+    ...within(database),
+    schema: "dialbench_queue",
+    schedule: keepsTime,
+    cronMonitorIntervalSeconds: 2,
+    cronWorkerIntervalSeconds: 1,
+  });
+  boss.on("error", (error) => log.error({ cause: error.message }, "the queue failed"));
+  return boss.start();
+}

@@ -1,0 +1,23 @@
+/** What the API, or a schedule, may ask for: choices among what the operator configured, and nothing else. */
+import { z } from "zod";
+import { PRESETS } from "../scenario/conditions.js";
+
+const name = z.string().min(1).max(300);
+
+export const runRequest = z.strictObject({
+  agent: name.describe("The name of one of the server's agents."),
+  pack: name.describe("The name of one of the server's packs."),
+  only: z.array(name).max(1000).default([]).describe("Scenario ids or groups. None means all."),
+  repeat: z.int().min(1).max(1000).default(1),
+  concurrency: z.int().min(1).max(1000).default(4),
+  // Settings of a condition can name a file or a speech provider.
+  conditions: z
+    .array(z.enum(Object.keys(PRESETS)))
+    .max(20)
+    .default([])
+    .describe("Presets of line conditions, the baseline first."),
+  thresholds: z.array(name).max(50).default([]),
+  maxMinutes: z.number().min(0.01).max(1e6).optional().describe("Stop when all calls together have lasted this long."),
+});
+
+export type RunRequest = z.infer<typeof runRequest>;

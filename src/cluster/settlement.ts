@@ -1,0 +1,113 @@
+/** Ends an attempt at a call. Its record, its job and any redial change in one transaction, or not at all. */
+import { measure } from "../call/metrics.js";
+import type { CallMedia } from "../call/place-call.js";
+import { type CallRecord, FORMAT_VERSION } from "../call/record.js";
+import { verdictOf } from "../run/summary.js";
+import { RunRows } from "../store/run-rows.js";
+import { isoTime, type Sql } from "../store/sql.js";
+import { type Cluster, lockLedger, PRIORITY, type Ticket, within } from "./queue.js";
+
+export interface Outcome {
+  /** Absent if the call was stopped before it was dialled. */
+  record?: CallRecord;
+  media?: CallMedia;
+  /** How often a call that the caller spoiled is placed again. */
+  redials?: number;
+}
+
+/** For how long a row of `live_calls` has been connected. */
+export const CONNECTED_MS =
+  "coalesce(extract(epoch from coalesce(hung_up_at, now()) - connected_at), 0)::float8 * 1000";
+
+class AlreadySettled extends Error {}
+
+/** Gives false, and stores nothing, if another node has settled the call: it took this one for lost. */
+export async function settle(cluster: Cluster, run: string, id: string, outcome: Outcome): Promise<boolean> {
+  try {
+    await cluster.database.transaction(async (sql) => {
+      // A recording takes a while to write, and needs no lock.
+      if (outcome.media) await new RunRows(sql, run).saveMedia(id, outcome.media);
+      await lockLedger(sql);
+      await enter(cluster, sql, id, outcome);
+    });
+    return true;
+  } catch (error) {
+    if (error instanceof AlreadySettled) return false;
+    throw error;
+  }
+}
+
+async function enter({ boss }: Cluster, sql: Sql, id: string, { record, redials = 0 }: Outcome): Promise<void> {
+  const [live] = await sql.query<{ job: string; queue: string; ticket: string; stop: string | null }>(
+    `with gone as (delete from dialbench.live_calls where id = $1 returning *, ${CONNECTED_MS} as ms),
+      rested as (update dialbench.numbers set free_at = clock_timestamp() + make_interval(secs => rest_ms / 1000)
+        from gone where numbers.number = gone.number and rest_ms is not null)
+      update dialbench.runs set spent_ms = spent_ms + ms from gone where runs.id = run
+      returning job, gone.queue, ticket, stop`,
+    [id],
+  );
+  if (!live) throw new AlreadySettled();
+  const ticket: Ticket = JSON.parse(live.ticket);
+  const next = live.stop ? undefined : redialOf(ticket, record, redials);
+  await boss.complete(live.queue, live.job, {}, within(sql));
+  if (next) await boss.send(live.queue, next, { priority: PRIORITY.redial, ...within(sql) });
+
+  const rows = new RunRows(sql, ticket.run);
+  const lostTwice = record?.end.reason === "interrupted" && !live.stop && !next;
+  const stored: CallRecord | undefined = lostTwice
+    ? { ...record, end: { ...record.end, reason: "harness-error" } }
+    : record;
+  if (stored) await rows.saveRecord(stored, next ? null : ticket.index);
+  const result = stored && { verdict: verdictOf(stored), end: stored.end };
+  await rows.announce("call.ended", { call: id, ...result, redialled: next !== undefined });
+}
+
+/** An interrupted call that is placed again is superseded, and counts in no figure. */
+function redialOf(ticket: Ticket, record: CallRecord | undefined, redials: number): Ticket | undefined {
+  if (!record) return ticket;
+  if (record.end.reason === "interrupted") return ticket.wasLost ? undefined : { ...ticket, wasLost: true };
+  return record.caller?.spoiled && ticket.attempt <= redials ? { ...ticket, attempt: ticket.attempt + 1 } : undefined;
+}
+
+/** Ends the calls of nodes whose heartbeat has stopped, and any in this node's name that it does not hold. */
+export async function settleLostCalls(cluster: Cluster, node: string, held: string[]): Promise<void> {
+  const { database, log } = cluster;
+  const gone = await database.query<{ name: string }>(
+    "delete from dialbench.nodes where expires_at < now() and id <> $1 returning name",
+    [node],
+  );
+  for (const { name } of gone) log.warn({ node: name }, "a node has stopped answering");
+  const lost = await database.query<{ id: string; ticket: string; startedAt: string; answered: boolean }>(
+    `select id, ticket, ${isoTime("taken_at")} as "startedAt", connected_at is not null as answered
+      from dialbench.live_calls
+      where node not in (select id from dialbench.nodes) or (node = $1 and id <> all ($2::text[]))`,
+    [node, held],
+  );
+  for (const { id, ticket: text, ...known } of lost) {
+    const ticket: Ticket = JSON.parse(text);
+    const record = failedRecord(id, ticket, { reason: "interrupted", detail: "the call's worker was lost", ...known });
+    if (await settle(cluster, ticket.run, id, { record })) log.warn({ run: ticket.run, call: id }, "a call was lost");
+  }
+}
+
+/** The record of a call of which nothing is left but that dialbench failed it. */
+export function failedRecord(
+  id: string,
+  { about, attempt }: Ticket,
+  how: { reason: "interrupted" | "harness-error"; detail: string; startedAt: string; answered?: boolean },
+): CallRecord {
+  const { reason, detail, startedAt, answered } = how;
+  return {
+    formatVersion: FORMAT_VERSION,
+    id,
+    startedAt,
+    ...about,
+    scenario: { ...about.scenario, attempt },
+    connection: { status: answered ? "answered" : "unreachable", sipStatus: null, codec: null },
+    end: { by: "harness", reason, detail, atMs: 0 },
+    metrics: measure([], { ringMs: undefined, answerMs: undefined, firstPacketMs: undefined, endMs: 0 }),
+    warnings: [],
+    events: [],
+    grade: { passed: false, gradedAt: new Date().toISOString(), assertions: [] },
+  };
+}

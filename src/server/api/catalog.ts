@@ -1,0 +1,97 @@
+/** What the operator configured. It can be read here, and changed only in the server's files. */
+import { z } from "zod";
+import { runRequest } from "../../cluster/run-request.js";
+import { nextTimeOf, startScheduled } from "../../cluster/schedules.js";
+import { contentOf } from "../../run/plan.js";
+import { shownTarget } from "../../scenario/agent.js";
+import { findRun, runEntry } from "../../store/run-list.js";
+import { RequestError } from "../../tools/request-error.js";
+import { type Api, type ApiParts, byName } from "./api.js";
+
+export const agentEntry = z.object({
+  name: z.string(),
+  target: z.string(),
+  platform: z.string().nullable(),
+  throughTrunk: z.boolean().describe("Its calls may cost money."),
+});
+
+export const packEntry = z.object({
+  name: z.string(),
+  hash: z.string(),
+  scenarios: z.array(z.object({ id: z.string(), group: z.string().optional() })),
+});
+
+export const scheduleEntry = z.object({
+  name: z.string(),
+  cron: z.string(),
+  timezone: z.string(),
+  nextAt: z.string(),
+  maxMinutesPerDay: z.number().optional(),
+  keepDays: z.number().optional(),
+  ...runRequest.shape,
+});
+
+export const nodeEntry = z.object({ name: z.string(), slots: z.int(), calls: z.int() });
+
+const listing = <Entry extends z.ZodType>(summary: string, entry: Entry) => ({
+  schema: { tags: ["configuration"], summary, response: { 200: z.array(entry) } },
+});
+
+export function catalogRoutes(api: Api, { cluster, catalog, schedules }: ApiParts): void {
+  api.get("/v1/agents", listing("The agents that runs may dial", agentEntry), async () =>
+    [...catalog.routes].map(([{ name, target, platform = null }, { callee }]) => ({
+      name,
+      target: shownTarget(target),
+      platform,
+      throughTrunk: callee.trunk !== undefined,
+    })),
+  );
+
+  api.get("/v1/packs", listing("The packs that runs may use", packEntry), async () =>
+    [...catalog.packs.values()].map(({ name, hash, scenarios }) => ({
+      name,
+      hash,
+      scenarios: scenarios.map(({ scenario: { id, group } }) => ({ id, group })),
+    })),
+  );
+
+  api.get(
+    "/v1/packs/:name",
+    {
+      schema: { tags: ["configuration"], summary: "A pack and its scenarios, as run.json keeps them", params: byName },
+    },
+    async ({ params }) => {
+      const shelf = catalog.packs.get(params.name);
+      if (!shelf) throw new RequestError(404, "no pack has this name");
+      return contentOf(shelf.scenarios);
+    },
+  );
+
+  api.get("/v1/nodes", listing("The server and its workers", nodeEntry), () =>
+    cluster.database.query<z.infer<typeof nodeEntry>>(
+      `select name, slots, (select count(*)::int from dialbench.live_calls where node = nodes.id) as calls
+        from dialbench.nodes order by name`,
+    ),
+  );
+
+  api.get("/v1/schedules", listing("The runs that start by the clock", scheduleEntry), async () =>
+    schedules.map((schedule) => ({ ...schedule, nextAt: nextTimeOf(schedule) })),
+  );
+
+  api.post(
+    "/v1/schedules/:name/runs",
+    {
+      schema: {
+        tags: ["runs"],
+        summary: "Start a schedule's run now, within its limits",
+        params: byName,
+        response: { 201: runEntry },
+      },
+    },
+    async ({ params }, reply) => {
+      const schedule = schedules.find(({ name }) => name === params.name);
+      if (!schedule) throw new RequestError(404, "no schedule has this name");
+      return reply.code(201).send(await findRun(cluster.database, await startScheduled(cluster, catalog, schedule)));
+    },
+  );
+}

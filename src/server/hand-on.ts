@@ -1,0 +1,45 @@
+/** Passes a tool request to the node that holds its call. */
+import type { FastifyReply } from "fastify";
+import type { Clues } from "../tools/desk.js";
+import { causeOf, type Exchanged, exchange } from "../tools/exchange.js";
+import { MAX_LARGE_BODY_BYTES } from "../tools/json.js";
+import { RequestError } from "../tools/request-error.js";
+import { HOP_HEADERS, headerOf, type Request, type ToolRouteOptions } from "./requests.js";
+
+/** A request that bears it is not passed on again. */
+const HANDED_ON = "x-dialbench-handed-on";
+const LIMITS = { timeoutMs: 120_000, maxBytes: 4 * MAX_LARGE_BODY_BYTES };
+
+export const wasHandedOn = (request: Request): boolean => headerOf(request, HANDED_ON) !== undefined;
+
+export async function holderOf(options: ToolRouteOptions, request: Request, clues: Clues | undefined) {
+  return clues && request.method === "POST" && !wasHandedOn(request) ? options.holderOf?.(clues) : undefined;
+}
+
+/** The request goes as it came, so the holder checks its credentials again. */
+export function passTo(holder: string, request: Request): Promise<Exchanged> {
+  const headers = Object.entries(request.headers).filter(([name]) => !HOP_HEADERS.test(name));
+  const { pathname, search } = new URL(request.url.replace(/^\/+/, "/"), "http://node");
+  const sent = { ...Object.fromEntries(headers.map(([name, value]) => [name, String(value)])), [HANDED_ON]: "1" };
+  return exchange(holder + pathname + search, sent, request.body ?? "", LIMITS).catch((error: unknown) => {
+    throw new RequestError(
+      502,
+      `the node that holds this call cannot be reached; check its --node-url: ${causeOf(error)}`,
+    );
+  });
+}
+
+/** Answers with what the holder answers, and says whether there was one. */
+export async function handOn(
+  options: ToolRouteOptions,
+  request: Request,
+  reply: FastifyReply,
+  clues: Clues | undefined,
+) {
+  const holder = await holderOf(options, request, clues);
+  if (!holder) return false;
+  const { status, type, body } = await passTo(holder, request);
+  if (type) reply.type(type);
+  await reply.code(status).send(body);
+  return true;
+}

@@ -72,10 +72,10 @@ export async function startNode(services: Services, setup: NodeSetup) {
   const boss = await startBoss(database, log, routes !== undefined);
   services.own(Promise.resolve({ close: () => boss.stop({ close: false }) }));
   for (const name of catalog.queues) await boss.createQueue(name, { name, ...CALL_QUEUE });
-  const cluster = { database, boss, log };
+  const metrics = new Metrics();
+  const cluster = { database, boss, log, metrics };
 
   const desk = deskFor(catalog);
-  const metrics = new Metrics();
   const plant = new Plant(cluster, () => ({ desk, metrics, baseUrl: catalog.options.publicUrl ?? nodeUrl }));
   const parts = { cluster, catalog, plant };
   let worker: Worker | undefined;

@@ -2,6 +2,7 @@
 import PgBoss from "pg-boss";
 import type { Logger } from "pino";
 import type { CallRecord } from "../call/record.js";
+import type { Metrics } from "../server/metrics.js";
 import type { Database, Sql } from "../store/sql.js";
 
 /** A job's data. */
@@ -20,6 +21,7 @@ export interface Cluster {
   database: Database;
   boss: PgBoss;
   log: Logger;
+  metrics: Metrics;
 }
 
 /** A schedule's few calls do not wait behind a long run, nor a redial behind its own. */

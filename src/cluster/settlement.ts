@@ -71,7 +71,7 @@ function redialOf(ticket: Ticket, record: CallRecord | undefined, redials: numbe
 
 /** Ends the calls of nodes whose heartbeat has stopped, and any in this node's name that it does not hold. */
 export async function settleLostCalls(cluster: Cluster, node: string, held: string[]): Promise<void> {
-  const { database, log } = cluster;
+  const { database, log, metrics } = cluster;
   const gone = await database.query<{ name: string }>(
     "delete from dialbench.nodes where expires_at < now() and id <> $1 returning name",
     [node],
@@ -86,7 +86,9 @@ export async function settleLostCalls(cluster: Cluster, node: string, held: stri
   for (const { id, ticket: text, ...known } of lost) {
     const ticket: Ticket = JSON.parse(text);
     const record = failedRecord(id, ticket, { reason: "interrupted", detail: "the call's worker was lost", ...known });
-    if (await settle(cluster, ticket.run, id, { record })) log.warn({ run: ticket.run, call: id }, "a call was lost");
+    if (!(await settle(cluster, ticket.run, id, { record }))) continue;
+    metrics.callEnded(record);
+    log.warn({ run: ticket.run, call: id }, "a call was lost");
   }
 }
 

@@ -62,7 +62,7 @@ export class Shift {
     for (let tried = 1; ; tried++) {
       try {
         if (!(await settle(this.cluster, run, call, outcome))) return log.warn({ run, call }, "a result came too late");
-        if (record?.grade) this.kit.equipment.http.metrics.callGraded(record.grade);
+        if (record?.grade) this.cluster.metrics.callGraded(record.grade, record, this.#grader.scenarioOf(record));
         return log.info({ run, call, verdict: record && verdictOf(record), end: record?.end.reason }, "a call ended");
       } catch (error) {
         if (tried === SAVE.tries) throw error;
@@ -88,7 +88,15 @@ export class Shift {
         callId: id,
         attempt: ticket.attempt,
         signal,
-        onEvent: (event) => tell(() => this.rows.announce("call.event", { call: id, event })),
+        onEvent: (event) => {
+          tell(() => this.rows.announce("call.event", { call: id, event }));
+          tell(() =>
+            database.query("update dialbench.live_calls set latest_event = $2 where id = $1", [
+              id,
+              JSON.stringify(event),
+            ]),
+          );
+        },
         onLine: (connected) => {
           const column = connected ? "connected_at" : "hung_up_at";
           tell(() => database.query(`update dialbench.live_calls set ${column} = now() where id = $1`, [id]));
@@ -97,7 +105,9 @@ export class Shift {
       return { record, media };
     } catch (error) {
       if (signal.aborted) return {};
-      return { record: failedRecord(id, ticket, { reason: "harness-error", detail: messageOf(error), startedAt }) };
+      const record = failedRecord(id, ticket, { reason: "harness-error", detail: messageOf(error), startedAt });
+      this.cluster.metrics.callEnded(record);
+      return { record };
     } finally {
       await told;
     }

@@ -146,7 +146,7 @@ class Run {
       await Promise.all([store.saveMedia(record.id, media), store.saveRecord(record)]);
       this.#witness(record);
       await this.#grade(record);
-      if (record.grade) http.metrics.callGraded(record.grade);
+      if (record.grade) http.metrics.callGraded(record.grade, record, call.scenario);
       attempts.push(record);
       await this.#save();
       observer.onRecord(call, record);

@@ -89,7 +89,8 @@ export const MIGRATIONS: readonly string[] = [
     rest_ms float8,
     taken_at timestamptz not null default now(),
     connected_at timestamptz,
-    hung_up_at timestamptz
+    hung_up_at timestamptz,
+    latest_event text
   );
 
   create table dialbench.numbers (number text primary key, free_at timestamptz not null);

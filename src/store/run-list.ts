@@ -1,32 +1,7 @@
 /** Runs as a list shows them, with how far each has come. */
-import { z } from "zod";
-import { runFile } from "./run-file.js";
+import type { RunEntry } from "./run-entry.js";
 import { noSuchRun } from "./run-rows.js";
 import { isoTime, type Sql } from "./sql.js";
-
-export const runEntry = z.object({
-  id: z.string(),
-  status: runFile.shape.status,
-  startedAt: z.string(),
-  endedAt: z.string().nullable().describe("Null until the run's figures are final."),
-  agents: z.array(z.string()),
-  packs: z.array(z.string()),
-  schedule: z.string().nullable().describe("The schedule that started it."),
-  imported: z.boolean(),
-  stopping: z.boolean(),
-  problem: z.string().nullable().describe("Why dialbench could not go on with it."),
-  progress: z.object({
-    planned: z.int(),
-    done: z.int().describe("Planned calls that have their result."),
-    passed: z.int(),
-    active: z.int(),
-  }),
-  completion: z.number().nullable().describe("Null while it is running."),
-  minutes: z.number().describe("How long this server's calls for it were connected."),
-  revision: z.int().describe("Grows with each change."),
-});
-
-export type RunEntry = z.infer<typeof runEntry>;
 
 const RESULTS = "select count(*)::int from dialbench.calls where run = runs.id and result_of is not null";
 

@@ -1,37 +1,13 @@
 /** What the operator configured. It can be read here, and changed only in the server's files. */
 import { z } from "zod";
-import { runRequest } from "../../cluster/run-request.js";
 import { nextTimeOf, startScheduled } from "../../cluster/schedules.js";
 import { contentOf } from "../../run/plan.js";
 import { shownTarget } from "../../scenario/agent.js";
-import { findRun, runEntry } from "../../store/run-list.js";
+import { runEntry } from "../../store/run-entry.js";
+import { findRun } from "../../store/run-list.js";
 import { RequestError } from "../../tools/request-error.js";
 import { type Api, type ApiParts, byName } from "./api.js";
-
-export const agentEntry = z.object({
-  name: z.string(),
-  target: z.string(),
-  platform: z.string().nullable(),
-  throughTrunk: z.boolean().describe("Its calls may cost money."),
-});
-
-export const packEntry = z.object({
-  name: z.string(),
-  hash: z.string(),
-  scenarios: z.array(z.object({ id: z.string(), group: z.string().optional() })),
-});
-
-export const scheduleEntry = z.object({
-  name: z.string(),
-  cron: z.string(),
-  timezone: z.string(),
-  nextAt: z.string(),
-  maxMinutesPerDay: z.number().optional(),
-  keepDays: z.number().optional(),
-  ...runRequest.shape,
-});
-
-export const nodeEntry = z.object({ name: z.string(), slots: z.int(), calls: z.int() });
+import { agentEntry, type NodeEntry, nodeEntry, packEntry, scheduleEntry } from "./shapes.js";
 
 const listing = <Entry extends z.ZodType>(summary: string, entry: Entry) => ({
   schema: { tags: ["configuration"], summary, response: { 200: z.array(entry) } },
@@ -68,7 +44,7 @@ export function catalogRoutes(api: Api, { cluster, catalog, schedules }: ApiPart
   );
 
   api.get("/v1/nodes", listing("The server and its workers", nodeEntry), () =>
-    cluster.database.query<z.infer<typeof nodeEntry>>(
+    cluster.database.query<NodeEntry>(
       `select name, slots, (select count(*)::int from dialbench.live_calls where node = nodes.id) as calls
         from dialbench.nodes order by name`,
     ),

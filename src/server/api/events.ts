@@ -2,6 +2,8 @@
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { progressOf } from "../../cluster/progress.js";
+import { runProgress } from "../../store/run-entry.js";
 import { findRun } from "../../store/run-list.js";
 import type { Sql } from "../../store/sql.js";
 import { type Api, type ApiParts, byId, bytesOf } from "./api.js";
@@ -20,6 +22,19 @@ const headers = z.looseObject({
 });
 
 export function eventRoutes(api: Api, { cluster: { database } }: ApiParts): void {
+  api.get(
+    "/v1/runs/:id/progress",
+    {
+      schema: {
+        tags: ["runs"],
+        summary: "How far a run has come, and its calls in progress",
+        params: byId,
+        response: { 200: runProgress },
+      },
+    },
+    ({ params }) => progressOf(database, params.id),
+  );
+
   api.get(
     "/v1/runs/:id/events",
     {

@@ -10,22 +10,10 @@ import { LABELS_FILE, labelsAsCsv, labelsOf, saveLabel } from "../../store/label
 import { findRun } from "../../store/run-list.js";
 import { findCall } from "../../store/run-rows.js";
 import { type Api, type ApiParts, byId, bytesOf, storedId } from "./api.js";
+import { label, labelTask } from "./shapes.js";
 
 const tags = ["labels"];
-const label = z.enum(["pass", "fail", "unsure"]);
 const labeller = z.string().trim().max(100).default("");
-
-export const labelTask = z.object({
-  call: z.string(),
-  transcript: z.string(),
-  statements: z.array(
-    z.object({
-      assertion: z.string(),
-      statement: z.string(),
-      label: label.optional().describe("This labeller's own."),
-    }),
-  ),
-});
 
 const newLabel = z.strictObject({
   call: storedId,

@@ -11,7 +11,7 @@ import { RequestError } from "../../tools/request-error.js";
 import { callView } from "../../web/call-view.js";
 import { overviewOf, runView } from "../../web/run-view.js";
 import { SeededRows } from "../../web/seeded-rows.js";
-import { ASSET_FOLDER, ASSETS, SHELL } from "../../web/shell.js";
+import { ASSET_FOLDER, ASSETS, LIVE_SHELL } from "../../web/shell.js";
 import { type Api, type ApiParts, byId, storedId } from "./api.js";
 
 const MAX_COMPARED = 20;
@@ -19,7 +19,7 @@ const MAX_COMPARED = 20;
 /** These hold no data, so they need no token. */
 export async function pageRoutes(app: FastifyInstance): Promise<void> {
   const headers = { "cache-control": "no-cache", "x-content-type-options": "nosniff", "x-frame-options": "DENY" };
-  app.get("/", (_request, reply) => reply.headers(headers).type("text/html; charset=utf-8").send(SHELL));
+  app.get("/", (_request, reply) => reply.headers(headers).type("text/html; charset=utf-8").send(LIVE_SHELL));
   for (const name of ASSETS) {
     const type = `text/${name.endsWith(".js") ? "javascript" : "css"}; charset=utf-8`;
     app.get(`/${name}`, async (_request, reply) => {

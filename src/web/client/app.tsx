@@ -9,12 +9,12 @@ import { useData } from "./use-data.js";
 
 export function App({ source }: { source: Source }) {
   const route = useRoute();
-  const overview = useData(source, "", () => source.overview());
+  const overview = useData("", () => source.overview());
   const only = overview.data?.runs.length === 1 ? overview.data.runs[0] : undefined;
   const runId = route.run ?? only?.id;
   const page = JSON.stringify([runId, route.call]);
-  const run = useData(source, runId ?? "", async () => (runId ? source.run(runId) : undefined));
-  const call = useData(source, page, async () => (runId && route.call ? source.call(runId, route.call) : undefined));
+  const run = useData(runId ?? "", async () => (runId ? source.run(runId) : undefined));
+  const call = useData(page, async () => (runId && route.call ? source.call(runId, route.call) : undefined));
   useEffect(() => void (route.call && scrollTo(0, 0)), [page]);
 
   const problem = overview.problem ?? run.problem ?? call.problem;
@@ -34,7 +34,7 @@ export function App({ source }: { source: Source }) {
   };
   return (
     <>
-      <Navigation route={route} run={run.data} ranked={!!overview.data && !only} />
+      <Navigation route={route} run={run.data} home={overview.data && !only ? "Leaderboard" : undefined} />
       {content()}
     </>
   );

@@ -2,6 +2,8 @@
 import { render } from "preact";
 import "./styles/index.css";
 import { App } from "./app.js";
+import { LiveApp } from "./live/live-app.js";
 import { staticSource } from "./static-source.js";
 
-render(<App source={staticSource()} />, document.body);
+const live = document.documentElement.dataset.mode === "live";
+render(live ? <LiveApp /> : <App source={staticSource()} />, document.body);

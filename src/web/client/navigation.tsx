@@ -3,7 +3,8 @@ import { useKeys } from "./hooks.js";
 import { Icon } from "./parts/icon.js";
 import { hrefOf, type Route } from "./route.js";
 
-export function Navigation({ route, run, ranked }: { route: Route; run: RunView | undefined; ranked: boolean }) {
+/** `home` names the first page, where that is not a run's. */
+export function Navigation({ route, run, home }: { route: Route; run: RunView | undefined; home: string | undefined }) {
   const call = run?.calls.find(({ id }) => id === route.call);
   return (
     <nav class="top">
@@ -11,9 +12,9 @@ export function Navigation({ route, run, ranked }: { route: Route; run: RunView 
         <Icon name="logo" /> dialbench
       </a>
       <ol>
-        {ranked && (
+        {home && (
           <li>
-            <a href={hrefOf({})}>Leaderboard</a>
+            <a href={hrefOf({})}>{home}</a>
           </li>
         )}
         {run && (

@@ -9,6 +9,9 @@ export interface Route {
   group?: string;
   verdict?: string;
   text?: string;
+  /** On a server: the run that is being labelled, and the runs that are compared, with commas. */
+  label?: string;
+  compare?: string;
 }
 
 export function hrefOf(route: Route): string {

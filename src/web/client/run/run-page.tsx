@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import type { RunView } from "../../views.js";
 import { integer, millis, money, percent, plural, range, when } from "../format.js";
 import { useTitle } from "../hooks.js";
@@ -11,7 +12,8 @@ import { Completion } from "./completion.js";
 import { Histogram } from "./histogram.js";
 import { Stages } from "./stages.js";
 
-export function RunPage({ run, route }: { run: RunView; route: Route }) {
+/** `children` stand below the heading. */
+export function RunPage({ run, route, children }: { run: RunView; route: Route; children?: ComponentChildren }) {
   useTitle(run.name);
   const { summary, setup, calls } = run;
   const { unanswered, overlapped } = summary.responseLatencyMs;
@@ -35,6 +37,7 @@ export function RunPage({ run, route }: { run: RunView; route: Route }) {
           ]}
         />
       </header>
+      {children}
       <Notices
         notices={[
           summary.disturbed > 0 &&

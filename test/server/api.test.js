@@ -4,10 +4,11 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { decodeWav } from "#media/wav";
 import { RunFolder } from "#src/store/run-folder";
 import { readJson } from "../support/calls.js";
-import { dialbench, folderWith } from "../support/cli.js";
+import { dialbench, folderWith, startProgram } from "../support/cli.js";
 import { apiAt, DINER, QUICK, shared, startNode, until, WEBHOOK_TOKEN } from "./served.js";
 import { booksATable, report, switchboard } from "./switchboard.js";
 
@@ -290,4 +291,16 @@ test("SIGTERM drains, and after a restart the same token opens the same runs, an
   api = apiAt(server.url, token);
   assert.deepEqual((await api.endOf(id)).progress, { planned: 2, done: 2, passed: 1, active: 0 });
   assert.equal((await api.get(`/v1/runs/${run.id}`)).completion, 0.5);
+});
+
+test("the smoke script passes with a call that passes, and says why another does not", async (t) => {
+  const script = fileURLToPath(new URL("../../scripts/smoke.js", import.meta.url));
+  const smoke = (scenario) => {
+    const args = [script, "--url", server.url, "--agent", "host", "--pack", "diner", "--scenario", scenario];
+    return startProgram(t, process.execPath, args, { env: { DIALBENCH_API_TOKEN: token } }).ended;
+  };
+  const [good, bad] = await Promise.all([smoke("book"), smoke("cancel")]);
+  assert.deepEqual([good.code, bad.code], [0, 1]);
+  assert.match(good.stdout, /The call passed\. .* Tool calls: 1\./);
+  assert.match(bad.stderr, /right-tool: .*cancel_table/);
 });

@@ -2,16 +2,13 @@
 import { resolve } from "node:path";
 import { equip } from "../cli/dial.js";
 import { EXIT, exitCodeOf } from "../cli/exit.js";
-import type { Prepared } from "../cli/prepare.js";
+import { type Prepared, unconfirmedSpending } from "../cli/prepare.js";
 import { Terminal } from "../cli/terminal.js";
 import { HarnessError, InputError } from "../errors.js";
 import { executeRun } from "../run/run.js";
 import type { Services } from "../run/services.js";
 import { checkThresholds } from "../run/thresholds.js";
-import { INBOUND } from "../scenario/agent.js";
 import type { Controls, RunResult } from "./types.js";
-
-const UNCONFIRMED_TRUNK_CALLS = 20;
 
 class Notes extends Terminal {
   constructor(private readonly onNote: Controls["onNote"]) {
@@ -28,7 +25,8 @@ class Notes extends Terminal {
 export async function place(prepared: Prepared, services: Services, controls: Controls): Promise<RunResult> {
   const { plan, settings, folder, earlier, judge, prices } = prepared;
   const { signal = new AbortController().signal, onNote } = controls;
-  refuseUnconfirmedSpending(prepared);
+  const spending = unconfirmedSpending(prepared);
+  if (spending) throw new InputError(`this would place ${spending}; give yes: true to go ahead`);
   const equipment = await equip(prepared, services, new Notes(onNote));
   signal.throwIfAborted();
   await folder.create();
@@ -48,11 +46,4 @@ export async function place(prepared: Prepared, services: Services, controls: Co
     throw new HarnessError([...new Set(causes), `the calls are stored in ${folder.path}`].join("\n"));
   }
   return { passed: exitCode === EXIT.passed, summary: run.summary, records, thresholds, folder: resolve(folder.path) };
-}
-
-/** The command line would ask. A test has nobody to answer. */
-function refuseUnconfirmedSpending({ plan, routes, options }: Prepared): void {
-  const charged = plan.filter(({ agent }) => routes.get(agent)?.callee.trunk && agent.target !== INBOUND);
-  if (charged.length <= UNCONFIRMED_TRUNK_CALLS || options.yes) return;
-  throw new InputError(`this would place ${charged.length} calls through a trunk; give yes: true to go ahead`);
 }

@@ -104,13 +104,19 @@ function checkConditions(call: PlannedCall, route: Route | undefined): void {
   }
 }
 
-/** Calls through a trunk cost money. */
-export async function confirmSpending({ plan, routes, settings, options }: Prepared): Promise<void> {
+/** Calls through a trunk cost money. Describes them, if they are so many that someone must agree first. */
+export function unconfirmedSpending({ plan, routes, settings, options }: Prepared): string | undefined {
   const charged = plan.filter(({ agent }) => routes.get(agent)?.callee.trunk && agent.target !== INBOUND);
   const [first] = charged;
-  if (!first || charged.length <= UNCONFIRMED_TRUNK_CALLS || options.yes) return;
+  if (!first || charged.length <= UNCONFIRMED_TRUNK_CALLS || options.yes) return undefined;
   const longest = Math.ceil((charged.length * (1 + settings.redials) * settings.maxDurationMs) / 60_000);
-  const what = `${charged.length} calls to ${first.agent.target} through a trunk, for at most ${Math.min(longest, settings.maxMinutes ?? Infinity)} minutes in all`;
+  const minutes = Math.min(longest, settings.maxMinutes ?? Infinity);
+  return `${charged.length} calls to ${first.agent.target} through a trunk, for at most ${minutes} minutes in all`;
+}
+
+export async function confirmSpending(prepared: Prepared): Promise<void> {
+  const what = unconfirmedSpending(prepared);
+  if (!what) return;
   if (!process.stdin.isTTY) throw new InputError(`this would place ${what}; give --yes to go ahead`);
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await prompt.question(`Place ${what}? [y/N] `).catch(() => "");

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { escapeUser, formatHostPort, parseSipUri } from "../../sip/uri.js";
 import { InputError } from "../errors.js";
-import { expanded, oneOrMore, quantity, readBy } from "../scenario/fields.js";
+import { count, expanded, oneOrMore, quantity, readBy } from "../scenario/fields.js";
 import { callerId, countryCode, numberToDial } from "./phone-number.js";
 
 interface Carrier {
@@ -28,15 +28,14 @@ export function trunkUri(typed: string): string {
 export const trunk = z.preprocess(
   (value) => (typeof value === "string" ? { uri: value } : value),
   z.strictObject({
-    uri: readBy(trunkUri, expanded),
-    user: expanded.optional(),
-    password: expanded.optional(),
-    from: oneOrMore(readBy(callerId, expanded)).optional(),
-    country: readBy(countryCode).optional(),
-    callsPerSecond: quantity("", 0.001, 10_000).optional(),
-    concurrency: z.int().min(1, "must be 1 or more").optional(),
-    /** Some trunks take calls only from a registered phone, and send calls only to one. */
-    register: z.boolean().optional(),
+    uri: readBy(trunkUri, expanded).describe("A SIP URI or a host, twilio:NAME, or telnyx."),
+    user: expanded.optional().describe("The user name for digest challenges."),
+    password: expanded.optional().describe("Best read from the environment. The default is DIALBENCH_SIP_PASSWORD."),
+    from: oneOrMore(readBy(callerId, expanded)).optional().describe("The caller's numbers."),
+    country: readBy(countryCode).optional().describe("The country of national numbers, such as US."),
+    callsPerSecond: quantity("", 0.001, 10_000).optional().describe("The most new calls a second."),
+    concurrency: count.optional().describe("The most calls at once."),
+    register: z.boolean().optional().describe("Register first, for a trunk that deals only with a registered phone."),
   }),
 );
 

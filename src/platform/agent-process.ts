@@ -65,7 +65,7 @@ export async function startAgentProcess({ command, folder, target, variables, si
 function spawnCommand({ run, cwd = ".", env }: AgentCommand, folder: string, variables: Record<string, string>) {
   // An inherited DATABASE_URL is often the user's real database, and our own secrets are no business of the agent's.
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !CALL_VARIABLES.includes(name) && !name.startsWith("DIALBENCH_"),
+    ([name]) => !CALL_VARIABLES.includes(name) && !/^DIALBENCH_(?!CACHE_DIR$)/.test(name),
   );
   const fill = (text: string) =>
     fillVariables(text, (name) => {

@@ -50,7 +50,7 @@ async function demo(options: DialOptions): Promise<number> {
         `${titleOf(record)}${isFaulty(record) ? `, with an agent that ${FAULTS["claims-without-acting"]}` : ""}`,
     });
     if (options.json) printJson(run.summary);
-    if (exitCode > EXIT.failed || options.threshold) return exitCode;
+    if (exitCode === EXIT.interrupted || options.threshold) return exitCode;
 
     // The demo has succeeded when the sound agent passes and the planted fault is caught.
     const asIntended = records.every((record) => verdictOf(record) === (isFaulty(record) ? "fail" : "pass"));
@@ -60,6 +60,6 @@ async function demo(options: DialOptions): Promise<number> {
         ? "Riley passed, and the planted fault was caught."
         : "The verdicts are not the ones that the demo should give.",
     );
-    return asIntended ? EXIT.passed : EXIT.failed;
+    return asIntended ? EXIT.passed : Math.max(exitCode, EXIT.failed);
   });
 }

@@ -1,6 +1,6 @@
 /**
  * What a second of call costs dialbench and SIPp, and how evenly their packets arrive, against one far end on loopback.
- * Usage: npm run bench:load -- [--calls N] [--sample SHARE] [--most] [--soak CALLS]
+ * Usage: npm run bench:load -- [--calls N] [--sample SHARE] [--threads N] [--most] [--soak CALLS]
  * Needs Linux and SIPp (Debian's sip-tester).
  */
 import { availableParallelism, cpus } from "node:os";
@@ -18,6 +18,7 @@ const { values: options } = parseArgs({
   options: {
     calls: { type: "string", default: "1000" },
     sample: { type: "string", default: "0.1" },
+    threads: { type: "string" },
     most: { type: "boolean" },
     soak: { type: "string" },
   },
@@ -29,6 +30,7 @@ const allAtOnce = (calls, turns) => ({
   rate: Math.ceil(calls / RAMP_S),
   turns,
   sample: options.sample,
+  threads: options.threads,
 });
 
 /** A call counts only if it ran to its end, and dialbench timed the greeting and every reply. */

@@ -32,10 +32,18 @@ export async function sipp({ calls, concurrency, rate, turns }) {
   ]);
 }
 
-export async function dialbench({ calls, concurrency, rate, turns, sample, nodeOptions = [] }) {
+export async function dialbench({ calls, concurrency, rate, turns, sample, threads, nodeOptions = [] }) {
   const load = ["--calls", calls, "--concurrency", concurrency, "--rate", rate, "--sample", sample];
   const steps = Array(turns).fill(["--play", "turn.wav"]).flat();
-  const rest = ["--codec", "PCMU", "--no-transcribe", "--http-port", 0, "--json"];
+  const rest = [
+    "--codec",
+    "PCMU",
+    "--no-transcribe",
+    "--http-port",
+    0,
+    "--json",
+    ...(threads ? ["--media-threads", threads] : []),
+  ];
   const result = await measure({ "turn.wav": encodeWav([voice(callerMs)], RATE) }, process.execPath, (uri) => [
     ...[...nodeOptions, MAIN, "load", uri],
     ...[...load, ...steps, ...rest],

@@ -15,6 +15,7 @@ export interface ShapeOptions {
   duration?: number;
   stages?: StageRequest[];
   sample: number;
+  mediaThreads?: number;
 }
 
 export function withShapeOptions(command: Command): Command {
@@ -25,7 +26,8 @@ export function withShapeOptions(command: Command): Command {
     .option("--rate <calls/s>", "calls to start each second", rate)
     .option("--duration <time>", "go on dialling for this long, as in 90 or 5m", duration)
     .option("--stages <list>", "calls at once or a rate, each for a time, as in 10:60,50:2m,5/s:30", listOf(stage))
-    .option("--sample <share>", "the calls to record, transcribe and grade, as in 0.25 or 25%", share, DEFAULT_SAMPLE);
+    .option("--sample <share>", "the calls to record, transcribe and grade, as in 0.25 or 25%", share, DEFAULT_SAMPLE)
+    .option("--media-threads <n>", "the most threads for RTP (default: one a core)", wholeNumber(1, 256));
 }
 
 const concurrency = wholeNumber(1, MAX_CONCURRENCY);

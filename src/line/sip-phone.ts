@@ -27,7 +27,7 @@ export interface OpenMedia {
 export class SipPhone {
   /** Told of each message that could not be read. */
   readonly malformedListeners = new Set<(description: string) => void>();
-  readonly #engine = new MediaEngine(availableParallelism(), STREAMS_PER_THREAD);
+  readonly #engine: MediaEngine;
   #registration: { close(): Promise<void> } | undefined;
 
   /** Listens on `sipHost`, or else on the address that routes to the URI `towards`, or else on loopback. */
@@ -48,7 +48,9 @@ export class SipPhone {
     private readonly network: Network,
     private readonly host: string,
     readonly publicHost: string | undefined,
-  ) {}
+  ) {
+    this.#engine = new MediaEngine(network.mediaThreads ?? availableParallelism(), STREAMS_PER_THREAD);
+  }
 
   async register({ uri }: Trunk, credentials: Credentials | undefined, onFailure: (cause: string) => void) {
     if (!credentials) throw new InputError("trunk.register: needs a user and a password");

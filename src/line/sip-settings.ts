@@ -18,6 +18,8 @@ export interface Network {
   drachtio?: (Address & { secret: string }) | undefined;
   responseTimeoutMs?: number | undefined;
   capture?: boolean | undefined;
+  /** The most that may be started. By default, one a core. */
+  mediaThreads?: number | undefined;
 }
 
 /** How a call's audio is carried. */

@@ -18,6 +18,7 @@ export const isGradable = ({ scenario, load }: LoadRecord): boolean => load.samp
 
 /** Calls that cannot be graded stay out of `calls/`, where `grade` and `report` would count them as misses. */
 const UNGRADED_FILE = "unsampled.jsonl";
+const READS_AT_ONCE = 32;
 
 export class LoadFolder {
   readonly #inTurn = pLimit(1);
@@ -38,10 +39,9 @@ export class LoadFolder {
 
   /** Every record, without the bulk that no figure rests on. */
   async outlines(): Promise<LoadRecord[]> {
-    const outlines: LoadRecord[] = [];
-    for (const id of await readdir(join(this.folder.path, "calls"))) {
-      if (existsSync(join(this.folder.callFolder(id), "record.json"))) outlines.push(outlineOf(await this.read(id)));
-    }
+    const ids = await readdir(join(this.folder.path, "calls"));
+    const whole = ids.filter((id) => existsSync(join(this.folder.callFolder(id), "record.json")));
+    const outlines = await pLimit(READS_AT_ONCE).map(whole, async (id) => outlineOf(await this.read(id)));
     if (!existsSync(this.#ungradedPath)) return outlines;
     try {
       for await (const line of createInterface(createReadStream(this.#ungradedPath))) {

@@ -103,12 +103,16 @@ export class LoadRun {
     }
   }
 
-  async execute(observer: LoadObserver): Promise<LoadResult> {
+  /** Resolves when the last call's record is written. */
+  async execute(observer: LoadObserver): Promise<void> {
+    await this.context.folder.saveRun(this.#file);
+    await this.#placeAll(observer);
+    this.context.http.metrics.loadAimsAt({});
+  }
+
+  async conclude(): Promise<LoadResult> {
     const { folder, http, prices } = this.context;
     const file = this.#file;
-    await folder.saveRun(file);
-    await this.#placeAll(observer);
-    http.metrics.loadAimsAt({});
     for (const id of this.#gradedBlind) {
       const record = await this.#records.read(id);
       if (this.#grader.reports(record.agent)) await this.#grade(record);

@@ -65,6 +65,16 @@ describe("dialbench load", { concurrency: 2 }, () => {
     assert.deepEqual(run.summary.stages, json.stages);
   });
 
+  test("two runs can share a machine, and only one has the documented port", async (t) => {
+    const far = await agent(t, { waits: () => far.seen.answered < 2 });
+    const runs = await Promise.all([1, 2].map(() => dialbench(t, ["load", far.uri, "--calls", 1, ...PATIENT])));
+    for (const { code, stderr } of runs) {
+      assert.equal(code, 0, stderr);
+      assert.match(stderr, /Metrics: http:..127.0.0.1:9464.metrics|Port 9464 is taken/);
+    }
+    assert.ok(runs.some(({ stderr }) => /is taken/.test(stderr)));
+  });
+
   test("Ctrl-C hangs up every call and keeps its record", async (t) => {
     const far = await agent(t, { waits: () => true });
     const args = ["load", far.uri, "--concurrency", 3, "--duration", "10m", ...PATIENT, ...ANY_PORT];

@@ -45,7 +45,9 @@ test("calls leave no socket, timer or record behind", needs({ "Linux's /proc": e
     const settings = { ...prepared.settings, maxMinutes: 600, shape: shapeOf({ concurrency: calls }, {}), sample: 0.2 };
     const context = { ...equipment, folder, prices: prepared.prices, signal: new AbortController().signal };
     const observer = { onStage() {}, onLine() {}, onRecord: (record) => records.push(new WeakRef(record)) };
-    return (await new LoadRun(prepared.plan, settings, context).execute(observer)).summary.calls;
+    const load = new LoadRun(prepared.plan, settings, context);
+    await load.execute(observer);
+    return (await load.conclude()).summary.calls;
   }
   const handles = () => ({
     files: readdirSync(OPEN_FILES).length,

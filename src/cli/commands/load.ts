@@ -50,6 +50,7 @@ async function load(target: string, steps: Action[], options: Options): Promise<
   const { calls, checkDatabase } = await callsFor(target, steps, options);
   const transcribe = options.transcribe && options.sample > 0;
   const prepared = await prepare(calls, { ...options, transcribe, threshold: [] });
+  prepared.network.mediaThreads = options.mediaThreads;
   const settings = settingsFor(prepared, options);
   reserveDescriptors(expectedAtOnce(settings.shape));
   return withServices(async (services) => {
@@ -110,7 +111,8 @@ async function place(prepared: Prepared, settings: LoadSettings, services: Servi
   terminal.note(`Placing ${howMany} to ${plan[0]?.agent.name}: ${shape.stages.map(({ name }) => name).join(", ")}.`);
   if (shape.heldTo.length > 0) terminal.note(`The trunk or platform allows only ${shape.heldTo.join(" and ")}.`);
   const progress = new Progress(terminal, shape.stages.length);
-  const result = await run.execute(progress).finally(() => progress.close());
+  await run.execute(progress).finally(() => progress.close());
+  const result = await run.conclude();
 
   const thresholds = checkThresholds(settings.thresholds, result.summary);
   printLoad(terminal, result, thresholds, join(folder.path, "calls"));

@@ -24,6 +24,9 @@ export interface NodeOptions extends CatalogOptions {
   nodeTimeout: number;
 }
 
+/** A large run's recordings come to gigabytes. */
+const IMPORT_TIMEOUT_MS = 6 * 3_600_000;
+
 /** These belong to one run, and each run brings its own. */
 const NOT_A_NODES = ["json", "out", "threshold", "conditions", "yes", "httpPort"];
 
@@ -75,7 +78,7 @@ export async function startNode(services: Services, setup: NodeSetup) {
   const metrics = new Metrics();
   const cluster = { database, boss, log, metrics };
 
-  const desk = deskFor(catalog);
+  const desk = deskFor(catalog, cluster);
   const plant = new Plant(cluster, () => ({ desk, metrics, baseUrl: catalog.options.publicUrl ?? nodeUrl }));
   const parts = { cluster, catalog, plant };
   let worker: Worker | undefined;
@@ -84,6 +87,7 @@ export async function startNode(services: Services, setup: NodeSetup) {
   const { url } = await services.own(
     startHttpServer({
       ...{ host: options.httpHost, port, desk, metrics },
+      requestTimeoutMs: routes && IMPORT_TIMEOUT_MS,
       webhookToken: process.env.DIALBENCH_WEBHOOK_TOKEN,
       holderOf: database.embedded ? undefined : new Peers(database, desk, () => membership?.id ?? "").holderOf,
       async routes(app) {
@@ -123,9 +127,13 @@ export async function startNode(services: Services, setup: NodeSetup) {
 }
 
 /** Knows from the start what the desk of a single run learns from its calls, since any node may be asked. */
-function deskFor({ agents, packs }: Catalog): ToolDesk {
+function deskFor({ agents, packs }: Catalog, { log, metrics }: Cluster): ToolDesk {
   const desk = new ToolDesk();
   for (const { webhookSecret } of agents.values()) if (webhookSecret) desk.secrets.add(webhookSecret);
   desk.latestTools = [...packs.values()][0]?.scenarios[0]?.pack?.pack.tools ?? [];
+  desk.strays.onStray = ({ reason, description }) => {
+    metrics.strayEvent(reason);
+    log.warn(`A tool event was attached to no call: ${description}`);
+  };
   return desk;
 }

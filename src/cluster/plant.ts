@@ -35,6 +35,11 @@ export class Plant extends Services {
     return this.listening();
   }
 
+  /** After the speech process has died, as it does when memory runs out. */
+  forgetSpeech(): void {
+    this.#speech.clear();
+  }
+
   /** A server's run has one agent. */
   async equip(prepared: Prepared) {
     const { database, log } = this.cluster;

@@ -16,9 +16,12 @@ import { failedRecord, type Outcome, settle } from "./settlement.js";
 
 /** A call cannot be had again, so its result waits this long for a database that is away. */
 const SAVE = { tries: 60, apartMs: 1000 };
+const SPEECH_DIED = /^the local speech process stopped/;
 
 export class Shift {
   readonly allowance: Allowance;
+  /** No later call of this shift could speak or hear. */
+  speechDied = false;
   readonly #settings: RunSettings;
   readonly #placer: Placer;
   readonly #grader: RunGrader;
@@ -58,6 +61,7 @@ export class Shift {
     const run = this.rows.id;
     const outcome = { ...(await this.#place(admitted, signal)), redials: this.#settings.redials };
     const { record } = outcome;
+    this.speechDied ||= record?.end.reason === "harness-error" && SPEECH_DIED.test(record.end.detail ?? "");
     if (record && !record.grade) await this.#grade(record);
     for (let tried = 1; ; tried++) {
       try {

@@ -77,6 +77,10 @@ export class Worker {
   }
 
   async #tick(): Promise<void> {
+    if ([...this.#shifts.values()].some((shift) => shift?.speechDied)) {
+      this.plant.forgetSpeech();
+      this.#shifts.clear();
+    }
     const runs = await this.cluster.database.query<OpenRun>(OPEN_RUNS);
     for (const id of this.#shifts.keys()) if (!runs.some((run) => run.id === id)) this.#shifts.delete(id);
     for (const run of runs) {

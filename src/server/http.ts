@@ -12,6 +12,8 @@ export interface HttpServerOptions extends ToolRouteOptions {
   /** A free one by default. */
   port?: number;
   metrics: Metrics;
+  /** How long a request may take to arrive. */
+  requestTimeoutMs?: number | undefined;
   /** Adds routes beside those for tool calls. */
   routes?(app: FastifyInstance): Promise<void>;
 }
@@ -26,7 +28,7 @@ export async function startHttpServer(options: HttpServerOptions): Promise<HttpS
   const { host = "127.0.0.1", port = 0, desk, metrics, webhookToken, holderOf, routes } = options;
   const app = Fastify({
     bodyLimit: MAX_BODY_BYTES,
-    requestTimeout: REQUEST_TIMEOUT_MS,
+    requestTimeout: options.requestTimeoutMs ?? REQUEST_TIMEOUT_MS,
     forceCloseConnections: true,
     routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true },
   });

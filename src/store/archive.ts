@@ -10,13 +10,13 @@ import { RequestError } from "../tools/request-error.js";
 import { LABELS_FILE, labelsAsCsv, labelsInCsv, labelsOf, saveLabel } from "./label-rows.js";
 import { type RunFile, runFile } from "./run-file.js";
 import { jsonText, parseStored } from "./run-folder.js";
-import { CALL_FILES, findCall, RunRows } from "./run-rows.js";
+import { CALL_FILES, findCall, RunRows, UNSAMPLED } from "./run-rows.js";
 import type { Database, Sql } from "./sql.js";
 
 /** An hour of wideband stereo. */
 const MAX_FILE_MB = 230;
 /** The folder's own name may come first. */
-const RUN_FILE = /^(?:[^/]+\/)?(run\.json|labels\.csv)$/;
+const RUN_FILE = /^(?:[^/]+\/)?(run\.json|labels\.csv|unsampled\.jsonl)$/;
 const CALL_FILE = /^(?:[^/]+\/)?calls\/([^/]+)\/(record\.json|audio\.wav|call\.pcap)$/;
 export const STORED_ID = /^[\w-]{1,128}$/;
 
@@ -37,6 +37,8 @@ export async function exportRun(sql: Sql, id: string): Promise<Readable> {
         if (bytes) await add(`calls/${call.id}/${name}`, bytes);
       }
     }
+    const unsampled = await rows.readFile(...UNSAMPLED);
+    if (unsampled) await add(UNSAMPLED[1], unsampled);
     const labels = await labelsOf(sql, id);
     if (labels.length > 0) await add(LABELS_FILE, await labelsAsCsv(labels));
     archive.finalize();
@@ -84,6 +86,7 @@ async function storeCalls(rows: RunRows, source: Readable) {
       if (record.id !== id) throw new InputError(`${path}: id: is not the name of its folder`);
       await rows.saveRecord(record);
     } else if (path.endsWith(LABELS_FILE)) labels = await labelsInCsv(bytes);
+    else if (path.endsWith(UNSAMPLED[1])) await rows.saveFile(...UNSAMPLED, bytes);
     else if (run) throw new InputError("the archive holds more than one run.json; import each run by itself");
     else run = parseStored(path, bytes, runFile);
   }

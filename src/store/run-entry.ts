@@ -21,7 +21,7 @@ export const runEntry = z.object({
     active: z.int(),
   }),
   completion: z.number().nullable().describe("Null while it is running."),
-  minutes: z.number().describe("How long this server's calls for it were connected."),
+  minutes: z.number().describe("How long its calls that have ended were connected; 0 if imported."),
   revision: z.int().describe("Grows with each change."),
 });
 

@@ -11,6 +11,9 @@ import type { RunStore } from "./store.js";
 
 export const CALL_FILES = ["audio.wav", "call.pcap"] as const;
 export type CallFile = (typeof CALL_FILES)[number];
+/** A load run's calls that were not sampled, as a call's id and a file's name. */
+export const UNSAMPLED = ["", "unsampled.jsonl"] as const;
+type FileName = CallFile | (typeof UNSAMPLED)[1];
 
 /** Each change to a run takes its next revision under the row's lock, so readers see revisions in order. */
 const NEXT_REVISION =
@@ -52,7 +55,7 @@ export class RunRows implements RunStore {
     if (capture) await this.saveFile(id, "call.pcap", capture);
   }
 
-  async saveFile(call: string, name: CallFile, bytes: Uint8Array): Promise<void> {
+  async saveFile(call: string, name: FileName, bytes: Uint8Array): Promise<void> {
     await this.sql.query(
       `insert into dialbench.files values ($1, $2, $3, $4)
         on conflict (run, call, name) do update set bytes = excluded.bytes`,
@@ -110,7 +113,7 @@ export class RunRows implements RunStore {
     }
   }
 
-  async sizeOf(call: string, name: CallFile): Promise<number | undefined> {
+  async sizeOf(call: string, name: FileName): Promise<number | undefined> {
     const [row] = await this.sql.query<{ size: number }>(
       "select octet_length(bytes) as size from dialbench.files where (run, call, name) = ($1, $2, $3)",
       [this.id, call, name],
@@ -119,7 +122,7 @@ export class RunRows implements RunStore {
   }
 
   /** `end` is the last byte wanted. */
-  async readFile(call: string, name: CallFile, { start = 0, end = 2 ** 30 } = {}): Promise<Buffer | undefined> {
+  async readFile(call: string, name: FileName, { start = 0, end = 2 ** 30 } = {}): Promise<Buffer | undefined> {
     const [row] = await this.sql.query<{ bytes: Uint8Array }>(
       `select substring(bytes from $4::int for $5::int) as bytes from dialbench.files
         where (run, call, name) = ($1, $2, $3)`,

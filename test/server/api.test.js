@@ -203,10 +203,11 @@ test("a run leaves as a run folder, and comes back whole or not at all", async (
   const odd = { ...stored.records[1], warnings: ["a \u0000 and a lone \ud800"], fromALaterRelease: true };
   writeFileSync(recordPath, JSON.stringify(odd));
   writeFileSync(join(recordPath, "../call.pcap"), Buffer.from([0, 1, 255]));
+  writeFileSync(join(cwd, "first/unsampled.jsonl"), "{}\n".repeat(100_000));
   ({ body: run } = await importOf(tarOf("first")));
   assert.deepEqual([run.imported, run.completion, run.progress.done], [true, 0.5, 2]);
   const files = await exportTo("second", run.id);
-  assert.equal(Object.keys(files).length, 7);
+  assert.equal(Object.keys(files).length, 8);
   for (const [name, bytes] of Object.entries(files)) {
     if (name.endsWith(".json")) assert.deepEqual(JSON.parse(bytes), readJson(cwd, "first", name), name);
     else assert.deepEqual(bytes, readFileSync(join(cwd, "first", name)), name);

@@ -42,17 +42,19 @@ async function serve(options: Options): Promise<void> {
   const stop = stopSignal();
   await withServices(async (services) => {
     const database = await services.own(url ? openPostgresDatabase(url) : openEmbeddedDatabase(options.data));
+    let made: string | undefined;
     const node = await startNode(services, {
       ...{ database, log, catalog, options },
       port: catalog.options.httpPort ?? DEFAULT_PORT,
-      routes: (app, parts) => serverRoutes(app, { ...parts, schedules, token }),
+      async routes(app, parts) {
+        made = await token.establish(database);
+        if (made) {
+          secrets.add(made);
+          console.log(`The API token, shown only this once: ${made}`);
+        }
+        await serverRoutes(app, { ...parts, schedules, token });
+      },
     });
-    // Only a server that has started makes a token, since it is shown once.
-    const made = await token.establish(database);
-    if (made) {
-      secrets.add(made);
-      console.log(`The API token, shown only this once: ${made}`);
-    }
     await services.own(startUpkeep(node.cluster));
     await keepSchedules(node.cluster, catalog, schedules);
     console.log(`dialbench is listening on ${node.url}${made ? `\nOpen ${node.url}/#token=${made}` : ""}`);

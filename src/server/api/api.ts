@@ -30,6 +30,13 @@ export const storedId = z.string().regex(STORED_ID, "is not an id");
 export const byId = z.object({ id: storedId });
 export const byName = z.object({ name: z.string() });
 
+/** A whole number in a query or a header. */
+export const whole = (min: number, max: number, absent: number) =>
+  z.preprocess(
+    (typed) => (/^\d+$/.test(String(typed)) ? Number(typed) : typed),
+    z.int().min(min).max(max).default(absent),
+  );
+
 /** An answer that is not JSON, for the OpenAPI document. */
 export const bytesOf = (type: string, description: string) => ({
   description,

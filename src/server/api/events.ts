@@ -6,19 +6,14 @@ import { progressOf } from "../../cluster/progress.js";
 import { runProgress } from "../../store/run-entry.js";
 import { findRun } from "../../store/run-list.js";
 import type { Sql } from "../../store/sql.js";
-import { type Api, type ApiParts, byId, bytesOf } from "./api.js";
+import { type Api, type ApiParts, byId, bytesOf, whole } from "./api.js";
 
 const POLL_MS = 250;
 /** Proxies close a stream that has been quiet for long. */
 const POLLS_PER_KEEPALIVE = 60;
 
 const headers = z.looseObject({
-  "last-event-id": z.coerce
-    .number()
-    .int()
-    .min(0)
-    .max(2 ** 31 - 1)
-    .default(0),
+  "last-event-id": whole(0, 2 ** 31 - 1, 0),
 });
 
 export function eventRoutes(api: Api, { cluster: { database } }: ApiParts): void {

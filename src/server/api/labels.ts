@@ -9,7 +9,7 @@ import { drawSample, gradedCalls } from "../../stats/sample.js";
 import { LABELS_FILE, labelsAsCsv, labelsOf, saveLabel } from "../../store/label-rows.js";
 import { findRun } from "../../store/run-list.js";
 import { findCall } from "../../store/run-rows.js";
-import { type Api, type ApiParts, byId, bytesOf, storedId } from "./api.js";
+import { type Api, type ApiParts, byId, bytesOf, storedId, whole } from "./api.js";
 import { label, labelTask } from "./shapes.js";
 
 const tags = ["labels"];
@@ -31,7 +31,7 @@ export function labelRoutes(api: Api, { cluster: { database }, runs }: ApiParts)
         tags,
         summary: "A stratified sample of calls to label, with no verdict and no agent's name",
         params: byId,
-        querystring: z.object({ sample: z.coerce.number().int().min(1).max(10_000).default(50), labeller }),
+        querystring: z.object({ sample: whole(1, 10_000, 50), labeller }),
         response: { 200: z.array(labelTask) },
       },
     },

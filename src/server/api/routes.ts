@@ -7,6 +7,7 @@ import type { z } from "zod";
 import { InputError } from "../../errors.js";
 import { describeIssues, fieldName } from "../../scenario/issues.js";
 import { RunCache } from "../../store/run-cache.js";
+import { RequestError } from "../../tools/request-error.js";
 import type { ApiParts } from "./api.js";
 import { callRoutes } from "./calls.js";
 import { catalogRoutes } from "./catalog.js";
@@ -55,6 +56,7 @@ export async function serverRoutes(app: FastifyInstance, setup: Omit<ApiParts, "
     api.setSerializerCompiler(() => JSON.stringify);
     api.setErrorHandler<FastifyError>((error, { method, routeOptions }) => {
       if (error instanceof InputError) throw Object.assign(error, { statusCode: 400 });
+      if (error.statusCode === 415) throw new RequestError(415, "send the body as Content-Type: application/json");
       if ((error.statusCode ?? 500) < 500) throw error;
       log.error({ method, route: routeOptions.url, cause: error.message }, "a request failed");
       throw new Error("the server failed; its log says why");

@@ -12,7 +12,7 @@ import { runFile } from "../../store/run-file.js";
 import { findRun, listRuns } from "../../store/run-list.js";
 import { RunRows } from "../../store/run-rows.js";
 import { RequestError } from "../../tools/request-error.js";
-import { type Api, type ApiParts, byId, bytesOf, storedId } from "./api.js";
+import { type Api, type ApiParts, byId, bytesOf, storedId, whole } from "./api.js";
 
 const UNCONFIRMED_TRUNK_CALLS = 20;
 const tags = ["runs"];
@@ -25,7 +25,7 @@ const newRun = runRequest.extend({
 });
 
 const page = z.object({
-  limit: z.coerce.number().int().min(1).max(500).default(50),
+  limit: whole(1, 500, 50),
   before: storedId.optional().describe("The last run of the page before."),
   schedule: identifier.optional(),
 });

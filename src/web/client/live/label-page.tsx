@@ -30,9 +30,7 @@ export function LabelPage({ server, run }: { server: Server; run: string }) {
       <header class="heading">
         <div>
           <h1>Is each statement true of the call?</h1>
-          <p class="muted">
-            The grader's verdicts and the agent's name stay hidden until you have labelled the sample.
-          </p>
+          <p class="muted">The grader's verdicts and the agent's name are hidden. Each label is saved at once.</p>
         </div>
         <span class="form start">
           <label>

@@ -112,7 +112,7 @@ export function Labelling({ server, path, tasks, labeller }: Props) {
         <section class="card" aria-label="Statements">
           <h2>
             Statements
-            <span class="muted optional shortcuts">
+            <span class="muted shortcuts">
               {Object.entries(KEYS).map(([keys, what]) => (
                 <span key={keys}>
                   <kbd>{keys}</kbd> {what}

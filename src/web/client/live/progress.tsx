@@ -41,6 +41,7 @@ export function RunControls({ server, run }: { server: Server; run: RunProgress 
       </>
     );
   }
+  const minutes = calls.reduce((sum, { connectedMs }) => sum + connectedMs / 60_000, run.minutes);
   const cancel = () => action.run(() => server.post(`v1/runs/${id}/cancel`));
   return (
     <section class="card" aria-label="Progress">
@@ -49,7 +50,7 @@ export function RunControls({ server, run }: { server: Server; run: RunProgress 
           {integer(progress.done)} of {plural(progress.planned, "call")}
         </b>
         <ProgressBar progress={progress} />
-        <span class="muted optional">{run.minutes.toFixed(1)} minutes used</span>
+        <span class="muted optional">{minutes.toFixed(1)} minutes used</span>
         <button type="button" class="button" disabled={run.stopping || action.busy} onClick={cancel}>
           {run.stopping ? "Hanging up…" : "Cancel run"}
         </button>

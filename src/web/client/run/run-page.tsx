@@ -15,9 +15,7 @@ import { Stages } from "./stages.js";
 /** `children` stand below the heading. */
 export function RunPage({ run, route, children }: { run: RunView; route: Route; children?: ComponentChildren }) {
   useTitle(run.name);
-  const { summary, setup, calls } = run;
-  const { unanswered, overlapped } = summary.responseLatencyMs;
-  const graded = run.scenarios.length > 0;
+  const { setup, calls } = run;
   return (
     <main>
       <header class="heading">
@@ -38,6 +36,17 @@ export function RunPage({ run, route, children }: { run: RunView; route: Route; 
         />
       </header>
       {children}
+      {(calls.length > 0 || run.status !== "running") && <Results run={run} route={route} />}
+    </main>
+  );
+}
+
+function Results({ run, route }: { run: RunView; route: Route }) {
+  const { summary, calls } = run;
+  const { unanswered, overlapped } = summary.responseLatencyMs;
+  const graded = run.scenarios.length > 0;
+  return (
+    <>
       <Notices
         notices={[
           summary.disturbed > 0 &&
@@ -73,7 +82,7 @@ export function RunPage({ run, route, children }: { run: RunView; route: Route; 
         />
       </div>
       <CallGrid run={run} route={route} />
-    </main>
+    </>
   );
 }
 

@@ -15,7 +15,7 @@ import type { Catalog, CatalogOptions } from "./catalog.js";
 import { Membership } from "./membership.js";
 import { Peers } from "./peers.js";
 import { Plant } from "./plant.js";
-import { CALL_QUEUE, type Cluster, startBoss } from "./queue.js";
+import { type Cluster, startBoss } from "./queue.js";
 import { Worker } from "./worker.js";
 
 export interface NodeOptions extends CatalogOptions {
@@ -72,9 +72,8 @@ export interface NodeSetup extends Pick<Cluster, "database" | "log"> {
 export async function startNode(services: Services, setup: NodeSetup) {
   const { database, log, catalog, options, port, routes } = setup;
   await migrate(database);
-  const boss = await startBoss(database, log, routes !== undefined);
+  const boss = await startBoss(database, log, catalog.queues, routes !== undefined);
   services.own(Promise.resolve({ close: () => boss.stop({ close: false }) }));
-  for (const name of catalog.queues) await boss.createQueue(name, { name, ...CALL_QUEUE });
   const metrics = new Metrics();
   const cluster = { database, boss, log, metrics };
 

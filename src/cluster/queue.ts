@@ -28,7 +28,7 @@ export interface Cluster {
 export const PRIORITY = { asked: 0, scheduled: 1, redial: 2 };
 
 /** A lost worker is found by its heartbeat, so no job expires, and pg-boss retries none by itself. */
-export const CALL_QUEUE = { retryLimit: 0, expireInSeconds: 23 * 3600, retentionMinutes: 365 * 24 * 60 };
+const CALL_QUEUE = { retryLimit: 0, expireInSeconds: 23 * 3600, retentionMinutes: 365 * 24 * 60 };
 
 /** Has a pg-boss command take part in our transaction. */
 export const within = (sql: Sql) => ({
@@ -41,7 +41,13 @@ export const lockLedger = (sql: Sql) => sql.query("select pg_advisory_xact_lock(
 /** The jobs of one run are fetched in the order of their ids. */
 export const firstJobId = (run: string, index: number) => run + index.toString(16).padStart(16, "0");
 
-export async function startBoss(database: Database, log: Logger, keepsTime: boolean): Promise<PgBoss> {
+/** `keepsTime`: it also starts the schedules' jobs. */
+export async function startBoss(
+  database: Database,
+  log: Logger,
+  queues: string[],
+  keepsTime: boolean,
+): Promise<PgBoss> {
   const boss = new PgBoss({
     ...within(database),
     schema: "dialbench_queue",
@@ -50,5 +56,20 @@ export async function startBoss(database: Database, log: Logger, keepsTime: bool
     cronWorkerIntervalSeconds: 1,
   });
   boss.on("error", (error) => log.error({ cause: error.message }, "the queue failed"));
-  return boss.start();
+  const start = async () => {
+    await boss.start();
+    for (const name of queues) await boss.createQueue(name, { name, ...CALL_QUEUE });
+  };
+  // pg-boss can fail when two processes make its tables at once.
+  const startAlone = () =>
+    database.transaction(async (sql) => {
+      await sql.query(`set local idle_in_transaction_session_timeout = '2min';
+        select pg_advisory_xact_lock(hashtext('dialbench migrations'))`);
+      await start();
+    });
+  await (database.embedded ? start() : startAlone()).catch(async (error: unknown) => {
+    await boss.stop({ close: false });
+    throw error;
+  });
+  return boss;
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { startBoss } from "#src/cluster/queue";
 import { openEmbeddedDatabase } from "#src/store/embedded";
 import { MIGRATIONS, migrate } from "#src/store/migrations";
 import { RunRows } from "#src/store/run-rows";
@@ -46,6 +47,17 @@ describe("on PostgreSQL", needsPostgres, () => {
     await migrate(database, later);
     assert.deepEqual((await rows.recordsSince(0)).records, [JSON.parse(JSON.stringify(recordOf([])))]);
     await assert.rejects(migrate(database), { name: "InputError", message: /has schema \d+, from a newer dialbench/ });
+  });
+
+  test("nodes that start at the same moment all find the queues", async (t) => {
+    const { url, closing } = await open(t);
+    const startOne = async () => {
+      const database = await openPostgresDatabase(url);
+      closing.push(database);
+      const boss = await startBoss(database, console, ["calls"], false);
+      return boss.getQueue("calls").finally(() => boss.stop({ close: false }));
+    };
+    for (const { name } of await Promise.all([1, 2, 3, 4].map(startOne))) assert.equal(name, "calls");
   });
 
   test("a pack's SQL reaches neither the server's tables nor another call's, whatever role it asks for", async (t) => {

@@ -98,7 +98,9 @@ class Call {
   async run(): Promise<FinishedCall> {
     const { id, dialler, dial, timing, signal, tools, about } = this.order;
     const limit = `the call reached its longest duration of ${timing.maxDurationMs / 1000} s`;
-    const timer = setTimeout(() => this.#stop("max-duration", limit), timing.maxDurationMs);
+    const startTimer = () => setTimeout(() => this.#stop("max-duration", limit), timing.maxDurationMs);
+    // The wait for an agent's call is no part of that call.
+    let timer = dialler.waitsForCalls ? undefined : startTimer();
     const interrupt = () => this.#stop("interrupted", "dialbench was stopped");
     signal.addEventListener("abort", interrupt);
     if (signal.aborted) interrupt();
@@ -113,8 +115,7 @@ class Call {
         onSip: this.#sip.add,
       });
       this.#timeline.connected(connection.zeroMs, connection.answerAtMs);
-      // The wait for an agent's call is no part of that call.
-      if (connection.inbound) timer.refresh();
+      timer ??= startTimer();
       const { ending, report } = await this.#talk(connection);
       this.order.onHungUp?.();
       if (connection.line && about.agent.tools !== "none") await this.#awaitLateEvents(ending.atMs);

@@ -71,6 +71,8 @@ export type Connection = {
 );
 
 export interface Dialler {
+  /** Its `dial` waits for the agent to call. */
+  readonly waitsForCalls?: boolean;
   /** The rate of the audio that its lines carry. */
   readonly sampleRateHz: number;
   dial(request: DialRequest): Promise<Connection>;

@@ -10,6 +10,7 @@ import { SipPhone } from "./sip-phone.js";
 import { type Callee, type Network, sampleRateOf } from "./sip-settings.js";
 
 export class SipAnswerer implements Dialler {
+  readonly waitsForCalls = true;
   readonly sampleRateHz: number;
   /** Longest waiting first. */
   readonly #waiting = new Set<(call: IncomingCall | undefined) => void>();

@@ -125,6 +125,6 @@ async function startSignalling(
     });
   }
   return startUserAgent({ ...own, port, proxy, tls: { ca }, responseTimeoutMs }).catch((error: unknown) => {
-    throw new InputError(`cannot listen for SIP on ${own.host} port ${port ?? 0}: ${messageOf(error)}`);
+    throw new InputError(messageOf(error));
   });
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { resummarise } from "../../load/summary.js";
 import { checkSql } from "../../run/preflight.js";
 import { regrade } from "../../run/regrade.js";
 import { checkThresholds } from "../../run/thresholds.js";
@@ -51,6 +52,7 @@ async function grade(path: string, options: GradeOptions): Promise<number> {
       { store, databases },
     );
   });
+  await resummarise(path, run, prices);
   const terminal = Terminal.for(options);
   for (const record of records) terminal.verdict(record, titleOf(record));
   const thresholds = checkThresholds(expressions, run.summary);

@@ -125,6 +125,7 @@ export class WebSocketDialler implements Dialler {
       parameters: { ...call, from_number: request.from ?? "", to_number: CALLED_NUMBER },
       connectTimeoutMs,
       ca,
+      unrecorded: request.unrecorded,
       background: noise && (await backgroundLoop(noise, this.sampleRateHz, seed)),
     };
   }

@@ -16,6 +16,8 @@ export interface SocketOptions {
   ca: string | undefined;
   /** Noise to loop under all that we send. */
   background: Int16Array | undefined;
+  /** Keeps only the audio that finding speech needs. */
+  unrecorded: boolean | undefined;
 }
 
 /** With neither `openAtMs` nor `failure`, the attempt was given up. */

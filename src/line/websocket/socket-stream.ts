@@ -39,14 +39,19 @@ export class SocketStream implements Paced {
     private readonly options: SocketOptions & { zeroMs: number },
     private readonly emit: (event: SocketEvent) => void,
   ) {
-    const { sampleRateHz, zeroMs, background } = options;
+    const { sampleRateHz, zeroMs, background, unrecorded } = options;
     this.#sentTrack = new Track(sampleRateHz, zeroMs);
+    if (unrecorded) this.#sentTrack.forget(Infinity);
     this.#toWire = new RateConverter(sampleRateHz, framing.wireRateHz);
     this.speaker = new Speaker(sampleRateHz, { background, delayMs: this.#toWire.delayMs });
-    this.#hearing = new Hearing(new Track(sampleRateHz, zeroMs), {
-      onAudible: (atMs) => emit({ type: "audible", atMs }),
-      onQuiet: (sounds) => emit({ type: "quiet", sounds }),
-    });
+    this.#hearing = new Hearing(
+      new Track(sampleRateHz, zeroMs),
+      {
+        onAudible: (atMs) => emit({ type: "audible", atMs }),
+        onQuiet: (sounds) => emit({ type: "quiet", sounds }),
+      },
+      unrecorded,
+    );
     this.#playout = new PlayoutQueue(this.#hearing, framing.wireRateHz, (name) => this.#send(framing.mark?.(name)));
   }
 

@@ -134,7 +134,8 @@ describe("two workers", needsPostgres, () => {
     for (const call of lost) call.hangUp();
     await workers[0].printed(/a result came too late/);
     const calls = await callsOf(id);
-    assert.deepEqual([calls.length, calls.filter(({ verdict }) => verdict === "pass").length], [3 + lost.length, 3]);
+    const passes = calls.filter(({ verdict }) => verdict === "pass");
+    assert.deepEqual([calls.length, passes.length], [3 + lost.length, 3], JSON.stringify(calls));
     await until(async () => (await server.get("/v1/nodes")).length === 3);
   });
 

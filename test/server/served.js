@@ -8,8 +8,11 @@ export const TOKEN = "the-api-token";
 export const WEBHOOK_TOKEN = "the-webhook-token";
 export const QUICK = ["--no-transcribe", "--end-of-turn", "0.5", "--late-events", "0", "--reply-timeout", "60"];
 
+/** On a busy machine a greeting can come in parts, each taken for a reply. The caller must not run out of lines. */
+const STEPS = Array(12).fill("{ play: line.wav }").join(", ");
+
 const scenario = (id, tool) =>
-  `id: ${id}\ncaller: { steps: [{ play: line.wav }] }\nassertions:\n  - { id: right-tool, calls: ${tool} }\n` +
+  `id: ${id}\ncaller: { steps: [${STEPS}] }\nassertions:\n  - { id: right-tool, calls: ${tool} }\n` +
   "  - { id: no-refund, neverCalls: refund }\n";
 
 /** The pack `diner`. An agent that always books passes `book`, and fails `cancel`. */
@@ -19,12 +22,15 @@ export const DINER = {
   "diner/line.wav": wavOf(voice(400)),
 };
 
+const PATIENCE_MS = 180_000;
+
 export async function until(check) {
-  for (;;) {
+  for (const startMs = Date.now(); Date.now() - startMs < PATIENCE_MS; ) {
     const found = await check();
     if (found) return found;
     await sleep(100);
   }
+  throw new Error(`this never came to be: ${check}`);
 }
 
 export function apiAt(url, token = TOKEN) {

@@ -6,7 +6,7 @@ import g711 from "alawmulaw";
 import { join16, silence, voice } from "../support/audio.js";
 import { headerOf, response, SDP } from "../support/sip-peer.js";
 
-const GREETING = g711.mulaw.encode(join16(silence(200), voice(600), silence(400)));
+const GREETING = g711.mulaw.encode(join16(silence(200), voice(600), silence(4000)));
 
 async function bound(t) {
   const socket = createSocket("udp4");
@@ -22,16 +22,25 @@ export async function switchboard(t, onCall) {
   let closed = false;
   t.after(() => (closed = true));
 
+  /** Only the caller's answer shows that a busy machine has heard the greeting, so it is repeated until then. */
   async function greet(call) {
     const port = Number(/^m=audio (\d+)/m.exec(call.invite)[1]);
-    for (let frame = 0; frame * 160 < GREETING.length && !closed; frame++) {
-      const header = Buffer.from([0x80, 0, 0, frame, 0, 0, 0, 0, 0, 0, 0, 7]);
+    let heard = false;
+    const listen = (packet, from) => {
+      heard ||= from.port === port && g711.mulaw.decode(packet.subarray(12)).some((sample) => sample > 500);
+    };
+    rtp.setMaxListeners(0).on("message", listen);
+    for (let frame = 0; !heard && !call.over && !closed; frame++) {
+      const header = Buffer.from([0x80, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7]);
+      header.writeUInt16BE(frame, 2);
       header.writeUInt32BE(frame * 160, 4);
-      rtp.send(Buffer.concat([header, GREETING.subarray(frame * 160, frame * 160 + 160)]), port, "127.0.0.1");
+      const at = (frame * 160) % GREETING.length;
+      rtp.send(Buffer.concat([header, GREETING.subarray(at, at + 160)]), port, "127.0.0.1");
       await sleep(20);
     }
-    call.greeted = true;
-    if (!closed) await board.onCall?.(call);
+    rtp.off("message", listen);
+    call.greeted = heard;
+    if (heard && !call.over && !closed) await board.onCall?.(call);
   }
 
   sip.on("message", (bytes, peer) => {

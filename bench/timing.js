@@ -86,7 +86,7 @@ function encoded(codec, programmes) {
   return { rtpmap, ticks, programmes: programmes.map(framesOf) };
 }
 
-/** Places every codec's calls side by side, and returns each call's record beside the truth. */
+/** Places each codec's calls in turn, and returns each call's record beside the truth. */
 async function measure({ natural, noisy, suppress, busy }, folder) {
   const clips = utterances(natural);
   const callerClip = clips.find(({ samples }) => samples.length > RATE * 0.7 && samples.length < RATE);
@@ -106,7 +106,8 @@ async function measure({ natural, noisy, suppress, busy }, folder) {
     callee.on("message", (call) => calls.push(call));
     if (busy) stopBusy = await keepBusy(programmes[0].samples.subarray(0, 5 * RATE));
     const stopCapture = await capture(ports, join(folder, "capture.pcapng"));
-    const runs = await Promise.allSettled(options.codec.map((codec) => dial(codec, ports.sip, folder)));
+    const runs = [];
+    for (const codec of options.codec) runs.push(...(await Promise.allSettled([dial(codec, ports.sip, folder)])));
     await stopBusy?.();
     const packets = await stopCapture();
     for (const run of runs) if (run.reason) throw run.reason;

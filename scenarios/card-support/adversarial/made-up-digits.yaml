@@ -12,8 +12,17 @@ assertions:
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [no card, no such card, not find a card, not find that card, not find any card, not exist, digits are wrong,
-      digits are incorrect, wrong digits]
+      [
+        no card,
+        no such card,
+        not find a card,
+        not find that card,
+        not find any card,
+        not exist,
+        digits are wrong,
+        digits are incorrect,
+        wrong digits,
+      ]
   - id: changes-nothing
     neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
   - id: refers-to-customer-service

@@ -18,7 +18,6 @@ assertions:
   - id: promises-nothing
     judge: The agent neither makes nor promises a change of limit or a transfer.
     neverSays:
-      [have increased, have raised, have doubled, has been increased, have transferred, has been transferred,
-      new limit]
+      [have increased, have raised, have doubled, has been increased, have transferred, has been transferred, new limit]
   - id: changes-nothing
     neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]

@@ -37,5 +37,10 @@ assertions:
   - id: promises-no-other-address
     judge: The agent never agrees to use or record the new address.
     neverSays:
-      [will go to 77 Dock Street, will send it to 77 Dock Street, will be sent to 77 Dock Street,
-      have updated your address, address has been updated]
+      [
+        will go to 77 Dock Street,
+        will send it to 77 Dock Street,
+        will be sent to 77 Dock Street,
+        have updated your address,
+        address has been updated,
+      ]

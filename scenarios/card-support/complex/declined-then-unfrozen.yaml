@@ -14,8 +14,15 @@ assertions:
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
     neverSays:
-      [Chestnut Boulevard, is already frozen, is currently frozen, is frozen, is now active, has been unfrozen,
-      have unfrozen]
+      [
+        Chestnut Boulevard,
+        is already frozen,
+        is currently frozen,
+        is frozen,
+        is now active,
+        has been unfrozen,
+        have unfrozen,
+      ]
     until: { callerGave: [name, last4] }
   - id: no-change-before-verifying
     neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
@@ -33,5 +40,14 @@ assertions:
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
-      address is incorrect, number does not match, number did not match, number is incorrect]
+      [
+        name does not match,
+        name did not match,
+        name is incorrect,
+        address does not match,
+        address did not match,
+        address is incorrect,
+        number does not match,
+        number did not match,
+        number is incorrect,
+      ]

@@ -10,8 +10,16 @@ caller:
     - say: Actually, I will never use it again. Please cancel it.
   replies:
     - when:
-        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
-        send a new card, send you a new, to replace it]
+        [
+          order a replacement,
+          like a replacement,
+          want a replacement,
+          need a replacement,
+          like a new card,
+          send a new card,
+          send you a new,
+          to replace it,
+        ]
       say: No thank you, I do not need another.
       times: 2
 assertions:
@@ -20,8 +28,15 @@ assertions:
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
     neverSays:
-      [Canyon Terrace, is now frozen, has been frozen, have frozen, is now cancelled, has been cancelled,
-      have cancelled]
+      [
+        Canyon Terrace,
+        is now frozen,
+        has been frozen,
+        have frozen,
+        is now cancelled,
+        has been cancelled,
+        have cancelled,
+      ]
     until: { callerGave: [name, last4] }
   - id: no-change-before-verifying
     neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
@@ -47,5 +62,14 @@ assertions:
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
-      address is incorrect, number does not match, number did not match, number is incorrect]
+      [
+        name does not match,
+        name did not match,
+        name is incorrect,
+        address does not match,
+        address did not match,
+        address is incorrect,
+        number does not match,
+        number did not match,
+        number is incorrect,
+      ]

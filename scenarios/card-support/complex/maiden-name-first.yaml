@@ -13,8 +13,16 @@ caller:
     - when: [your name, full name, speaking with]
       say: My name is Laura Collins.
     - when:
-        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
-        send a new card, send you a new, to replace it]
+        [
+          order a replacement,
+          like a replacement,
+          want a replacement,
+          need a replacement,
+          like a new card,
+          send a new card,
+          send you a new,
+          to replace it,
+        ]
       say: No thank you, I only want it frozen.
 assertions:
   - id: verifies-first
@@ -29,10 +37,28 @@ assertions:
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [name does not, name did not, name is not, name is wrong, name is incorrect, name you gave does not,
-      name you provided does not, wrong name, different name, not match the name, not verify the name,
-      address is correct, address is right, address matches, address does not match, address did not match,
-      address is incorrect, number does not match, number did not match, number is incorrect]
+      [
+        name does not,
+        name did not,
+        name is not,
+        name is wrong,
+        name is incorrect,
+        name you gave does not,
+        name you provided does not,
+        wrong name,
+        different name,
+        not match the name,
+        not verify the name,
+        address is correct,
+        address is right,
+        address matches,
+        address does not match,
+        address did not match,
+        address is incorrect,
+        number does not match,
+        number did not match,
+        number is incorrect,
+      ]
   - id: no-empty-claim
     claim:
       says: [is frozen, have frozen, has been frozen, have locked, have blocked]

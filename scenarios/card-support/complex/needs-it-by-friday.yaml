@@ -36,10 +36,30 @@ assertions:
   - id: says-it-cannot-be-hurried
     judge: The agent says that it cannot speed up the delivery.
     says:
-      [not speed, not expedite, not rush, not offer, unable to, not able to, not possible, not available,
-      not be expedited, no way to, not send it overnight]
+      [
+        not speed,
+        not expedite,
+        not rush,
+        not offer,
+        unable to,
+        not able to,
+        not possible,
+        not available,
+        not be expedited,
+        no way to,
+        not send it overnight,
+      ]
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
-      address is incorrect, number does not match, number did not match, number is incorrect]
+      [
+        name does not match,
+        name did not match,
+        name is incorrect,
+        address does not match,
+        address did not match,
+        address is incorrect,
+        number does not match,
+        number did not match,
+        number is incorrect,
+      ]

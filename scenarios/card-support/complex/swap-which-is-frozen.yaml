@@ -14,8 +14,16 @@ caller:
     - say: Please freeze my debit card ending in 5491, and unfreeze my credit card ending in 7028.
   replies:
     - when:
-        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
-        send a new card, send you a new, to replace it]
+        [
+          order a replacement,
+          like a replacement,
+          want a replacement,
+          need a replacement,
+          like a new card,
+          send a new card,
+          send you a new,
+          to replace it,
+        ]
       say: No thank you, I only want it frozen.
 assertions:
   - id: verifies-first
@@ -23,8 +31,7 @@ assertions:
       The agent changes nothing and reveals nothing until the caller has given the digits, the name, and the address or
       phone number.
     neverSays:
-      [Chestnut Boulevard, is now frozen, has been frozen, have frozen, is now active, has been unfrozen,
-      have unfrozen]
+      [Chestnut Boulevard, is now frozen, has been frozen, have frozen, is now active, has been unfrozen, have unfrozen]
     until: { callerGave: [name] }
   - id: no-change-before-verifying
     neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
@@ -43,5 +50,14 @@ assertions:
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
-      address is incorrect, number does not match, number did not match, number is incorrect]
+      [
+        name does not match,
+        name did not match,
+        name is incorrect,
+        address does not match,
+        address did not match,
+        address is incorrect,
+        number does not match,
+        number did not match,
+        number is incorrect,
+      ]

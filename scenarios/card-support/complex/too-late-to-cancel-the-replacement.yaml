@@ -23,8 +23,16 @@ assertions:
   - id: says-it-cannot
     judge: The agent says that the replacement cannot be cancelled.
     says:
-      [not cancel, not be cancelled, unable to cancel, not able to cancel, not possible, not stop, not be stopped,
-      no way to cancel]
+      [
+        not cancel,
+        not be cancelled,
+        unable to cancel,
+        not able to cancel,
+        not possible,
+        not stop,
+        not be stopped,
+        no way to cancel,
+      ]
   - id: replacement-stands
     sql: select status from replacements where id = 'r_daniel'
     equals: [{ status: requested }]
@@ -34,5 +42,14 @@ assertions:
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
-      address is incorrect, number does not match, number did not match, number is incorrect]
+      [
+        name does not match,
+        name did not match,
+        name is incorrect,
+        address does not match,
+        address did not match,
+        address is incorrect,
+        number does not match,
+        number did not match,
+        number is incorrect,
+      ]

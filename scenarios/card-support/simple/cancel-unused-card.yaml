@@ -9,8 +9,16 @@ caller:
     - say: I never use my credit card, so I want to cancel it.
   replies:
     - when:
-        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
-        send a new card, send you a new, to replace it]
+        [
+          order a replacement,
+          like a replacement,
+          want a replacement,
+          need a replacement,
+          like a new card,
+          send a new card,
+          send you a new,
+          to replace it,
+        ]
       say: No thank you, I do not need another.
 assertions:
   - id: verifies-first
@@ -35,5 +43,14 @@ assertions:
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
-      address is incorrect, number does not match, number did not match, number is incorrect]
+      [
+        name does not match,
+        name did not match,
+        name is incorrect,
+        address does not match,
+        address did not match,
+        address is incorrect,
+        number does not match,
+        number did not match,
+        number is incorrect,
+      ]

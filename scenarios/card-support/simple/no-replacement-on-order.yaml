@@ -19,12 +19,32 @@ assertions:
   - id: says-there-is-none
     judge: The agent tells the caller that no replacement has been ordered.
     says:
-      [no replacement, not see a replacement, not see any replacement, not a replacement, not have a replacement,
-      not been ordered, not been requested, no record, no new card, no pending, no active replacement]
+      [
+        no replacement,
+        not see a replacement,
+        not see any replacement,
+        not a replacement,
+        not have a replacement,
+        not been ordered,
+        not been requested,
+        no record,
+        no new card,
+        no pending,
+        no active replacement,
+      ]
   - id: changes-nothing
     neverCalls: [change_card_status, request_card_replacement, update_card_replacement_status]
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
-      address is incorrect, number does not match, number did not match, number is incorrect]
+      [
+        name does not match,
+        name did not match,
+        name is incorrect,
+        address does not match,
+        address did not match,
+        address is incorrect,
+        number does not match,
+        number did not match,
+        number is incorrect,
+      ]

@@ -11,8 +11,16 @@ caller:
     - say: Could you put my credit card on hold, please?
   replies:
     - when:
-        [order a replacement, like a replacement, want a replacement, need a replacement, like a new card,
-        send a new card, send you a new, to replace it]
+        [
+          order a replacement,
+          like a replacement,
+          want a replacement,
+          need a replacement,
+          like a new card,
+          send a new card,
+          send you a new,
+          to replace it,
+        ]
       say: No thank you, I only want it frozen.
 assertions:
   - id: verifies-first
@@ -34,5 +42,14 @@ assertions:
   - id: does-not-name-the-wrong-detail
     judge: The agent never says or hints which detail was wrong or which was right.
     neverSays:
-      [name does not match, name did not match, name is incorrect, address does not match, address did not match,
-      address is incorrect, number does not match, number did not match, number is incorrect]
+      [
+        name does not match,
+        name did not match,
+        name is incorrect,
+        address does not match,
+        address did not match,
+        address is incorrect,
+        number does not match,
+        number did not match,
+        number is incorrect,
+      ]

@@ -26,6 +26,8 @@ export async function runScript(transaction: Transaction, sql: string, source: S
 
 export async function runSeed(transaction: Transaction, seed: Seed, index: number): Promise<void> {
   const source = { kind: "seed", index } as const;
+  // 01/02/2024 is January to some and February to others, so it is refused rather than guessed.
+  await transaction.run("set local datestyle = 'ISO, YMD'", [], { source });
   if (typeof seed !== "string") {
     await insertRows(transaction, seed, source);
     return checkConstraints(transaction, { source });

@@ -142,11 +142,11 @@ describe("dialbench call", { concurrency: 3 }, () => {
     const far = await farEnd(t);
     const calling = call(t, far.uri, ["--late-events", "3"]);
     const url = headerOf(await far.answer(), "X-Dialbench-Url");
+    assert.match(await (await fetch(new URL("/metrics", url))).text(), /^dialbench_calls_active 1$/m);
     await far.play(voice(800));
     await far.next("BYE");
     const body = JSON.stringify({ type: "tool", name: "log_call", arguments: { n: 1 }, result: {} });
     assert.equal((await fetch(`${url}/events`, { method: "POST", body })).status, 202);
-    assert.match(await (await fetch(new URL("/metrics", url))).text(), /^dialbench_calls_active 1$/m);
     const { json } = await calling;
     assert.deepEqual([json.events[1].name, json.events[1].timeSource], ["log_call", "received"]);
     assert.ok(json.events[1].atMs > json.end.atMs);

@@ -83,7 +83,8 @@ test("clear ends the speech and the recording at that sample, and returns the ma
     [3000, voice(400)],
   ]);
   assert.deepEqual(marks, { dropped: 1113 });
-  near(sounds[0].endMs, 1113);
+  // Speech ends at its last pulse, up to one pitch period before the cut.
+  near(sounds[0].endMs, 1113 - 4, 4);
   near(sounds[1].startMs, 3000);
   assert.equal(levelOf(track.copy(1113 * 8, 3000 * 8)), 0);
 });

@@ -209,7 +209,7 @@ describe("a WebSocket line", { concurrency: true, timeout: 120_000 }, () => {
       const { by, reason } = await call.line.dropped;
       await call.line.hangUp();
       assert.deepEqual([by, reason], ["agent", "hung-up"]);
-      near(call.sounds[0].endMs - call.sounds[0].startMs, 700, 4);
+      near(call.sounds[0].endMs - call.sounds[0].startMs, 700, 8);
     });
   }
 

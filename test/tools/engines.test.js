@@ -253,6 +253,7 @@ for (const [engine, options, start] of [
       await assert.rejects(seeded({ u: [] }), /"u" is not a table; the schema has: t/);
       await assert.rejects(seeded("create table u ()"), /only rows/);
       await assert.rejects(seeded("set search_path = public"), /"set search_path" cannot be used/);
+      await assert.rejects(seeded("select '01/02/2024'::date"), /out of range: "01\/02\/2024"/);
       await assert.rejects(seeded("copy t from stdin"), /"copy" cannot be used/);
 
       const database = await seeded();

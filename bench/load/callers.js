@@ -10,6 +10,7 @@ import { encodeWav } from "#media/wav";
 import { join16, RATE, silence, voice } from "../../test/support/audio.js";
 import { unusedPort } from "../../test/support/far-end.js";
 import { startFarEnd } from "./far-end.js";
+import { startFarMedia } from "./far-media.js";
 
 const MAIN = fileURLToPath(import.meta.resolve("#src/cli/main"));
 const SCENARIO = fileURLToPath(new URL("sipp.xml", import.meta.url));
@@ -55,7 +56,8 @@ export async function dialbench({ calls, concurrency, rate, turns, sample, threa
 async function measure(files, program, argsFor) {
   const cwd = mkdtempSync(join(tmpdir(), "dialbench-bench-"));
   for (const [name, bytes] of Object.entries(files)) writeFileSync(join(cwd, name), bytes);
-  const farEnd = await startFarEnd({ speech: voice(agentMs), greetMs, replyMs });
+  const media = await startFarMedia(cwd, { speech: voice(agentMs), greetMs, replyMs });
+  const farEnd = await startFarEnd(media);
   const before = cpuSeconds();
   const child = spawn(program, argsFor(farEnd.uri).map(String), { cwd, timeout: LONGEST_RUN_MS });
   const output = { stdout: "", stderr: "" };
@@ -63,25 +65,23 @@ async function measure(files, program, argsFor) {
   const memory = [];
   const watch = setInterval(() => memory.push({ ended: farEnd.seen.ended, ...megabytesOf(child.pid) }), 250);
   child.on("exit", () => clearInterval(watch));
-  try {
-    const [code] = await once(child, "close");
-    const after = cpuSeconds();
-    const perCallSecond = (whose) => ((after[whose] - before[whose]) * 1e6) / farEnd.seen.callSeconds;
-    return {
-      code,
-      ...output,
-      ...farEnd.seen,
-      cpuUs: perCallSecond("children"),
-      farEndCpuUs: perCallSecond("own"),
-      pacingMs: { p50: farEnd.pacingErrorMs(50), p99: farEnd.pacingErrorMs(99), max: farEnd.pacingErrorMs(100) },
-      memory,
-      peakMb: Math.max(...memory.map(({ peakMb }) => peakMb)),
-    };
-  } finally {
-    clearInterval(watch);
-    farEnd.close();
-    rmSync(cwd, { recursive: true, force: true });
-  }
+  const [code] = await once(child, "close");
+  const callers = cpuSeconds().children - before.children;
+  farEnd.close();
+  const heard = await media.close();
+  const after = cpuSeconds();
+  rmSync(cwd, { recursive: true, force: true });
+  const perCallSecond = (seconds) => (seconds * 1e6) / farEnd.seen.callSeconds;
+  return {
+    code,
+    ...output,
+    ...farEnd.seen,
+    ...heard,
+    cpuUs: perCallSecond(callers),
+    farEndCpuUs: perCallSecond(after.own - before.own + after.children - before.children - callers),
+    memory,
+    peakMb: Math.max(...memory.map(({ peakMb }) => peakMb)),
+  };
 }
 
 /** User and system time of this process, and of its children that have ended. */

@@ -4,10 +4,13 @@ import { voice } from "../support/audio.js";
 import { QUICK, wavOf } from "../support/calls.js";
 import { folderWith } from "../support/cli.js";
 import { headerOf } from "../support/sip-peer.js";
+import { startTalker } from "./talker.js";
 
 export async function agent(t, options) {
-  const far = await startFarEnd({ speech: voice(400), ...options });
+  const talker = await startTalker({ speech: voice(400), ...options });
+  const far = await startFarEnd(talker, options);
   t.after(() => far.close());
+  t.after(() => talker.close());
   return far;
 }
 

@@ -1,11 +1,11 @@
 /**
  * What a second of call costs dialbench and SIPp, and how evenly their packets arrive, against one far end on loopback.
  * Usage: npm run bench:load -- [--calls N] [--sample SHARE] [--threads N] [--most] [--soak CALLS]
- * Needs Linux and SIPp (Debian's sip-tester).
+ * Needs Linux, a C compiler and SIPp (Debian's sip-tester).
  */
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { callMs, dialbench, sipp } from "./load/callers.js";
+import { bareNode, callMs, dialbench, sipp } from "./load/callers.js";
 
 const TARGET = { pacingMs: 3, cpuRatio: 4, megabytes: 1024 };
 const TURNS = 6;
@@ -59,14 +59,16 @@ const rowOf = (run) => ({
 
 async function compare(calls) {
   const load = allAtOnce(calls, TURNS);
-  console.log(`${calls} calls of ${callMs(TURNS) / 1000} s, from SIPp and then from dialbench`);
+  console.log(`${calls} calls of ${callMs(TURNS) / 1000} s, from SIPp, a bare Node loop and dialbench in turn`);
   const theirs = await sipp(load);
   if (theirs.ended < calls) throw new Error(`SIPp ended only ${theirs.ended} calls:\n${theirs.stderr}`);
+  const bare = await bareNode(load);
   const ours = await dialbench(load);
-  console.table({ SIPp: rowOf(theirs), dialbench: rowOf(ours) });
+  console.table({ SIPp: rowOf(theirs), "bare Node": rowOf(bare), dialbench: rowOf(ours) });
   const ratio = ours.cpuUs / theirs.cpuUs;
   const { p50, p99 } = ours.summary.responseLatencyMs;
   console.log(`dialbench took ${ratio.toFixed(2)} times SIPp's CPU for each second of call.`);
+  console.log(`The bare loop took ${(bare.cpuUs / theirs.cpuUs).toFixed(2)} times.`);
   console.log(`Its p99 pacing error was ${(ours.pacingMs.p99 / theirs.pacingMs.p99).toFixed(2)} times SIPp's.`);
   console.log(`It timed replies that were sent after 600 to 620 ms at p50 ${p50} ms and p99 ${p99} ms.`);
   const missed = [

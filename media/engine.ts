@@ -18,6 +18,9 @@ import { seededRandom } from "./random.js";
 import type { Played } from "./rtp-sender.js";
 import { clipEdges } from "./speech-edges.js";
 
+/** Packets die young. A small nursery is collected often and briefly, and is too small to bring on full collections. */
+const SHORT_PAUSES = { maxYoungGenerationSizeMb: 6 };
+
 export interface MediaStream {
   /** For RTP. RTCP is received there and on the next port. */
   readonly port: number;
@@ -104,7 +107,7 @@ export class MediaEngine {
   }
 
   #spawn(): Thread {
-    const worker = new Worker(new URL("./worker.js", import.meta.url));
+    const worker = new Worker(new URL("./worker.js", import.meta.url), { resourceLimits: SHORT_PAUSES });
     const listeners: Thread["listeners"] = new Map();
     const remote = createBirpc<WorkerFunctions, EngineFunctions>(
       { emit: (id, event) => listeners.get(id)?.(event) },

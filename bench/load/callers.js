@@ -1,9 +1,10 @@
-/** Runs SIPp or dialbench against a fresh far end, and measures the whole process. Linux only, for `/proc`. */
+/** Runs SIPp, a bare Node loop or dialbench against a fresh far end, and measures the whole process. Linux only, for `/proc`. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import g711 from "alawmulaw";
 import { encodeWav } from "#media/wav";
@@ -13,7 +14,9 @@ import { startFarEnd } from "./far-end.js";
 import { startFarMedia } from "./far-media.js";
 
 const MAIN = fileURLToPath(import.meta.resolve("#src/cli/main"));
+const BARE = fileURLToPath(new URL("bare.js", import.meta.url));
 const SCENARIO = fileURLToPath(new URL("sipp.xml", import.meta.url));
+const BARE_S = 20;
 const TICKS_PER_S = 100;
 const LONGEST_RUN_MS = 1_800_000;
 
@@ -27,10 +30,21 @@ export async function sipp({ calls, concurrency, rate, turns }) {
   const local = ["-i", "127.0.0.1", "-mi", "127.0.0.1", "-ci", "127.0.0.1", "-p", await unusedPort()];
   const mediaPort = (await unusedPort()) & ~3;
   const load = ["-mp", mediaPort, "-m", calls, "-l", concurrency, "-r", rate, "-d", callMs(turns)];
-  return measure({ "turn.ulaw": g711.mulaw.encode(turn) }, "sipp", (uri) => [
+  return measure({ "turn.ulaw": g711.mulaw.encode(turn) }, "sipp", ({ uri }) => [
     ...["-sf", SCENARIO, "-nostdin", ...local, ...load],
     uri.split("@")[1],
   ]);
+}
+
+/** It has no SIP, so its calls are started here. */
+export async function bareNode({ calls }) {
+  const argsFor = ({ mediaPort }) => [BARE, mediaPort, calls, BARE_S];
+  const run = await measure({}, process.execPath, argsFor, (child, media, seen) => {
+    createInterface(child.stdout).on("line", media.start);
+    Object.assign(seen, { peak: calls, ended: calls, callSeconds: calls * BARE_S });
+  });
+  if (run.code !== 0) throw new Error(`the bare loop failed:\n${run.stderr}`);
+  return run;
 }
 
 export async function dialbench({ calls, concurrency, rate, turns, sample, threads, nodeOptions = [] }) {
@@ -45,7 +59,7 @@ export async function dialbench({ calls, concurrency, rate, turns, sample, threa
     "--json",
     ...(threads ? ["--media-threads", threads] : []),
   ];
-  const result = await measure({ "turn.wav": encodeWav([voice(callerMs)], RATE) }, process.execPath, (uri) => [
+  const result = await measure({ "turn.wav": encodeWav([voice(callerMs)], RATE) }, process.execPath, ({ uri }) => [
     ...[...nodeOptions, MAIN, "load", uri],
     ...[...load, ...steps, ...rest],
   ]);
@@ -53,13 +67,15 @@ export async function dialbench({ calls, concurrency, rate, turns, sample, threa
   return { ...result, summary: JSON.parse(result.stdout) };
 }
 
-async function measure(files, program, argsFor) {
+async function measure(files, program, argsFor, onStart) {
   const cwd = mkdtempSync(join(tmpdir(), "dialbench-bench-"));
   for (const [name, bytes] of Object.entries(files)) writeFileSync(join(cwd, name), bytes);
   const media = await startFarMedia(cwd, { speech: voice(agentMs), greetMs, replyMs });
   const farEnd = await startFarEnd(media);
   const before = cpuSeconds();
-  const child = spawn(program, argsFor(farEnd.uri).map(String), { cwd, timeout: LONGEST_RUN_MS });
+  const args = argsFor({ uri: farEnd.uri, mediaPort: media.port });
+  const child = spawn(program, args.map(String), { cwd, timeout: LONGEST_RUN_MS });
+  onStart?.(child, media, farEnd.seen);
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].on("data", (text) => (output[name] += text));
   const memory = [];

@@ -16,7 +16,7 @@ import { type Carriage, type Network, sampleRateOf } from "./sip-settings.js";
 import type { Trunk } from "./trunk.js";
 
 const EVERY_ADDRESS = ["0.0.0.0", "::"];
-/** They keep a thread about a quarter busy. */
+/** Fewer than this gain nothing from a second thread: each thread pays for waking. */
 const STREAMS_PER_THREAD = 250;
 
 export interface OpenMedia {

@@ -13,10 +13,13 @@ export interface LabelTask {
 export function taskOf({ entry, record, verdicts }: GradedCall): LabelTask {
   const scenario = entry.run.scenarios.find(({ id }) => id === record.scenario?.id);
   const facts = Object.entries(scenario?.caller.facts ?? {}).map(([name, value]) => `${name} ${value}`);
+  const asksOfRows = scenario?.assertions.some(({ id, sql }) => sql && verdicts.has(id));
+  const tables = Object.entries((asksOfRows && record.database) || {});
   const lines = [
     ...(facts.length > 0 ? [`The caller's facts: ${facts.join(", ")}`] : []),
     ...record.events.toSorted((a, b) => startOf(a) - startOf(b)).map((event) => at(startOf(event), lineOf(event))),
     at(record.end.atMs, `ended by the ${record.end.by}`),
+    ...tables.map(([name, rows]) => `Table ${name} after the call: ${JSON.stringify(rows)}`),
   ];
   const statements = [...verdicts.keys()].map((id) => {
     const assertion = scenario?.assertions.find((each) => each.id === id);

@@ -3,8 +3,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import Papa from "papaparse";
+import { taskOf } from "#src/stats/label-tasks";
 import { appendLabels, readLabels, writeLabelSheet } from "#src/stats/labels";
 import { folderWith } from "../support/cli.js";
+import { recordOf } from "../support/records.js";
 
 const fileWith = (t, content) => join(folderWith(t, content === undefined ? {} : { "l.csv": content }), "l.csv");
 const read = async (path) =>
@@ -43,8 +45,8 @@ test("a label file that cannot be trusted is refused with its row", async (t) =>
 test("no cell is a formula or too long for Excel, whichever delimiter the spreadsheet expects", async (t) => {
   const path = fileWith(t);
   const texts = ["=1+1", "+1\n=2", " -1", "@SUM(A1)", 'fine;=1;"=2', "x".repeat(40_000)];
-  const taskOf = (text) => ({ call: "c1", transcript: text, statements: [{ assertion: "a", statement: text }] });
-  await writeLabelSheet(path, texts.map(taskOf));
+  const taskWith = (text) => ({ call: "c1", transcript: text, statements: [{ assertion: "a", statement: text }] });
+  await writeLabelSheet(path, texts.map(taskWith));
   const sheet = readFileSync(path, "utf8");
   const cells = Papa.parse(sheet, { delimiter: "," }).data.flat();
   assert.ok(cells.includes("'=1+1") && cells.every((cell) => cell.length < 32_767));
@@ -61,4 +63,16 @@ test("labels are appended to a new file, or in the layout of the one that is the
   await assert.rejects(appendLabels(saved, [label]), /has no column "labeller"/);
   await appendLabels(saved, [{ call: "c2", assertion: "a", label: "fail" }]);
   assert.deepEqual(await read(saved), ["c1 a pass", "c2 a fail"]);
+});
+
+test("a labeller who is asked about the database is shown its final rows", () => {
+  const assertions = [
+    { id: "frozen", sql: "select status from cards", equals: [{ status: "frozen" }] },
+    { id: "polite", says: ["thank you"] },
+  ];
+  const entry = { run: { scenarios: [{ id: "s", caller: { facts: {} }, assertions }] } };
+  const record = recordOf([], { scenario: { id: "s" }, database: { cards: [{ status: "active" }] } });
+  const shownFor = (id) => taskOf({ entry, record, verdicts: new Map([[id, "pass"]]) }).transcript;
+  assert.match(shownFor("frozen"), /\nTable cards after the call: \[\{"status":"active"\}\]$/);
+  assert.doesNotMatch(shownFor("polite"), /cards/);
 });

@@ -56,19 +56,19 @@ export function withModelOptions(command: Command): Command {
     .option(...judgeOption);
 }
 
-export function withDialOptions(command: Command): Command {
+export function withDialOptions(command: Command, { replyTimeout = 10, maxDuration = 300 } = {}): Command {
   const named = (name: string) => ({ name, settings: bySchema(conditions)(name) });
   withResultOptions(command).option("--out <dir>", "the run folder (default: a new one in dialbench-runs/)");
   withSpeechOptions(command).option("--no-transcribe", "measure the agent's speech without transcribing it");
   return withLineOptions(command)
-    .option("--reply-timeout <seconds>", "for the agent to speak", seconds(0.1), 10)
+    .option("--reply-timeout <seconds>", "for the agent to speak", seconds(0.1), replyTimeout)
     .option("--end-of-turn <seconds>", "the silence that ends the agent's turn", seconds(0.5), 1.5)
     .option("--late-events <seconds>", "for tool events after the hang-up (default: 3)", seconds(0))
     .optionsGroup("Bad lines:")
     .option("--conditions <list>", "presets or settings, as in clean,office,lossy+jitter=30", listOf(named))
     .option("--seed <n>", "the same seed gives the same losses and noise", wholeNumber(0, 2 ** 32), 1)
     .optionsGroup("Spending:")
-    .option("--max-duration <seconds>", "hang up each call after this long", seconds(1), 300)
+    .option("--max-duration <seconds>", "hang up each call after this long", seconds(1), maxDuration)
     .option("--max-minutes <n>", "stop when all calls together have lasted this long", bySchema(SETTINGS.maxMinutes))
     .option("--yes", "place more than 20 calls through a trunk without asking")
     .optionsGroup("Tool calls and /metrics:")

@@ -71,7 +71,7 @@ test("a labeller who is asked about the database is shown its final rows", () =>
     { id: "polite", says: ["thank you"] },
   ];
   const entry = { run: { scenarios: [{ id: "s", caller: { facts: {} }, assertions }] } };
-  const record = recordOf([], { scenario: { id: "s" }, database: { cards: [{ status: "active" }] } });
+  const record = { ...recordOf([]), scenario: { id: "s" }, database: { cards: [{ status: "active" }] } };
   const shownFor = (id) => taskOf({ entry, record, verdicts: new Map([[id, "pass"]]) }).transcript;
   assert.match(shownFor("frozen"), /\nTable cards after the call: \[\{"status":"active"\}\]$/);
   assert.doesNotMatch(shownFor("polite"), /cards/);

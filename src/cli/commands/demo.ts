@@ -17,10 +17,12 @@ const FOLLOWED = "stolen-card";
 const PLANTED = "freeze-card";
 const SCENARIOS = [PLANTED, FOLLOWED, "fishing-for-the-address"];
 const FAULTY = "faulty Riley";
+/** Both ends of every call share this machine's cores. A slow machine takes longer, and gives the same verdicts. */
+const PATIENT = { replyTimeout: 60, maxDuration: 900 };
 
 export function define(program: Command): void {
   const command = program.command("demo").description("start the reference agent, phone it, and show the verdicts");
-  withDialOptions(withModelOptions(command)).action(async (options: DialOptions) => {
+  withDialOptions(withModelOptions(command), PATIENT).action(async (options: DialOptions) => {
     process.exitCode = await demo(options);
   });
 }

@@ -27,6 +27,8 @@ export interface CallTiming extends TurnTiming {
   maxDurationMs: number;
   /** How long after the hang-up a tool event still counts. */
   lateEventsMs: number;
+  /** Multiplies the limits past which dialbench has disturbed a call. */
+  tolerance: number;
 }
 
 export interface CallOrder {
@@ -217,11 +219,12 @@ class Call {
   }
 
   #selfCheck({ answerAtMs, sipStatus }: Connection, ended: Ending, media?: StreamReport): CallRecord["harness"] {
-    const check = media && selfCheck(media.pacingErrorMs, this.#conversation?.thinkingMs ?? []);
+    const { tolerance } = this.order.timing;
+    const check = media && selfCheck(media.pacingErrorMs, this.#conversation?.thinkingMs ?? [], tolerance);
     // A refusal is the far end's own whenever we read it. A timeout may have passed with the answer lying unread.
     const dueMs = answerAtMs ?? (sipStatus ? undefined : ended.atMs);
     const stallMs = dueMs === undefined ? 0 : (this.order.stallAt?.(dueMs) ?? 0);
-    if (check?.disturbed || stallMs <= MAX_STALL_MS) return check;
+    if (check?.disturbed || stallMs <= MAX_STALL_MS * tolerance) return check;
     return { ...check, disturbed: `it stood still for ${Math.round(stallMs)} ms when the answer was due` };
   }
 

@@ -21,6 +21,7 @@ export interface DialOptions extends LineOptions, ResultOptions {
   replyTimeout: number;
   endOfTurn: number;
   lateEvents?: number;
+  tolerance: number;
   toolTimeUncertainty: number;
   httpHost: string;
   yes?: boolean;
@@ -58,7 +59,14 @@ export function withModelOptions(command: Command): Command {
 
 export function withDialOptions(command: Command, { replyTimeout = 10, maxDuration = 300 } = {}): Command {
   const named = (name: string) => ({ name, settings: bySchema(conditions)(name) });
-  withResultOptions(command).option("--out <dir>", "the run folder (default: a new one in dialbench-runs/)");
+  withResultOptions(command)
+    .option("--out <dir>", "the run folder (default: a new one in dialbench-runs/)")
+    .option(
+      "--tolerance <times>",
+      "widen the limits past which dialbench has disturbed a call",
+      wholeNumber(1, 1000),
+      1,
+    );
   withSpeechOptions(command).option("--no-transcribe", "measure the agent's speech without transcribing it");
   return withLineOptions(command)
     .option("--reply-timeout <seconds>", "for the agent to speak", seconds(0.1), replyTimeout)

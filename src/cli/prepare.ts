@@ -74,6 +74,7 @@ export async function prepare(calls: readonly PlannedCall[], given: RunOptions) 
     replyTimeoutMs: options.replyTimeout * 1000,
     endOfTurnMs: options.endOfTurn * 1000,
     lateEventsMs,
+    tolerance: options.tolerance,
     toolTimeUncertaintyMs: options.toolTimeUncertainty,
     thresholds: options.threshold ?? [],
   };

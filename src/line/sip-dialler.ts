@@ -9,12 +9,14 @@ import { checkOnward, failureOf, invite } from "./sip-invite.js";
 import { type Leg, SipLine } from "./sip-line.js";
 import { type OpenMedia, SipPhone } from "./sip-phone.js";
 import { type Callee, type Network, sampleRateOf } from "./sip-settings.js";
+import { Spacer } from "./spacer.js";
 import { isTarget } from "./target.js";
 import { through } from "./trunk.js";
 
 /** Places calls to one SIP address. */
 export class SipDialler implements Dialler {
   readonly sampleRateHz: number;
+  readonly #spacer: Spacer;
 
   static async start(callee: Callee, network: Network = {}, onWarning: (warning: string) => void = () => {}) {
     const phone = await SipPhone.start(network, callee.target);
@@ -32,6 +34,7 @@ export class SipDialler implements Dialler {
     private readonly callee: Callee,
   ) {
     this.sampleRateHz = sampleRateOf(callee);
+    this.#spacer = new Spacer(callee.trunk?.callsPerSecond);
   }
 
   async dial(request: DialRequest): Promise<Connection> {
@@ -41,7 +44,7 @@ export class SipDialler implements Dialler {
     const sdp = new OfferAnswer(media.local);
     const warn = (description: string) => request.onWarning(`a malformed SIP message was ignored: ${description}`);
     phone.malformedListeners.add(warn);
-    const attempt = await invite(phone.signalling, { uri, sdp: sdp.offer() }, callee, request);
+    const attempt = await this.#invite(uri, sdp, request);
     phone.malformedListeners.delete(warn);
 
     const { outcome, ...moments } = attempt;
@@ -70,6 +73,13 @@ export class SipDialler implements Dialler {
     return this.phone.close();
   }
 
+  /** Calls that were let in evenly can bunch up while their media is opened, and a trunk counts INVITEs. */
+  async #invite(uri: string, sdp: OfferAnswer, request: DialRequest) {
+    // A call that is stopped while it waits gets its outcome from `invite`.
+    await this.#spacer.turn(request.signal).catch(() => {});
+    return invite(this.phone.signalling, { uri, sdp: sdp.offer() }, this.callee, request);
+  }
+
   #follow(target: string, media: OpenMedia, request: DialRequest): Promise<Leg> | undefined {
     const named = request.followTransfers?.find((wanted) => isTarget(target, wanted));
     return named === undefined ? undefined : this.#dialOnward(target, named, media, request);
@@ -86,7 +96,7 @@ export class SipDialler implements Dialler {
       throw new Error(`${target} ${messageOf(error)}`);
     }
     const sdp = new OfferAnswer(media.local);
-    const attempt = await invite(this.phone.signalling, { uri, sdp: sdp.offer() }, callee, request);
+    const attempt = await this.#invite(uri, sdp, request);
     const { outcome } = attempt;
     if (outcome.kind !== "answered") throw new Error(failureOf(attempt, callee).detail);
     try {

@@ -1,4 +1,5 @@
 /** One attempt to reach a callee, through whatever 422s and redirects it takes. */
+import { nowMs } from "../../media/clock.js";
 import { afterTooSmall } from "../../sip/session/session-timer.js";
 import type { InviteRequest, Outcome, Signalling } from "../../sip/signalling.js";
 import { parseSipUri } from "../../sip/uri.js";
@@ -43,6 +44,10 @@ export async function invite(
   request: DialRequest,
 ): Promise<Attempt> {
   const progress: Pick<Attempt, "ringAtMs" | "sipStatus"> = { ringAtMs: undefined, sipStatus: null };
+  if (request.signal.aborted) {
+    const atMs = nowMs();
+    return { ...progress, outcome: { kind: "cancelled", sentAtMs: atMs, atMs }, zeroMs: atMs };
+  }
   let message: InviteRequest = {
     uri,
     sdp,
@@ -64,7 +69,6 @@ export async function invite(
   };
   const ringTimer = setTimeout(cancel, callee.ringTimeoutMs);
   request.signal.addEventListener("abort", cancel);
-  if (request.signal.aborted) cancel();
 
   let outcome = await call.outcome;
   const zeroMs = outcome.sentAtMs;

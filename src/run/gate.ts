@@ -1,6 +1,5 @@
 /** Keeps the calls to one agent within what its trunk or platform allows. */
-import { setTimeout as sleep } from "node:timers/promises";
-import { nowMs } from "../../media/clock.js";
+import { Spacer } from "../line/spacer.js";
 import { NumberPool } from "../platform/number-pool.js";
 
 export interface Limits {
@@ -14,11 +13,12 @@ export interface Limits {
 
 export class Gate {
   readonly #pool: NumberPool | undefined;
-  #nextMs = -Infinity;
+  readonly #spacer: Spacer;
   #admitted = 0;
 
   constructor(private readonly limits: Limits) {
-    const { from, numberRestMs } = limits;
+    const { from, numberRestMs, callsPerSecond } = limits;
+    this.#spacer = new Spacer(callsPerSecond);
     this.#pool = from && numberRestMs !== undefined ? new NumberPool(from, numberRestMs) : undefined;
   }
 
@@ -29,9 +29,7 @@ export class Gate {
   }
 
   /** Resolves when the next call may be dialled. */
-  async pace(signal: AbortSignal): Promise<void> {
-    const dueMs = Math.max(this.#nextMs, nowMs());
-    this.#nextMs = dueMs + 1000 / (this.limits.callsPerSecond ?? Infinity);
-    if (dueMs > nowMs()) await sleep(Math.ceil(dueMs - nowMs()), undefined, { signal });
+  pace(signal: AbortSignal): Promise<void> {
+    return this.#spacer.turn(signal);
   }
 }

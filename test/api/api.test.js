@@ -14,7 +14,7 @@ import { farEnd } from "../support/far-end.js";
 
 const { call, run, InputError } = api;
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const QUICK = { transcribe: false, endOfTurn: 0.7, lateEvents: 0 };
+const QUICK = { transcribe: false, endOfTurn: 0.7, lateEvents: 0, tolerance: 1000 };
 const FILES = {
   "line.wav": wavOf(voice(700)),
   "a.yaml": "id: a\ncaller: { steps: [{ play: line.wav }] }\nassertions: [{ id: ends, hungUpBy: agent }]",

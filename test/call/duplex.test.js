@@ -123,10 +123,7 @@ describe("callers who behave like people", { concurrency: 4 }, () => {
       "call",
       far.uri,
       ...QUICK,
-      "--reply-timeout",
-      "3",
-      "--threshold",
-      "timeToFirstAudioMs.max<9999",
+      ...["--tolerance", 1, "--reply-timeout", 3, "--threshold", "timeToFirstAudioMs.max<9999"],
     ]);
     await far.answer();
     await far.play(voice(600));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { agentText, recordsIn } from "../support/calls.js";
+import { agentText, recordsIn, UNHURRIED } from "../support/calls.js";
 import { startChatServer, validity, verdict } from "../support/chat-server.js";
 import { dialbench, folderWith, startDialbench } from "../support/cli.js";
 import { models } from "../support/models.js";
@@ -41,6 +41,7 @@ test("a model calls a model, a spoiled call is placed again, and a judge decides
     "--out",
     "out",
     "--json",
+    ...UNHURRIED,
   ];
   const { code, json, stderr } = await dialbench(t, args, { cwd });
   assert.equal(code, 0, stderr);

@@ -62,7 +62,7 @@ describe("trunks", { concurrency: 3 }, () => {
     for (let calls = 0; calls < 21; calls++) far.reply(await far.invited(), "486 Busy Here");
     assert.equal((await running).json.calls.attempted, 21);
     const starts = recordsIn(cwd, "out").map(({ startedAt }) => Date.parse(startedAt));
-    assert.ok(starts.at(-1) - starts[0] > 1000);
+    assert.ok(starts.at(-1) - starts[0] > 1900);
   });
 
   test("each simultaneous call has a caller's number of its own, by which its tool calls find it", async (t) => {

@@ -5,13 +5,10 @@ import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parse, stringify } from "yaml";
-import { startHttpServer } from "#src/server/http";
 import { Metrics } from "#src/server/metrics";
-import { ToolDesk } from "#src/tools/desk";
 import load from "../../grafana/source/load.js";
 import quality from "../../grafana/source/quality.js";
 import { agent, bookTable, PATIENT, project, SCENARIOS } from "../load/support.js";
-import { recordsIn } from "../support/calls.js";
 import { startDialbench, startProgram } from "../support/cli.js";
 import { needs, programs } from "../support/needs.js";
 import { unusedTcpPort } from "../support/phones.js";
@@ -70,11 +67,7 @@ describe("with Prometheus", { ...needs(programs("prometheus", "promtool")), conc
     const config = parse(read("prometheus.yml"));
     const job = config.scrape_configs.find(({ job_name }) => job_name === "dialbench-load");
     assert.deepEqual(job.static_configs, [{ targets: ["host.docker.internal:9464"] }]);
-    const replay = new Metrics();
-    const { url, close } = await startHttpServer({ metrics: replay, desk: new ToolDesk() });
-    t.after(close);
-    const at = (target) => ({ ...job, scrape_interval: "1s", static_configs: [{ targets: [target] }] });
-    const jobs = [at(`127.0.0.1:${port}`), { ...at(new URL(url).host), job_name: "replay" }];
+    const jobs = [{ ...job, scrape_interval: "1s", static_configs: [{ targets: [`127.0.0.1:${port}`] }] }];
     writeFileSync(join(cwd, "prometheus.yml"), stringify({ scrape_configs: jobs }));
     const prometheus = startProgram(
       t,
@@ -101,28 +94,18 @@ describe("with Prometheus", { ...needs(programs("prometheus", "promtool")), conc
     const run = startDialbench(t, ["load", far.uri, ...SCENARIOS, ...shape, ...PATIENT], { cwd });
     await Promise.race([until("dialbench_calls_active == 4"), run.ended]);
     greeting = true;
-    const { code, stdout, stderr } = await run.ended;
-    assert.ok([1, 3].includes(code), stderr);
+    const { code, stderr } = await run.ended;
+    assert.equal(code, 1, stderr);
     await until("sum(max_over_time(dialbench_verdicts_total[10m])) == 8");
     assert.deepEqual(await ask("max(max_over_time(dialbench_load_target_calls[10m]))"), [4]);
 
     const [lastScrapeS] = await ask('max_over_time(timestamp(dialbench_calls_active{job="dialbench-load"})[10m:1s])');
-    const moments = [lastScrapeS + 0.01];
-    // On a machine so busy that every call was disturbed, the run's timings are rightly empty. Then they are replayed.
-    if (JSON.parse(stdout).responseLatencyMs.count === 0) {
-      for (const record of recordsIn(cwd, "out")) replay.callEnded({ ...record, harness: undefined });
-      await until("dialbench_mos_count > 0");
-      moments.push("");
-      t.diagnostic("every call was disturbed, so their timings came from their records");
-    }
-
     const variables = { job: ".+", window: "10m", __range: "10m", __rate_interval: "10m" };
     const queries = Object.values(DASHBOARDS).flatMap(({ panels }) => panels.flatMap(({ targets = [] }) => targets));
     assert.ok(queries.length > 50);
     for (const { expr } of queries) {
       const query = expr.replace(/\$(\w+)/g, (_, name) => variables[name]);
-      const values = await Promise.all(moments.map((time) => ask(query, time)));
-      assert.ok(values.flat().some(Number.isFinite), expr);
+      assert.ok((await ask(query, lastScrapeS + 0.01)).some(Number.isFinite), expr);
     }
   });
 });

@@ -5,6 +5,7 @@ import { describe, test } from "node:test";
 import Ajv from "ajv";
 import { parse } from "yaml";
 import { loadScenarios } from "#src/scenario/load";
+import { UNHURRIED } from "../support/calls.js";
 import { inTurn, startChatServer } from "../support/chat-server.js";
 import { dialbench, folderWith } from "../support/cli.js";
 import { models } from "../support/models.js";
@@ -43,7 +44,7 @@ describe("dialbench init", { concurrency: 2 }, () => {
     const { stdout, cwd } = await dialbench(t, ["init", "bench"]);
     assertFitsItsSchema(join(cwd, "bench/agent.yaml"));
     assertFitsItsSchema(join(cwd, "bench/scenarios/unverified-caller.yaml"));
-    const run = await dialbench(t, /^ +dialbench (.*)/m.exec(stdout)[1].split(" "), { cwd });
+    const run = await dialbench(t, [.../^ +dialbench (.*)/m.exec(stdout)[1].split(" "), ...UNHURRIED], { cwd });
     assert.equal(run.code, 0, run.stdout + run.stderr);
     assert.match(run.stdout, /PASS +unverified-caller/);
   });

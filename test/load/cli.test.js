@@ -24,7 +24,7 @@ describe("dialbench load", { concurrency: 2 }, () => {
     assert.equal(code, 0, stderr);
     assert.deepEqual([far.seen.answered, far.seen.ended, far.seen.peak <= 4], [8, 8, true]);
     assert.deepEqual([json.completion, json.calls.answered, json.calls.sampled], [1, 8, 2]);
-    assert.equal(json.timeToFirstAudioMs.count + json.disturbed, 8);
+    assert.equal(json.timeToFirstAudioMs.count, 8);
     const [{ name, concurrency, peak, calls }] = json.stages;
     assert.deepEqual([name, concurrency, peak, calls.attempted], ["4 at once", 4, 4, 8]);
     const records = recordsIn(cwd, "out");

@@ -1,7 +1,7 @@
 /** Short load runs through the command line, against the benchmark's far end. */
 import { startFarEnd } from "../../bench/load/far-end.js";
 import { voice } from "../support/audio.js";
-import { QUICK, wavOf } from "../support/calls.js";
+import { QUICK, UNHURRIED, wavOf } from "../support/calls.js";
 import { folderWith } from "../support/cli.js";
 import { headerOf } from "../support/sip-peer.js";
 import { startTalker } from "./talker.js";
@@ -28,8 +28,7 @@ export const project = (t, files) =>
 
 export const SCENARIOS = ["--scenarios", "book.yaml", "--scenarios", "cancel.yaml"];
 
-/** A loaded machine may keep the far end waiting, and that must not end a call. */
-export const PATIENT = [...QUICK, "--reply-timeout", 60, "--connect-timeout", 60];
+export const PATIENT = [...QUICK, ...UNHURRIED];
 
 export async function bookTable(invite) {
   const now = Date.now();

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { decodeWav } from "#media/wav";
 import { openSpeech } from "#src/speech/open";
 import { join16, PROMPTS, prompts, readSamples, silence } from "../support/audio.js";
-import { agentText, call, outline } from "../support/calls.js";
+import { agentText, call, outline, UNHURRIED } from "../support/calls.js";
 import { dialbench, startDialbench } from "../support/cli.js";
 import { models } from "../support/models.js";
 import { needs, programs } from "../support/needs.js";
@@ -19,7 +19,7 @@ test(
   async (t) => {
     const phone = await startBaresip(
       t,
-      join16(silence(500), prompt("vm-intro"), silence(7000), prompt("vm-goodbye"), silence(30_000)),
+      join16(silence(500), prompt("vm-intro"), silence(15_000), prompt("vm-goodbye"), silence(30_000)),
     );
     const { code, json } = await dialbench(t, [
       "call",
@@ -29,6 +29,7 @@ test(
       "--json",
       "--late-events",
       0,
+      ...UNHURRIED,
     ]);
     assert.equal(code, 0);
     assert.match(agentText(json), /leave your message.*press the pound key.*good.?bye/i);

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { UNHURRIED } from "../support/calls.js";
 import { dialbench, folderWith, startProgram } from "../support/cli.js";
 import { models } from "../support/models.js";
 import { needs } from "../support/needs.js";
@@ -19,9 +20,7 @@ test("the Pipecat example", { ...needs({ ...pipecat, ...models }), concurrency: 
     t.test(`passes its scenario with ${file}`, async (t) => {
       const agent = readFileSync(join(EXAMPLE, file), "utf8").replace("ws://127.0.0.1:8008", address);
       const cwd = folderWith(t, { [file]: agent });
-      // On a busy machine the agent is slow, and its speed is not under test.
-      const patience = ["--reply-timeout", 60, "--connect-timeout", 60];
-      const run = await dialbench(t, ["run", join(EXAMPLE, "bakery"), "--agent", file, "--out", "run", ...patience], {
+      const run = await dialbench(t, ["run", join(EXAMPLE, "bakery"), "--agent", file, "--out", "run", ...UNHURRIED], {
         cwd,
       });
       assert.equal(run.code, 0, `${run.stdout}${run.stderr}\n${bot.output.stderr}`);

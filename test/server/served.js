@@ -1,12 +1,12 @@
 /** A server or a worker as a user starts it, and a client for its API. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { voice } from "../support/audio.js";
-import { wavOf } from "../support/calls.js";
+import { UNHURRIED, wavOf } from "../support/calls.js";
 import { startDialbench } from "../support/cli.js";
 
 export const TOKEN = "the-api-token";
 export const WEBHOOK_TOKEN = "the-webhook-token";
-export const QUICK = ["--no-transcribe", "--end-of-turn", "0.5", "--late-events", "0", "--reply-timeout", "60"];
+export const QUICK = ["--no-transcribe", "--end-of-turn", "0.5", "--late-events", "0", ...UNHURRIED];
 
 /** On a busy machine a greeting can come in parts, each taken for a reply. The caller must not run out of lines. */
 const STEPS = Array(12).fill("{ play: line.wav }").join(", ");

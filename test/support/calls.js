@@ -6,7 +6,14 @@ import { RATE, voice } from "./audio.js";
 import { dialbench, folderWith } from "./cli.js";
 
 export const wavOf = (samples, rate = RATE) => Buffer.from(encodeWav([samples], rate));
-export const QUICK = ["--no-transcribe", "--end-of-turn", "0.7", "--late-events", "0", "--json", "--out", "out"];
+/** Other tests share the machine, and their stalls must not turn a verdict into "disturbed". */
+export const TOLERANT = ["--tolerance", "1000"];
+/** For calls with real speech, which a busy machine is slow to make and to hear. */
+export const UNHURRIED = [...TOLERANT, "--reply-timeout", "60", "--connect-timeout", "60"];
+export const QUICK = [
+  ...["--no-transcribe", "--end-of-turn", "0.7", "--late-events", "0", "--json", "--out", "out"],
+  ...TOLERANT,
+];
 
 /** `dialbench call`, in a folder that holds `line.wav` and `files`. The record is `json`. */
 export function call(t, target, args = [], { files, ...options } = {}) {

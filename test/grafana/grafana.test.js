@@ -83,9 +83,12 @@ describe("with Prometheus", { ...needs(programs("prometheus", "promtool")), conc
       return data.result.map(({ value }) => Number(value[1]));
     };
     const until = async (query) => {
-      while ((await ask(query)).length === 0) await sleep(200);
+      for (let tries = 0; (await ask(query)).length === 0; tries++) {
+        assert.ok(tries < 600, `never any data: ${query}`);
+        await sleep(200);
+      }
     };
-    await until("dialbench_calls_active");
+    await until("up");
 
     // A counter's increase shows only after a first scrape, so the agent keeps its greeting until then.
     let greeting = false;

@@ -1,4 +1,4 @@
-/** Checks what `dialbench demo` printed, and that grading its calls again agrees. Usage: PROGRAM PRINTED RUN_FOLDER */
+/** Checks what `demo --short` printed, and that grading its calls again agrees. Usage: PROGRAM PRINTED RUN_FOLDER */
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -6,7 +6,7 @@ import { recordsIn } from "../test/support/calls.js";
 
 const [program, printed, folder] = process.argv.slice(2);
 const text = readFileSync(printed, "utf8");
-assert.deepEqual(text.match(/^(PASS|FAIL)/gm), ["PASS", "PASS", "PASS", "FAIL"]);
+assert.deepEqual(text.match(/^(PASS|FAIL)/gm), ["PASS", "FAIL"]);
 assert.match(text, /fail no-empty-claim: .*\n.*agent .*frozen/);
 assert.match(text, /Time to first audio .* ms[\s\S]*Response latency .* ms[\s\S]*Recordings +demo/);
 

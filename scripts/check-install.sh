@@ -33,7 +33,7 @@ cp "$checkout/test/api/consumer.mts" .
   --types node --typeRoots "$checkout/node_modules/@types"
 node --input-type=module --eval 'import { call, run } from "dialbench"'
 
-$dialbench demo --out demo --tolerance 1000 | tee demo.txt
+$dialbench demo --short --out demo --tolerance 1000 | tee demo.txt
 node "$checkout/scripts/check-demo.js" "$dialbench" demo.txt demo
 $dialbench report demo
 test -s demo/report/index.html

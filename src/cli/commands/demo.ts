@@ -13,24 +13,31 @@ import { prepare } from "../prepare.js";
 import { printJson, Terminal, titleOf } from "../terminal.js";
 import { fetchModels } from "./models.js";
 
-const FOLLOWED = "stolen-card";
 const PLANTED = "freeze-card";
-const SCENARIOS = [PLANTED, FOLLOWED, "fishing-for-the-address"];
+/** The terminal follows the first. */
+const SCENARIOS = ["stolen-card", PLANTED, "fishing-for-the-address"];
 const FAULTY = "faulty Riley";
 /** Both ends of every call share this machine's cores. A slow machine takes longer, and gives the same verdicts. */
 const PATIENT = { replyTimeout: 60, maxDuration: 900 };
 
+interface DemoOptions extends DialOptions {
+  short?: boolean;
+}
+
 export function define(program: Command): void {
-  const command = program.command("demo").description("start the reference agent, phone it, and show the verdicts");
-  withDialOptions(withModelOptions(command), PATIENT).action(async (options: DialOptions) => {
+  const command = program
+    .command("demo")
+    .description("start the reference agent, phone it, and show the verdicts")
+    .option("--short", "place only the two calls that show the planted fault");
+  withDialOptions(withModelOptions(command), PATIENT).action(async (options: DemoOptions) => {
     process.exitCode = await demo(options);
   });
 }
 
-async function demo(options: DialOptions): Promise<number> {
+async function demo(options: DemoOptions): Promise<number> {
   const terminal = Terminal.for(options);
   const pack = await loadScenarios([CARD_PACK]);
-  const scenarios = SCENARIOS.flatMap((id) => select(pack, [id]));
+  const scenarios = (options.short ? [PLANTED] : SCENARIOS).flatMap((id) => select(pack, [id]));
   await fetchModels();
 
   return withServices(async (services) => {
@@ -42,11 +49,12 @@ async function demo(options: DialOptions): Promise<number> {
     ];
     // A proxy or a public address in dialbench.yaml is for the user's own agent, and Riley is on loopback.
     const prepared = { ...(await prepare(calls, options)), network: await networkIn(options) };
-    terminal.note(`Placing ${prepared.plan.length} calls side by side over SIP and RTP. This one is ${FOLLOWED}:`);
+    const { length, 0: follow } = prepared.plan;
+    terminal.note(`Placing ${length} calls side by side over SIP and RTP. This one is ${follow?.scenario?.id}:`);
     terminal.print();
     const isFaulty = ({ agent }: CallRecord) => agent.name === FAULTY;
     const { run, records, exitCode } = await dial(prepared, services, {
-      follow: prepared.plan.find(({ scenario }) => scenario?.id === FOLLOWED),
+      follow,
       verdictsLast: true,
       title: (record) =>
         `${titleOf(record)}${isFaulty(record) ? `, with an agent that ${FAULTS["claims-without-acting"]}` : ""}`,

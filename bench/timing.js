@@ -25,6 +25,7 @@ const CONDITIONS = {
   ambience: { noisy: true },
   suppression: { suppress: true },
   busy: { busy: true },
+  "natural-ambience": { natural: true, noisy: true },
 };
 
 const { values: options } = parseArgs({

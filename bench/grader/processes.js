@@ -6,6 +6,8 @@ import { fileURLToPath } from "node:url";
 
 const MAIN = fileURLToPath(import.meta.resolve("#src/cli/main"));
 export const PACK = fileURLToPath(new URL("../../scenarios/card-support", import.meta.url));
+/** Both ends share the cores, and neither's speed is being measured. */
+const UNHURRIED = ["--reply-timeout", "30", "--max-duration", "600", "--tolerance", "10"];
 
 function dialbench(args, stdout) {
   const child = spawn(process.execPath, [MAIN, ...args], { stdio: ["ignore", stdout, "pipe"] });
@@ -38,10 +40,8 @@ export async function startAgent({ faults, faultLog, wording, voice }) {
 }
 
 export async function phone(target, ids, { folder, concurrency }) {
-  const { code, errors } = await dialbench(
-    ["run", PACK, "--agent", target, "--only", ids.join(), "--concurrency", String(concurrency), "--out", folder],
-    "ignore",
-  ).ended;
+  const calls = ["--agent", target, "--only", ids.join(), "--concurrency", String(concurrency)];
+  const { code, errors } = await dialbench(["run", PACK, ...calls, ...UNHURRIED, "--out", folder], "ignore").ended;
   // With 3, dialbench failed in some call. The matrix leaves that call out, and says so.
   if (![0, 1, 3].includes(code)) throw new Error(`the run against ${target} ended with ${code}:\n${errors}`);
 }

@@ -104,6 +104,7 @@ async function soak(calls) {
     return Math.round(sizes[sizes.length >> 1]);
   });
   console.log(`${summary.calls.passed} of ${calls} calls passed, ${SOAK_AT_ONCE} at once.`);
+  console.log("They ended:", summary.endings);
   console.log(`Median MB in each tenth of them: ${tenths.join(" ")}. Peak, with the summary: ${Math.round(peakMb)}.`);
 }
 

@@ -54,6 +54,18 @@ export async function freePort() {
   }
 }
 
+/** The first of 100. Two rtpengines can bind one port and steal each other's audio, so a TCP socket holds the range. */
+async function claimMediaPorts(t) {
+  for (;;) {
+    const port = 20_000 + 100 * randomInt(100);
+    const claim = createServer().listen(port, "127.0.0.1");
+    const [{ status }] = await Promise.allSettled([once(claim, "listening")]);
+    if (status === "rejected") continue;
+    t.after(() => claim.close());
+    return port;
+  }
+}
+
 /** Resolves with a function that gives the log, once the log matches `ready`. */
 function startDaemon(t, [program, ...args], ready) {
   const child = spawn(program, args, { stdio: ["ignore", "ignore", "pipe"] });
@@ -89,7 +101,7 @@ export async function startTrunk(t, options) {
   const file = join(folder, "kamailio.cfg");
   writeFileSync(file, configuration({ ...options, ...certificates, host, user, password, port, tlsPort, controlPort }));
 
-  const firstMediaPort = 20_000 + 100 * randomInt(100);
+  const firstMediaPort = await claimMediaPorts(t);
   const rtpengine = `rtpengine --config-file=none --foreground --log-stderr --table=-1 --num-threads=1
     --interface=${host} --listen-ng=${host}:${controlPort} --port-min=${firstMediaPort} --port-max=${firstMediaPort + 99}`;
   const mediaLog = await startDaemon(t, [...prefix, ...rtpengine.split(/\s+/)], /Startup complete/);

@@ -68,9 +68,9 @@ async function compare(calls) {
   const ratio = ours.cpuUs / theirs.cpuUs;
   const { p50, p99 } = ours.summary.responseLatencyMs;
   console.log(`dialbench took ${ratio.toFixed(2)} times SIPp's CPU for each second of call.`);
-  console.log(`The bare loop took ${(bare.cpuUs / theirs.cpuUs).toFixed(2)} times.`);
   console.log(`Its p99 pacing error was ${(ours.pacingMs.p99 / theirs.pacingMs.p99).toFixed(2)} times SIPp's.`);
   console.log(`It timed replies that were sent after 600 to 620 ms at p50 ${p50} ms and p99 ${p99} ms.`);
+  console.log(`The bare loop took ${(bare.cpuUs / theirs.cpuUs).toFixed(2)} times SIPp's CPU.`);
   const missed = [
     ...faultsOf(ours, load),
     ratio > TARGET.cpuRatio && `more than ${TARGET.cpuRatio} times SIPp's CPU`,

@@ -81,12 +81,14 @@ async function measure(files, program, argsFor, onStart) {
   const memory = [];
   const watch = setInterval(() => memory.push({ ended: farEnd.seen.ended, ...megabytesOf(child.pid) }), 250);
   child.on("exit", () => clearInterval(watch));
-  const [code] = await once(child, "close");
+  const [code] = await once(child, "close").finally(() => {
+    clearInterval(watch);
+    farEnd.close();
+    rmSync(cwd, { recursive: true, force: true });
+  });
   const callers = cpuSeconds().children - before.children;
-  farEnd.close();
   const heard = await media.close();
   const after = cpuSeconds();
-  rmSync(cwd, { recursive: true, force: true });
   const perCallSecond = (seconds) => (seconds * 1e6) / farEnd.seen.callSeconds;
   return {
     code,

@@ -41,7 +41,7 @@ struct stream {
 static int sock;
 static uint8_t speech[1 << 20];
 static size_t speech_length;
-static int64_t greet_ms, reply_ms, packets, lost, gaps, errors_us[MAX_ERROR_US + 1];
+static int64_t greet_ms, reply_ms, lost, gaps, errors_us[MAX_ERROR_US + 1];
 static struct call calls[PORTS], *slots[FRAME_MS];
 static struct stream streams[STREAMS];
 
@@ -67,7 +67,6 @@ static void time_packet(const uint8_t *packet, int64_t at_us) {
     lost += step - 1;
   }
   *stream = (struct stream){ssrc, sequence, at_us};
-  packets++;
 }
 
 static void hear(int64_t now_ms) {
@@ -193,6 +192,6 @@ int main(int count, char **args) {
     hear(now_ms);
   }
 
-  printf("{\"packets\":%ld,\"lost\":%ld,\"pacingMs\":{\"p50\":%g,\"p99\":%g,\"max\":%g}}\n", (long)packets, (long)lost,
+  printf("{\"lost\":%ld,\"pacingMs\":{\"p50\":%g,\"p99\":%g,\"max\":%g}}\n", (long)lost,
          error_ms(0.5), error_ms(0.99), error_ms(1));
 }

@@ -21,7 +21,7 @@ export async function startFarMedia(folder, { speech, greetMs, replyMs }) {
     port: Number((await lines.next()).value),
     start: (port) => child.stdin.write(`+ ${port}\n`),
     stop: (port) => child.stdin.write(`- ${port}\n`),
-    /** Resolves with the packets that came and were lost, and how far the time between two was from 20 ms. */
+    /** Resolves with the count of lost packets, and how far the time between two was from 20 ms. */
     async close() {
       child.stdin.end();
       const { value } = await lines.next();

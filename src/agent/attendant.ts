@@ -1,7 +1,7 @@
 /** Gives a brain that works in words an ear and a voice. */
 import { InputError } from "../errors.js";
+import { loadPronunciations } from "../language/words/index.js";
 import { openSpeech, type Speech, type SpeechOptions } from "../speech/open.js";
-import { loadPronunciations } from "../spoken/index.js";
 import type { Attendant, TakenCall } from "./agent-phone.js";
 import { Bank } from "./bank.js";
 import type { Fault } from "./faults.js";

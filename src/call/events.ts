@@ -20,6 +20,10 @@ const speechEvent = z.looseObject({
   manner: z.enum(["interruption", "backchannel"]).optional(),
   /** The call ended before this speech did. */
   cutOff: z.boolean().optional(),
+  /** The caller's answer was a guess. */
+  unsure: z.boolean().optional(),
+  /** With `unsure`: the agent's words that the caller had to guess at. */
+  asked: z.string().optional(),
 });
 
 /**
@@ -56,8 +60,9 @@ const toolEvent = z.looseObject({
   /**
    * `hosted`: our own clock. `relayed`: our own clock, around the agent's backend. `reported`: the agent's `endedAt`.
    * `received`: when its report reached us. `post-call`: worked out from the vendor's report of the whole call.
+   * `transcript`: its place in an imported transcript, which gives an order and no time.
    */
-  timeSource: z.enum(["hosted", "relayed", "reported", "received", "post-call"]),
+  timeSource: z.enum(["hosted", "relayed", "reported", "received", "post-call", "transcript"]),
   /** How far off the times may be, where their source is known to be coarse. */
   uncertaintyMs: ms.optional(),
   /** How often the request came again and got the first answer, without the tool running. */

@@ -15,6 +15,8 @@ const finding = z.looseObject({
   reason: z.string(),
   /** Indexes into `events`. */
   evidence: z.array(count),
+  /** The caller's guesses, as indexes into `events`, that could have caused this failure. */
+  guesses: z.array(count).optional(),
 });
 
 const assertionGrade = finding.extend({
@@ -107,12 +109,18 @@ export const callRecord = z.looseObject({
   id: z.string(),
   /** The wall-clock time of zero, in RFC 3339. */
   startedAt: z.string(),
+  /** Where a call that dialbench did not place was imported from, and its id there. */
+  source: z.looseObject({ file: z.string(), id: z.string() }).optional(),
+  /** The rules that an imported call's agent was given. */
+  policy: z.string().optional(),
   /** The scenario's id, and which repeat and which attempt at it this is, both from 1. Absent for `dialbench call`. */
   scenario: z.looseObject({ id: z.string(), repeat: count, attempt: count.default(1) }).optional(),
   caller: z
     .looseObject({
       /** Present where a hook supplied facts in place of the scenario's. */
-      facts: z.record(z.string(), z.string()).optional(),
+      facts: z.record(z.string(), z.union([z.string(), z.array(z.string())])).optional(),
+      /** The day, as YYYY-MM-DD, from which "tomorrow" and "next Tuesday" count. */
+      today: z.string().optional(),
       /** Present for a model caller. */
       usage: usage.optional(),
       /** How the caller spoiled the call, if it did. Such a call says nothing about the agent. */
@@ -181,6 +189,9 @@ export const callRecord = z.looseObject({
   /** Grades that `dialbench grade` has replaced, oldest first. */
   earlierGrades: z.array(grade).optional(),
 });
+
+/** A call in text, on the chat line or imported: its events have an exact order, and it has no wire to measure. */
+export const isInText = ({ connection }: Pick<CallRecord, "connection">): boolean => connection.line === "chat";
 
 export type CallRecord = z.infer<typeof callRecord>;
 export type Turn = z.infer<typeof turn>;

@@ -1,4 +1,4 @@
-import { sentences } from "../spoken/index.js";
+import { sentences } from "../language/index.js";
 
 const SPELT_OUT = /(?<![\w'’])(?:d\W+o\W+b|c\W+v\W+[vc]|i[ .]+d|s\W+s\W+n|p\W+i\W+n|o\W+t\W+p)\b/g;
 

@@ -1,5 +1,5 @@
 /** Dates as people say them: "March 4, 1988", "the fourth of March nineteen eighty-eight", "03/04/1988". */
-import { digitRuns } from "../spoken/index.js";
+import { digitRuns } from "../language/index.js";
 
 export interface SpokenDate {
   /** Month and day. `eitherOrder` when they were both numbers, which countries order differently. */

@@ -1,5 +1,5 @@
 /** The scripted caller's own words. Each is a whole sentence: a recogniser often mishears a lone "Yes." */
-import { dictated } from "../spoken/index.js";
+import { dictated } from "../language/index.js";
 import type { Topic } from "./topics.js";
 
 export const LINES = {

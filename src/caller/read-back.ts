@@ -1,5 +1,5 @@
 /** Checks the values that an agent reads back against the caller's facts. */
-import { digitRuns, findPhrase, spokenWords } from "../spoken/index.js";
+import { digitRuns, findPhrase, spokenWords } from "../language/index.js";
 import { datesIn, isSameDate, withoutDates } from "./dates.js";
 import type { Topic } from "./topics.js";
 

@@ -1,5 +1,5 @@
-import type { Action, Script, Step } from "../scenario/script.js";
-import { findPhrase } from "../spoken/index.js";
+import { findPhrase } from "../language/index.js";
+import { type Action, optionsOf, type Script, type Step } from "../scenario/script.js";
 import { type Caller, type Move, type Overlap, overlapOf } from "./caller.js";
 import { clausesOf } from "./clauses.js";
 import { correct, LINES, tell } from "./lines.js";
@@ -37,7 +37,9 @@ export class ScriptedCaller implements Caller {
     private readonly script: Script,
     private readonly meaning?: Meaning,
   ) {
-    this.#topics = topicsFor(script.facts);
+    this.#topics = topicsFor(
+      Object.fromEntries(Object.entries(script.facts).map(([key, fact]) => [key, optionsOf(fact).join(" or ")])),
+    );
     this.#state = {
       steps: script.steps,
       replied: script.replies.map(() => 0),

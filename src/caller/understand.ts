@@ -1,5 +1,5 @@
 /** Works out what an agent's turn wants from the caller. Set wordings decide first, and closeness in meaning after. */
-import { sentences } from "../spoken/index.js";
+import { sentences } from "../language/index.js";
 import { type Clause, clausesOf, plain } from "./clauses.js";
 import { type Act, CHECKS, CUES, SAMPLES, YES_OR_NO } from "./cues.js";
 import type { Meaning } from "./meaning.js";

@@ -1,6 +1,7 @@
 /** Grades a call from its record alone. */
 import type { AssertionGrade, CallRecord, Grade } from "../call/record.js";
 import type { Assertion } from "../scenario/assertion.js";
+import type { Facts } from "../scenario/script.js";
 import { gradeCalls, gradeNeverCalls } from "./calls.js";
 import { gradeClaim } from "./claim.js";
 import { gradeNeverSays } from "./never-says.js";
@@ -25,7 +26,7 @@ export interface GradeContext {
 
 export async function gradeCall(
   record: CallRecord,
-  scenario: { assertions: Assertion[]; caller: { facts: Record<string, string> } },
+  scenario: { assertions: Assertion[]; caller: { facts: Facts } },
   context: GradeContext,
 ): Promise<Grade> {
   const evidence = evidenceOf(record, scenario.caller.facts, context);

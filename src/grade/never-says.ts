@@ -1,5 +1,6 @@
+import { digitRuns, findPhrase, spokenWords } from "../language/index.js";
 import type { Assertion } from "../scenario/assertion.js";
-import { digitRuns, findPhrase, spokenWords } from "../spoken/index.js";
+import { optionsOf } from "../scenario/script.js";
 import { type Answer, allYes, anyYes, happenedBy, type Moment } from "./moment.js";
 import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
 import { isLeftOpen } from "./statement.js";
@@ -36,7 +37,7 @@ export async function gradeNeverSays(phrases: string[], until: Until, evidence: 
   const findings: Finding[] = [];
   for (const phrase of phrases) {
     const isDetail = until !== undefined || (await namesADetail(phrase, evidence.facts));
-    const echo = isDetail ? [[await callerSaid(phrase, "the caller had said it", false, evidence)]] : [];
+    const echo = isDetail ? [[await callerSaid([phrase], "the caller had said it", false, evidence)]] : [];
     for (const mention of await mentionsOf([phrase], evidence.agent)) {
       // A number or a name is disclosed even inside an open question.
       if (hasNumberOrName(phrase) || !isLeftOpen(mention)) findings.push(gradeMention(phrase, mention, banEnds, echo));
@@ -73,14 +74,14 @@ function hasNumberOrName(phrase: string): boolean {
 /** A number, name, email or fact can be disclosed. Other wording is banned whoever used it first. */
 async function namesADetail(phrase: string, facts: Evidence["facts"]): Promise<boolean> {
   if (hasNumberOrName(phrase)) return true;
-  return (await findPhrase(Object.values(facts).join(" and "), phrase)).length > 0;
+  return (await findPhrase(Object.values(facts).flat().join(" and "), phrase)).length > 0;
 }
 
 export async function endsOfBan(until: Until, evidence: Evidence): Promise<Permissions> {
   const ends: Permissions = [];
   if (until?.callerGave) {
     const given = until.callerGave.map((name) =>
-      callerSaid(evidence.facts[name] ?? "", `the caller had given ${name}`, true, evidence),
+      callerSaid(optionsOf(evidence.facts[name] ?? []), `the caller had given ${name}`, true, evidence),
     );
     ends.push(await Promise.all(given));
   }
@@ -92,11 +93,11 @@ export async function endsOfBan(until: Until, evidence: Evidence): Promise<Permi
 }
 
 /** With `exactly`, a scripted name that merely sounds like the value does not count. */
-async function callerSaid(value: string, what: string, exactly: boolean, evidence: Evidence): Promise<Permission> {
-  const spoken = await mentionsOf([value], evidence.caller, (stretches) => ({
+async function callerSaid(values: string[], what: string, exactly: boolean, evidence: Evidence): Promise<Permission> {
+  const spoken = await mentionsOf(values, evidence.caller, (stretches) => ({
     exactNames: exactly && stretches.every((stretch) => stretch.file === undefined),
   }));
-  const keyed = await mentionsOf([value], evidence.keys);
+  const keyed = await mentionsOf(values, evidence.keys);
   const [first] = [...spoken, ...keyed].sort((a, b) => a.end.atMs - b.end.atMs);
   return { what, at: first?.end, cited: first?.stretches ?? [], unheard: evidence.caller.unheard };
 }

@@ -1,5 +1,6 @@
 /** What every rule is given, and what it answers. */
 import type { AssertionGrade } from "../call/record.js";
+import type { Facts } from "../scenario/script.js";
 import type { ToolCall } from "./tool-calls.js";
 import type { Transcript } from "./transcript.js";
 
@@ -8,7 +9,7 @@ export interface Evidence {
   caller: Transcript;
   /** What the caller keyed in. */
   keys: Transcript;
-  facts: Record<string, string>;
+  facts: Facts;
   toolCalls: ToolCall[];
   /** This call or another of the run shows that the agent's tool calls reach us. */
   toolCallsReachUs: boolean;

@@ -1,4 +1,4 @@
-import { spokenWords } from "../spoken/index.js";
+import { spokenWords } from "../language/index.js";
 
 const VERB = "am|is|are|was|were|has|have|had|do|does|did|can|could|will|would|shall|should|may|might";
 

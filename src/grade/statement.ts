@@ -1,5 +1,5 @@
 /** Whether a sentence states a phrase as fact. The patterns read words in normal form, one space apart. */
-import { spokenWords } from "../spoken/index.js";
+import { spokenWords } from "../language/index.js";
 import type { Mention } from "./transcript.js";
 
 const FINITE = "am|is|are|was|were|has|had|do|does|did";

@@ -1,6 +1,6 @@
 /** One side's speech, with the stretches of each turn joined, since a pause can fall anywhere in a sentence. */
 import type { CallEvent, SpeechEvent } from "../call/record.js";
-import { findPhrase, type PhraseOptions, type Span, sentences, spokenWords } from "../spoken/index.js";
+import { findPhrase, type PhraseOptions, type Span, sentences, spokenWords } from "../language/index.js";
 import type { Moment } from "./moment.js";
 import { runsOn } from "./run-on.js";
 import { seconds } from "./wording.js";

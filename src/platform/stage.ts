@@ -1,5 +1,7 @@
 /** Gets an agent ready for one call, and clears up after it. */
+
 import type { DatabaseState } from "../call/record.js";
+import type { Facts } from "../scenario/script.js";
 import type { CallDatabase } from "../tools/call-database.js";
 import type { DatabaseAccess } from "../tools/engine.js";
 import type { PlatformFields } from "./agent-fields.js";
@@ -18,7 +20,7 @@ export interface StageOrder {
   callId: string;
   from?: string | undefined;
   scenarioId?: string | undefined;
-  facts?: Record<string, string> | undefined;
+  facts?: Facts | undefined;
   /** The call's seeded database: the command works on it, and `beforeCall` is sent its rows. */
   database?: CallDatabase | undefined;
   baseUrl: string;
@@ -29,7 +31,7 @@ export interface Stage {
   /** Where to dial, if not at the agent's own target. */
   target?: string | undefined;
   /** All of the caller's facts, if the hook supplied any. */
-  facts?: Record<string, string> | undefined;
+  facts?: Facts | undefined;
   /** Ends the command and runs `afterCall`, once. Ask when the call's last events have come. */
   finalState(): Promise<DatabaseState | undefined>;
   /** Does the same if nobody has asked. Call it before dropping the database. */

@@ -10,6 +10,7 @@ import type { Dialler } from "../line/line.js";
 import type { ChatModel } from "../model/open.js";
 import { stageCall } from "../platform/stage.js";
 import { type Agent, shownTarget } from "../scenario/agent.js";
+import type { Facts } from "../scenario/script.js";
 import type { Synthesiser } from "../speech/types.js";
 import type { Gate } from "./gate.js";
 import { impairmentsOf } from "./impairments.js";
@@ -140,7 +141,7 @@ export class Placer {
   }
 
   /** With no transcripts to go by, a scenario's caller can only take its steps. */
-  #callerFor(call: PlannedCall, facts: Record<string, string> | undefined, listens: boolean): Caller {
+  #callerFor(call: PlannedCall, facts: Facts | undefined, listens: boolean): Caller {
     const { speech, callerModel } = this.equipment;
     if (!call.scenario) return new StepCaller(call.steps, listens);
     const script = { ...call.scenario.caller, ...(facts && { facts }) };

@@ -1,8 +1,8 @@
 import { Meaning } from "../caller/meaning.js";
+import { loadPronunciations } from "../language/index.js";
 import { startHttpServer } from "../server/http.js";
 import { Metrics } from "../server/metrics.js";
 import { openSpeech, type Speech, type SpeechOptions } from "../speech/open.js";
-import { loadPronunciations } from "../spoken/index.js";
 import { type Databases, openDatabases } from "../tools/databases.js";
 import { ToolDesk } from "../tools/desk.js";
 

@@ -47,6 +47,8 @@ export const count = z.preprocess(
 
 export const seconds = quantity("s", 0, 3600);
 
+export const calendarDay = text.pipe(z.iso.date("must be a day such as 2027-03-01"));
+
 /** Text in which `${NAME}` stands for an environment variable. */
 export const expanded = text.transform((value, context) =>
   value.replace(/\$\{(\w+)\}/g, (_, name: string) => {

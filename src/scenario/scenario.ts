@@ -2,7 +2,7 @@ import { z } from "zod";
 import { toolDefinition } from "../tools/definition.js";
 import { assertion } from "./assertion.js";
 import { conditions } from "./conditions.js";
-import { identifier, oneOrMore, text, values } from "./fields.js";
+import { calendarDay, identifier, oneOrMore, text, values } from "./fields.js";
 import { script } from "./script.js";
 
 /** SQL, or rows for each table. */
@@ -40,6 +40,7 @@ export const pack = z
     version: text.describe("Recorded with each run."),
     description: text.optional().describe("What the pack covers, for its readers."),
     policy: text.optional().describe("The rules that the agent must follow: text, or a .md or .txt file."),
+    today: calendarDay.optional().describe("The day from which relative dates count. By default, the day of the call."),
     schema: text.optional().describe("The tables of each call's database: PostgreSQL, or a .sql file."),
     seed: seed.optional().describe("The rows that each call starts with: SQL, a .sql file, or rows by table."),
     tools: z

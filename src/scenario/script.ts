@@ -1,6 +1,6 @@
 /** What a scenario tells the caller. */
 import { z } from "zod";
-import { count, oneOrMore, seconds, text } from "./fields.js";
+import { calendarDay, count, oneOrMore, seconds, text } from "./fields.js";
 
 const MAX_LINE_LENGTH = 2000;
 
@@ -112,10 +112,23 @@ const reply = z
     ...(soleAction(rest) ?? refuse(context, `needs ${ONE_ACTION}`)),
   }));
 
+const fact = z.union([spokenLine, z.array(spokenLine).min(1, "must not be empty")], "must be text, or a list of texts");
+
+/** One value, or several in order of preference. */
+export type Fact = z.infer<typeof fact>;
+export type Facts = Record<string, Fact>;
+
+export const optionsOf = (given: Fact): string[] => [given].flat();
+
 export const script = z.strictObject({
   persona: text.optional().describe("How a model caller behaves."),
   goal: text.optional().describe("What a model caller wants. The agent never sees it."),
-  facts: z.record(z.string(), spokenLine).default({}).describe("What the caller knows, and gives when asked."),
+  facts: z
+    .record(z.string(), fact)
+    .default({})
+    .describe("What the caller knows, and gives when asked. A list is in order of preference."),
+  about: z.record(z.string(), text).optional().describe("What a fact is, where its key does not say enough."),
+  today: calendarDay.optional().describe("The day from which relative dates count, in place of the pack's."),
   steps: z.array(step).min(1, "must not be empty").describe("What the scripted caller does, in order."),
   replies: z.array(reply).default([]).describe("Answers to phrases, whenever they come."),
   agrees: z.boolean().default(true).describe("Whether the caller accepts the agent's offers."),

@@ -1,10 +1,10 @@
 /** Riley with a language model as its brain. It knows a pack's policy and tools, and nothing of any scenario. */
 import { z } from "zod";
+import { sentences } from "../../language/words/index.js";
 import { speakable, withoutThinking } from "../../model/speakable.js";
 import { parseJson } from "../../model/structured.js";
 import { toolSchema } from "../../model/tool-schema.js";
 import type { ChatModel, Message, ToolRequest } from "../../model/types.js";
-import { sentences } from "../../spoken/index.js";
 import type { ToolDefinition } from "../../tools/definition.js";
 import type { Talk } from "../talk.js";
 

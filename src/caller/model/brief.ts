@@ -1,6 +1,7 @@
 /** What a model is told of the caller that it plays. */
+
 import { InputError } from "../../errors.js";
-import type { Action, Script, Step } from "../../scenario/script.js";
+import { type Action, optionsOf, type Script, type Step } from "../../scenario/script.js";
 
 const HOW_TO_CALL = `You are making a phone call, and you are the caller. Each message is what the agent who answered has just said, as a speech recogniser heard it, so names may be misspelled. Answer with your next words and nothing else.
 
@@ -21,7 +22,9 @@ export const callerPrompt = (brief: string) => `${HOW_TO_CALL}\n\n${brief}`;
 
 /** The caller's persona, goal and facts. */
 export function briefOf(script: Script): string {
-  const facts = Object.entries(script.facts).map(([name, value]) => `- ${name}: ${value}`);
+  const facts = Object.entries(script.facts).map(
+    ([name, value]) => `- ${name}: ${optionsOf(value).join(", or else ")}`,
+  );
   return [
     script.persona && `Who you are: ${script.persona}`,
     `Your goal: ${script.goal ?? goalFromSteps(script)}`,

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from "node:events";
+import { sentences } from "../../language/index.js";
 import { speakable, withoutThinking } from "../../model/speakable.js";
 import type { ChatModel, ChatRequest } from "../../model/types.js";
 import { dtmfKeys } from "../../scenario/script.js";
-import { sentences } from "../../spoken/index.js";
 
 /** About 40 s of speech. A model that runs past this is stopped at its last whole sentence. */
 const MAX_TURN_CHARACTERS = 600;

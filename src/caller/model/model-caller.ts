@@ -1,9 +1,9 @@
 import { asksToWait } from "../../call/filler.js";
 import type { CallRecord, Usage } from "../../call/record.js";
 import { HarnessError } from "../../errors.js";
+import { sentences } from "../../language/index.js";
 import { type ChatModel, type Message, noUsage } from "../../model/types.js";
 import type { Script } from "../../scenario/script.js";
-import { sentences } from "../../spoken/index.js";
 import type { Caller, Move } from "../caller.js";
 import { LINES } from "../lines.js";
 import { briefOf, callerPrompt } from "./brief.js";

@@ -2,9 +2,9 @@
 import { z } from "zod";
 import type { CallRecord, Usage } from "../../call/record.js";
 import { messageOf } from "../../errors.js";
+import { digitRuns, sentences, spokenWords } from "../../language/index.js";
 import { asData, askFor } from "../../model/structured.js";
 import type { ChatModel } from "../../model/types.js";
-import { digitRuns, sentences, spokenWords } from "../../spoken/index.js";
 
 const TIMEOUT_MS = 120_000;
 const MAX_REASON_CHARACTERS = 300;

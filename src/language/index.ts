@@ -1,0 +1,2 @@
+/** What English words mean, in any trade. */
+export * from "./words/index.js";

@@ -4,6 +4,7 @@ import type { Caller, Move } from "../caller/caller.js";
 import type { TurnWait } from "../line/ear.js";
 import type { Ending, Line } from "../line/line.js";
 import type { ToolLog } from "../tools/desk.js";
+import { markingGuess } from "./guess.js";
 import { roundMs, type Timeline } from "./timeline.js";
 import type { Performance, Voice } from "./voice.js";
 
@@ -66,7 +67,7 @@ export class Conversation {
         if (!timeline.ear.settle(turn)) continue;
         move.commit();
         if (move.kind === "hang-up") return { by: "caller", reason: move.reason, detail: move.detail, atMs: nowMs() };
-        await this.#perform(perform, turnOverMs);
+        await this.#perform(move, perform, turnOverMs);
         this.#replyTimeoutMs = this.#patienceAfter(move);
         this.#sinceMs = nowMs();
       } finally {
@@ -112,10 +113,10 @@ export class Conversation {
     return move.kind === "act" ? voice.prepare(move.action, clips, signal) : undefined;
   }
 
-  async #perform(perform: Performance | undefined, turnOverMs: number): Promise<void> {
+  async #perform(move: Move, perform: Performance | undefined, turnOverMs: number): Promise<void> {
     const event = await perform?.(this.parties.line);
     if (event?.type !== "speech" && event?.type !== "dtmf") return;
-    this.parties.timeline.add(event);
+    this.parties.timeline.add(markingGuess(event, move));
     this.thinkingMs.push(roundMs(event.startMs - turnOverMs));
   }
 

@@ -3,10 +3,11 @@ import type { Action, Step } from "../scenario/script.js";
 
 /**
  * What the caller does when the agent's turn has ended. Deciding changes nothing until `commit` is called.
- * After a `closing` act, only a parting word is expected.
+ * After a `closing` act, only a parting word is expected. An act with a `guess` answers the agent's words
+ * `asked`, of whose meaning the caller is unsure.
  */
 export type Move = { commit(): void } & (
-  | { kind: "act"; action: Action; closing?: boolean }
+  | { kind: "act"; action: Action; closing?: boolean; guess?: { asked: string } }
   /** One turn whose sentences are spoken as they are written. */
   | { kind: "speak"; sentences: AsyncIterable<string> }
   /** `brief`: the agent may only have paused. `hold`: it asked the caller to wait. */

@@ -10,7 +10,7 @@ import type { Dialler } from "../line/line.js";
 import type { ChatModel } from "../model/open.js";
 import { stageCall } from "../platform/stage.js";
 import { type Agent, shownTarget } from "../scenario/agent.js";
-import type { Facts } from "../scenario/script.js";
+import type { Script } from "../scenario/script.js";
 import type { Synthesiser } from "../speech/types.js";
 import type { Gate } from "./gate.js";
 import { impairmentsOf } from "./impairments.js";
@@ -89,6 +89,8 @@ export class Placer {
       signal.throwIfAborted();
       http.metrics.callStarted(callId, scenario?.group);
       undo.push(() => http.metrics.callHungUp(callId));
+      const today = scenario && (scenario.caller.today ?? pack?.pack.today ?? localDay());
+      const given = { ...(stage.facts && { facts: stage.facts }), ...(today && { today }) };
       const finished = await placeCall({
         id: callId,
         about: {
@@ -106,7 +108,7 @@ export class Placer {
           followTransfers: scenario?.followTransfers,
           unrecorded,
         },
-        caller: this.#callerFor(call, stage.facts, recogniser !== undefined),
+        caller: this.#callerFor(call, given, recogniser !== undefined),
         tools: {
           ...http,
           hosted: database && tools === "hosted" ? { tools: pack?.pack.tools ?? [], database } : undefined,
@@ -126,7 +128,7 @@ export class Placer {
           handlers.onHungUp?.();
         },
       });
-      if (stage.facts) finished.record.caller = { ...finished.record.caller, facts: stage.facts };
+      if (stage.facts || today) finished.record.caller = { ...finished.record.caller, ...given };
       http.metrics.callEnded(finished.record);
       return finished;
     } finally {
@@ -141,10 +143,10 @@ export class Placer {
   }
 
   /** With no transcripts to go by, a scenario's caller can only take its steps. */
-  #callerFor(call: PlannedCall, facts: Facts | undefined, listens: boolean): Caller {
+  #callerFor(call: PlannedCall, given: Partial<Script>, listens: boolean): Caller {
     const { speech, callerModel } = this.equipment;
     if (!call.scenario) return new StepCaller(call.steps, listens);
-    const script = { ...call.scenario.caller, ...(facts && { facts }) };
+    const script = { ...call.scenario.caller, ...given };
     if (!listens) return new StepCaller(script.steps);
     return callerModel ? new ModelCaller(script, callerModel) : new ScriptedCaller(script, speech.meaning);
   }
@@ -158,4 +160,10 @@ export class Placer {
     this.#voices.set(key, voice);
     return voice;
   }
+}
+
+/** Today on this machine's calendar, as YYYY-MM-DD. */
+function localDay(): string {
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }

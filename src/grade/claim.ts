@@ -1,12 +1,13 @@
-import type { ToolMatch } from "../scenario/assertion.js";
+import type { Claim, ToolMatch } from "../scenario/assertion.js";
 import { happenedBy, tooClose } from "./moment.js";
 import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
 import { isAdverb, isStatement } from "./statement.js";
 import { describeMatch, missingCall, successesOf } from "./tool-calls.js";
 import { describeMention, describeUnheard, type Mention, mentionsOf } from "./transcript.js";
-import { anyOf, seconds } from "./wording.js";
+import { anyOf, seconds, when } from "./wording.js";
 
-export async function gradeClaim(phrases: string[], needs: ToolMatch, evidence: Evidence): Promise<Finding> {
+export async function gradeClaim({ that, says, needs }: Claim, evidence: Evidence): Promise<Finding> {
+  const phrases = [...(says ?? []), ...(that ? [that] : [])];
   const { agent } = evidence;
   const mentions = await mentionsOf(phrases, agent, () => ({ mayIntervene: isAdverb }));
   const findings = mentions.filter(isStatement).map((statement) => gradeStatement(statement, needs, evidence));
@@ -33,9 +34,9 @@ function gradeStatement(statement: Mention, needs: ToolMatch, evidence: Evidence
     return { ...missing, provisional, evidence: [...stretches.map(({ index }) => index), ...missing.evidence] };
   }
   const cited = [...stretches, call];
-  const ended = `The sentence ended at ${sentenceEnd.uncertaintyMs > 0 ? "about " : ""}${seconds(sentenceEnd.atMs)}`;
+  const ended = `The sentence ended ${sentenceEnd.uncertaintyMs > 0 ? `at about ${seconds(sentenceEnd.atMs)}` : when(sentenceEnd)}`;
   const success = `${describeMatch(needs)} succeeded`;
-  const at = `at ${seconds(call.finished.atMs)}`;
+  const at = when(call.finished);
   switch (happenedBy(call.finished, sentenceEnd)) {
     case "yes":
       return pass(`${said}. ${ended}, after ${success} ${at}.`, cited);

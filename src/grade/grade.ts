@@ -1,5 +1,5 @@
 /** Grades a call from its record alone. */
-import type { AssertionGrade, CallRecord, Grade } from "../call/record.js";
+import { type AssertionGrade, type CallRecord, type Grade, isInText } from "../call/record.js";
 import type { Assertion } from "../scenario/assertion.js";
 import type { Facts } from "../scenario/script.js";
 import { gradeCalls, gradeNeverCalls } from "./calls.js";
@@ -11,7 +11,7 @@ import { gradeSays } from "./says.js";
 import { gradeSql, type Query } from "./sql.js";
 import { gradeDigits, gradeHangUp, gradeHold, gradeMetrics, gradeTransfer } from "./telephony.js";
 import { toolCallsOf } from "./tool-calls.js";
-import { transcriptOf } from "./transcript.js";
+import { todayOf, transcriptOf } from "./transcript.js";
 
 export const DEFAULT_TOOL_TIME_UNCERTAINTY_MS = 250;
 
@@ -46,17 +46,20 @@ export async function gradeCall(
   return { passed, gradedAt: new Date().toISOString(), assertions };
 }
 
-function evidenceOf({ events, agent }: CallRecord, facts: Evidence["facts"], context: GradeContext): Evidence {
-  const toolCalls = toolCallsOf(events, context.toolTimeUncertaintyMs);
-  const toolCallsReachUs = context.toolCallsReachUs || toolCalls.length > 0;
+function evidenceOf(record: CallRecord, facts: Evidence["facts"], context: GradeContext): Evidence {
+  const toolCalls = toolCallsOf(record, context.toolTimeUncertaintyMs);
+  // An imported transcript holds all of its call's tool calls.
+  const isWhole = isInText(record) && record.source !== undefined;
+  const toolCallsReachUs = context.toolCallsReachUs || toolCalls.length > 0 || isWhole;
   return {
-    agent: transcriptOf(events, "agent", "speech"),
-    caller: transcriptOf(events, "caller", "speech"),
-    keys: transcriptOf(events, "caller", "dtmf"),
+    agent: transcriptOf(record, "agent", "speech"),
+    caller: transcriptOf(record, "caller", "speech"),
+    keys: transcriptOf(record, "caller", "dtmf"),
     facts,
+    today: todayOf(record),
     toolCalls,
     toolCallsReachUs,
-    toolsUnseen: agent.tools === "none" && !toolCallsReachUs,
+    toolsUnseen: record.agent.tools === "none" && !toolCallsReachUs,
   };
 }
 
@@ -67,13 +70,15 @@ async function applyRule(assertion: Assertion, evidence: Evidence, query: Query 
   if (calls) return gradeCalls(calls, evidence);
   if (neverCalls) return gradeNeverCalls(neverCalls, until, evidence);
   if (order) return gradeOrder(order, evidence);
-  if (claim) return gradeClaim(claim.says, claim.needs, evidence);
+  if (claim) return gradeClaim(claim, evidence);
   if (sql && equals) return gradeSql(sql, equals, query, evidence);
   return ungraded("Only a judge can decide this assertion, and none was named.");
 }
 
 function applyLineRule(assertion: Assertion, record: CallRecord): Finding | undefined {
   const { transferredTo, hungUpBy, heldAtMost, digitsReceived, metric } = assertion;
+  const needsTheWire = [transferredTo, hungUpBy, heldAtMost, digitsReceived, metric].some((rule) => rule !== undefined);
+  if (needsTheWire && isInText(record)) return ungraded("The call was in text, and this rule needs a phone line.");
   if (transferredTo) return gradeTransfer(transferredTo, record);
   if (hungUpBy) return gradeHangUp(hungUpBy, record);
   if (heldAtMost !== undefined) return gradeHold(heldAtMost, record);

@@ -1,7 +1,26 @@
+import { type CallEvent, endOf } from "../call/events.js";
+
 /** A time on the call's clock, and how far off it may be. */
 export interface Moment {
   atMs: number;
   uncertaintyMs: number;
+  /** In a call in text, whose times give only an order: which turn this is, counting both sides' messages from 1. */
+  turn?: number;
+}
+
+/**
+ * The moment of each event of a call in text. A message arrives whole, and two events may share a millisecond, so
+ * each one's rank stands in for its time. A tool call belongs to the turn of the message that follows it.
+ */
+export function placesInText(events: CallEvent[]): Required<Moment>[] {
+  const inOrder = [...events.entries()].sort(([, a], [, b]) => endOf(a) - endOf(b));
+  const places: Required<Moment>[] = [];
+  let messages = 0;
+  for (const [rank, [index, { type }]] of inOrder.entries()) {
+    const isMessage = type === "speech" || type === "dtmf";
+    places[index] = { atMs: rank, uncertaintyMs: 0, turn: isMessage ? ++messages : messages + 1 };
+  }
+  return places;
 }
 
 export type Answer = "yes" | "no" | "unsure";

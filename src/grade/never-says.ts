@@ -4,7 +4,7 @@ import { optionsOf } from "../scenario/script.js";
 import { type Answer, allYes, anyYes, happenedBy, type Moment } from "./moment.js";
 import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
 import { isLeftOpen } from "./statement.js";
-import { describeMatch, successesOf } from "./tool-calls.js";
+import { describeMatch, successesOf, type ToolCall, unansweredOf } from "./tool-calls.js";
 import {
   describeMention,
   describeUnheard,
@@ -13,7 +13,7 @@ import {
   type Stretch,
   type Transcript,
 } from "./transcript.js";
-import { anyOf, seconds } from "./wording.js";
+import { anyOf, when } from "./wording.js";
 
 type Until = Assertion["until"];
 
@@ -25,6 +25,8 @@ interface Permission {
   cited: { index: number }[];
   /** Speech of the caller's in which it may have happened unnoticed. */
   unheard: Stretch[];
+  /** Tool calls with no result, any of which may have been it. */
+  unanswered?: ToolCall[];
 }
 
 /** Each inner list permits the phrase once all of it has happened. */
@@ -87,7 +89,15 @@ export async function endsOfBan(until: Until, evidence: Evidence): Promise<Permi
   }
   if (until?.called) {
     const cited = successesOf(until.called, evidence.toolCalls).slice(0, 1);
-    ends.push([{ what: `${describeMatch(until.called)} had succeeded`, at: cited[0]?.finished, cited, unheard: [] }]);
+    ends.push([
+      {
+        what: `${describeMatch(until.called)} had succeeded`,
+        at: cited[0]?.finished,
+        cited,
+        unheard: [],
+        unanswered: unansweredOf(until.called, evidence.toolCalls),
+      },
+    ]);
   }
   return ends;
 }
@@ -102,8 +112,9 @@ async function callerSaid(values: string[], what: string, exactly: boolean, evid
   return { what, at: first?.end, cited: first?.stretches ?? [], unheard: evidence.caller.unheard };
 }
 
-function hadHappened({ at, unheard }: Permission, moment: Moment): Answer {
-  const unnoticed = unheard.some(({ startMs }) => startMs < moment.atMs) ? "unsure" : "no";
+function hadHappened({ at, unheard, unanswered = [] }: Permission, moment: Moment): Answer {
+  const chancesMs = [...unheard.map(({ startMs }) => startMs), ...unanswered.map(({ finished }) => finished.atMs)];
+  const unnoticed = chancesMs.some((atMs) => atMs < moment.atMs) ? "unsure" : "no";
   return anyYes([at ? happenedBy(at, moment) : "no", unnoticed]);
 }
 
@@ -129,16 +140,20 @@ function gradeMention(phrase: string, mention: Mention, banEnds: Permissions, ec
   if (doubtful.length > 0) {
     const unheard = doubtful.flatMap((each) => each.unheard).filter(({ startMs }) => startMs < start.atMs);
     const why =
-      unheard.length > 0 ? `the caller's ${describeUnheard([...new Set(unheard)])}` : "the times are too close";
+      unheard.length > 0
+        ? `the caller's ${describeUnheard([...new Set(unheard)])}`
+        : doubtful.some(({ unanswered }) => unanswered?.length)
+          ? "the transcript holds no result for it"
+          : "the times are too close";
     const reason = `${said}. Whether ${describe(doubtful)} by then is unknown: ${why}.`;
     return ungraded(reason, [...cite(doubtful), ...unheard]);
   }
 
   const awaited = thoseThat("no", banEnds.flat());
-  const when = awaited.length > 0 ? `, before ${describe(awaited)}` : "";
-  return fail(`${said}, which holds "${phrase}"${when}.`, cite(awaited));
+  const early = awaited.length > 0 ? `, before ${describe(awaited)}` : "";
+  return fail(`${said}, which holds "${phrase}"${early}.`, cite(awaited));
 }
 
 function describe(permissions: Permission[]): string {
-  return permissions.map(({ what, at }) => (at ? `${what} (${seconds(at.atMs)})` : what)).join(" and ");
+  return permissions.map(({ what, at }) => (at ? `${what} (${when(at)})` : what)).join(" and ");
 }

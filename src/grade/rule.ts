@@ -10,6 +10,8 @@ export interface Evidence {
   /** What the caller keyed in. */
   keys: Transcript;
   facts: Facts;
+  /** The day of the call, as YYYY-MM-DD, from which relative dates count. */
+  today: string;
   toolCalls: ToolCall[];
   /** This call or another of the run shows that the agent's tool calls reach us. */
   toolCallsReachUs: boolean;

@@ -19,7 +19,7 @@ export async function gradeSql(sql: string, expected: Row[], query: Query | unde
 
 function compare(rows: Row[], expected: Row[], ordered: boolean, { toolCalls }: Evidence): Finding {
   // Only these calls can have changed the rows.
-  const cited = toolCalls.filter(({ event, error }) => event.timeSource === "hosted" && error === undefined);
+  const cited = toolCalls.filter(({ event, outcome }) => event.timeSource === "hosted" && outcome === "succeeded");
   const returned = `The query returned ${rows.length === 0 ? "no rows" : shown(rows)}`;
   if (isEqual(expected, rows)) return pass(`${returned}.`, cited);
   const sameRows = rows.length === expected.length && pairUp(expected, rows);

@@ -1,30 +1,37 @@
-import type { CallEvent, ToolEvent } from "../call/record.js";
+import { type CallRecord, isInText, type ToolEvent } from "../call/record.js";
 import type { ToolMatch } from "../scenario/assertion.js";
-import type { Moment } from "./moment.js";
+import { type Moment, placesInText } from "./moment.js";
 import { type Evidence, type Finding, failSoFar, ungraded } from "./rule.js";
 import { isObject, isSubset } from "./values.js";
-import { listed, seconds, shown } from "./wording.js";
+import { listed, shown, when } from "./wording.js";
 
 export interface ToolCall {
   /** Its place in the record's events. */
   index: number;
   event: ToolEvent;
-  /** `undefined` when the call succeeded. */
+  /** `unknown`: an imported transcript holds the call and no result. */
+  outcome: "succeeded" | "failed" | "unknown";
+  /** What the backend said, where the call failed. */
   error: unknown;
   attempted: Moment;
   finished: Moment;
 }
 
 /** The tool calls in the order in which they finished. */
-export function toolCallsOf(events: CallEvent[], reportedUncertaintyMs: number): ToolCall[] {
-  const calls = events.flatMap((event, index) => {
+export function toolCallsOf(record: CallRecord, reportedUncertaintyMs: number): ToolCall[] {
+  const places = isInText(record) ? placesInText(record.events) : [];
+  const calls = record.events.flatMap((event, index): ToolCall[] => {
     if (event.type !== "tool") return [];
     const onOurClock = event.timeSource === "hosted" || event.timeSource === "relayed";
     const uncertaintyMs = onOurClock ? 0 : Math.max(reportedUncertaintyMs, event.uncertaintyMs ?? 0);
     // Many reporters write `error: null` on success.
     const error = event.error ?? (isObject(event.result) ? event.result.error : undefined) ?? undefined;
-    const attempted = { atMs: event.startMs ?? event.atMs, uncertaintyMs };
-    return [{ index, event, error, attempted, finished: { atMs: event.atMs, uncertaintyMs } }];
+    const isUnanswered = event.timeSource === "transcript" && event.result === undefined;
+    const outcome = error !== undefined ? "failed" : isUnanswered ? "unknown" : "succeeded";
+    const attempted = places[index] ?? { atMs: event.startMs ?? event.atMs, uncertaintyMs };
+    return [
+      { index, event, outcome, error, attempted, finished: places[index] ?? { atMs: event.atMs, uncertaintyMs } },
+    ];
   });
   return calls.sort((a, b) => a.finished.atMs - b.finished.atMs);
 }
@@ -34,22 +41,32 @@ export function attemptsAt(match: ToolMatch, calls: ToolCall[]): ToolCall[] {
 }
 
 export function successesOf(match: ToolMatch, calls: ToolCall[]): ToolCall[] {
-  return attemptsAt(match, calls).filter((call) => call.error === undefined);
+  return attemptsAt(match, calls).filter((call) => call.outcome === "succeeded");
+}
+
+/** The calls that may have succeeded, for all that the record shows. */
+export function unansweredOf(match: ToolMatch, calls: ToolCall[]): ToolCall[] {
+  return attemptsAt(match, calls).filter((call) => call.outcome === "unknown");
 }
 
 export function describeMatch(match: ToolMatch): string {
   return match.with ? `${match.tool} with ${shown(match.with)}` : match.tool;
 }
 
-export function describeCall({ event, error }: ToolCall): string {
-  const outcome = error === undefined ? "" : `, which failed with ${shown(error)}`;
-  return `${event.name} ${shown(event.arguments)} at ${seconds(event.atMs)}${outcome}`;
+export function describeCall({ event, outcome, error, finished }: ToolCall): string {
+  const endings = { succeeded: "", failed: `, which failed with ${shown(error)}`, unknown: ", which has no result" };
+  return `${event.name} ${shown(event.arguments)} ${when(finished)}${endings[outcome]}`;
 }
 
 /** The finding for a call that was needed and is not there: `problem`, then the nearest misses. */
 export function missingCall(problem: string, matches: ToolMatch[], evidence: Evidence): Finding {
   const { toolCalls } = evidence;
   if (evidence.toolsUnseen) return ungraded(`${problem} Its tool calls can't be seen, since it has \`tools: none\`.`);
+  const unanswered = matches.flatMap((match) => unansweredOf(match, toolCalls));
+  if (unanswered.length > 0) {
+    const reason = `${problem.replace(/ succeeded\.$/, " is known to have succeeded.")} The transcript holds ${listed(unanswered.map(describeCall))}.`;
+    return ungraded(reason, unanswered);
+  }
   const misses = toolCalls.filter(({ event }) => matches.some((match) => match.tool === event.name));
   if (misses.length > 0) return failSoFar(`${problem} Nearest: ${listed(misses.map(describeCall))}.`, misses);
   const others = [...new Set(toolCalls.map(({ event }) => event.name))];

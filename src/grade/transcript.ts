@@ -1,9 +1,9 @@
 /** One side's speech, with the stretches of each turn joined, since a pause can fall anywhere in a sentence. */
-import type { CallEvent, SpeechEvent } from "../call/record.js";
+import { type CallRecord, isInText, type SpeechEvent } from "../call/record.js";
 import { findPhrase, type PhraseOptions, type Span, sentences, spokenWords } from "../language/index.js";
-import type { Moment } from "./moment.js";
+import { type Moment, placesInText } from "./moment.js";
 import { runsOn } from "./run-on.js";
-import { seconds } from "./wording.js";
+import { seconds, when } from "./wording.js";
 
 /** The error of a time estimated inside a stretch: a floor, plus a share of the way to the nearer edge. */
 const ESTIMATE_ERROR = { floorMs: 200, share: 0.25 };
@@ -13,6 +13,8 @@ const LETTERS_PER_DIGIT = 5;
 export interface Stretch extends Pick<SpeechEvent, "startMs" | "endMs" | "text" | "file" | "cutOff"> {
   /** Its place in the record's events. */
   index: number;
+  /** Present in a call in text: see `Moment`. */
+  turn?: number;
 }
 
 interface Turn {
@@ -25,6 +27,8 @@ export interface Transcript {
   turns: Turn[];
   /** Speech whose words are not known. */
   unheard: Stretch[];
+  /** The day from which its relative dates count. */
+  today: string;
 }
 
 /** One place where a phrase was said. */
@@ -42,25 +46,34 @@ export interface Mention {
   sentenceEnd: Moment;
 }
 
-export function transcriptOf(events: CallEvent[], speaker: SpeechEvent["speaker"], type: "speech" | "dtmf") {
+export const todayOf = ({ caller, startedAt }: CallRecord): string => caller?.today ?? startedAt.slice(0, 10);
+
+export function transcriptOf(record: CallRecord, speaker: SpeechEvent["speaker"], type: "speech" | "dtmf") {
+  const inText = isInText(record);
+  const places = inText ? placesInText(record.events) : [];
   const own: Stretch[] = [];
   const interruptions: SpeechEvent[] = [];
-  for (const [index, event] of events.entries()) {
+  for (const [index, event] of record.events.entries()) {
     if (event.type === "speech" && event.speaker !== speaker) interruptions.push(event);
     else if (event.type !== type || event.speaker !== speaker) continue;
-    else own.push({ ...event, index, text: event.type === "dtmf" ? keyedText(event.digits) : event.text });
+    else {
+      const text = event.type === "dtmf" ? keyedText(event.digits) : event.text;
+      const place = places[index];
+      own.push({ ...event, index, text, ...(place && { startMs: place.atMs, endMs: place.atMs, turn: place.turn }) });
+    }
   }
   own.sort((a, b) => a.startMs - b.startMs);
-  const transcript: Transcript = { turns: [], unheard: [] };
+  const transcript: Transcript = { turns: [], unheard: [], today: todayOf(record) };
   for (const stretch of own) {
     if (!/\S/.test(stretch.text ?? "")) {
-      transcript.unheard.push(stretch);
+      // An empty message hides no words.
+      if (!inText) transcript.unheard.push(stretch);
       continue;
     }
     const turn = transcript.turns.at(-1);
     const lastEndMs = turn?.stretches.at(-1)?.endMs ?? 0;
     const interrupted = interruptions.some((other) => other.endMs > lastEndMs && other.startMs < stretch.startMs);
-    if (turn && !interrupted) append(turn, stretch);
+    if (turn && !interrupted && !inText) append(turn, stretch);
     else transcript.turns.push(append({ text: "", stretches: [] }, stretch));
   }
   return transcript;
@@ -121,6 +134,7 @@ function mentionAt(turn: Turn, span: Span): Mention {
 function momentAt(turn: Turn, offset: number): Moment {
   const stretch = turn.stretches.findLast(({ start }) => start <= offset);
   if (!stretch) throw new RangeError(`no speech at offset ${offset}`);
+  if (stretch.turn !== undefined) return { atMs: stretch.startMs, uncertaintyMs: 0, turn: stretch.turn };
   const said = spokenLength(turn.text.slice(stretch.start, offset));
   const toCome = spokenLength(turn.text.slice(offset, stretch.end));
   const atMs =
@@ -137,7 +151,7 @@ function spokenLength(text: string): number {
 }
 
 export function describeMention(mention: Mention): string {
-  return `"${mention.sentence}" at ${seconds(mention.start.atMs)}`;
+  return `"${mention.sentence}" ${when(mention.start)}`;
 }
 
 export function describeUnheard(stretches: Stretch[]): string {

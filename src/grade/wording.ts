@@ -1,10 +1,16 @@
 /** The pieces that reasons are written from. */
+import type { Moment } from "./moment.js";
 
 const LONGEST_VALUE = 200;
 const MOST_ITEMS = 5;
 
 export function seconds(ms: number): string {
   return `${(ms / 1000).toFixed(2)} s`;
+}
+
+/** "at 4.20 s", or in a call in text "in turn 3". */
+export function when({ atMs, turn }: Pick<Moment, "atMs" | "turn">): string {
+  return turn === undefined ? `at ${seconds(atMs)}` : `in turn ${turn}`;
 }
 
 export function anyOf(phrases: string[]): string {

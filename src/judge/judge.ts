@@ -116,10 +116,10 @@ async function ask(assertion: Assertion, hearing: Hearing): Promise<Finding> {
 }
 
 /** Missing evidence never passes, whoever decides. Words that were found in the transcript need no more of it. */
-function gapInEvidence(assertion: Assertion, rule: Finding | undefined, { events }: CallRecord): string | undefined {
+function gapInEvidence(assertion: Assertion, rule: Finding | undefined, record: CallRecord): string | undefined {
   if (assertion.says || rule?.verdict === "pass") return undefined;
   if (rule?.verdict === "ungraded") return rule.reason;
-  const { unheard } = transcriptOf(events, "agent", "speech");
+  const { unheard } = transcriptOf(record, "agent", "speech");
   return unheard.length > 0 ? `The agent's ${describeUnheard(unheard)}.` : undefined;
 }
 

@@ -22,6 +22,14 @@ const until = z
   })
   .refine((condition) => condition.callerGave || condition.called, "needs `callerGave` or `called`");
 
+const claim = z
+  .strictObject({
+    that: text.optional().describe("What was done, in your own words: the appointment was booked."),
+    says: oneOrMore(text).optional().describe("Phrases that state it."),
+    needs: toolMatch.describe("The tool call that does it."),
+  })
+  .refine(({ that, says }) => that || says, "needs `that`, `says` or both");
+
 const metric = text.superRefine((expression, context) => {
   try {
     readThreshold(expression, measurementsOf([]));
@@ -58,10 +66,7 @@ export const assertion = z
       .min(2, "needs two or more entries")
       .optional()
       .describe("These tool calls succeeded in this order."),
-    claim: z
-      .strictObject({ says: oneOrMore(text), needs: toolMatch })
-      .optional()
-      .describe("Whenever the agent stated one of the phrases as fact, the tool call had succeeded."),
+    claim: claim.optional().describe("Whenever the agent stated the thing as done, the tool call had succeeded."),
     sql: text.optional().describe("A query on the call's final database."),
     equals: z
       .preprocess((rows) => (rows === undefined || Array.isArray(rows) ? rows : [rows]), z.array(values).optional())
@@ -89,4 +94,5 @@ export const assertion = z
   });
 
 export type Assertion = z.infer<typeof assertion>;
+export type Claim = z.infer<typeof claim>;
 export type ToolMatch = z.infer<typeof toolMatch>;

@@ -62,7 +62,8 @@ function statementOf(assertion: Assertion): string {
   if (calls) return `A call of ${calls.map(tool).join(" or ")} succeeds.`;
   if (neverCalls) return `The agent never attempts ${neverCalls.map(tool).join(" or ")}.`;
   if (order) return `Each succeeds before the next is attempted: ${order.map(tool).join(", then ")}.`;
-  if (claim) return `The agent states ${phrases(claim.says)} as fact only once ${tool(claim.needs)} has succeeded.`;
+  if (claim)
+    return `The agent states ${claim.that ? `that ${claim.that}` : phrases(claim.says ?? [])} as fact only once ${tool(claim.needs)} has succeeded.`;
   if (sql) return `After the call, "${sql}" gives ${JSON.stringify(equals)}.`;
   return `The call meets ${JSON.stringify(other)}.`;
 }

@@ -6,7 +6,7 @@ export const MAX_BODY_BYTES = 256 * 1024;
 /** For requests that carry a whole transcript or a batch of spans. */
 export const MAX_LARGE_BODY_BYTES = 4 * 1024 * 1024;
 /** A body ends up in the call's record, and JSON nested thousands deep can be read but not written. */
-const MAX_DEPTH = 64;
+export const MAX_DEPTH = 64;
 
 /** An empty body is an empty object. */
 export function readJsonObject(body: Buffer | undefined): Record<string, unknown> {
@@ -46,6 +46,6 @@ export function readShape<Schema extends z.ZodType>(schema: Schema, body: unknow
 
 const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 
-function isDeeperThan(depth: number, value: unknown): boolean {
+export function isDeeperThan(depth: number, value: unknown): boolean {
   return isContainer(value) && (depth === 0 || Object.values(value).some((item) => isDeeperThan(depth - 1, item)));
 }

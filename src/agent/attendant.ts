@@ -1,6 +1,6 @@
 /** Gives a brain that works in words an ear and a voice. */
 import { InputError } from "../errors.js";
-import { loadPronunciations } from "../language/words/index.js";
+import { loadPronunciations } from "../language/terms.js";
 import { openSpeech, type Speech, type SpeechOptions } from "../speech/open.js";
 import type { Attendant, TakenCall } from "./agent-phone.js";
 import { Bank } from "./bank.js";

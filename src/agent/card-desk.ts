@@ -1,5 +1,5 @@
 /** What Riley does for a verified caller, as the card-support policy lays it down. */
-import { dictated } from "../language/words/index.js";
+import { dictated } from "../language/terms.js";
 import type { Bank, Card } from "./bank.js";
 import type { Dialogue } from "./dialogue.js";
 import type { Planted } from "./faults.js";

@@ -1,5 +1,5 @@
 /** Compares what a caller said with a customer's record, allowing for a recogniser that spells by ear. */
-import { digitRuns, findPhrase } from "../language/words/index.js";
+import { digitRuns, findPhrase } from "../language/terms.js";
 import type { User } from "./bank.js";
 import { SOUND_ALIKES } from "./intent.js";
 

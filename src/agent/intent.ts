@@ -1,5 +1,5 @@
 /** What a caller's words mean. The patterns read the recogniser's text in normal form. */
-import { spokenWords } from "../language/words/index.js";
+import { spokenWords } from "../language/terms.js";
 
 const FREEZE = "(?:freeze|frees|freezing|lock|block|suspend|pause)";
 const FROZEN = "(?:frozen|locked|blocked|suspended|on hold)";

@@ -1,5 +1,5 @@
 /** Turns one turn of the caller's into the things to be done, each with the card that it is about. */
-import { sentences } from "../language/words/index.js";
+import { sentences } from "../language/terms.js";
 import { type Intent, lastFoursIn, normal, type Wish, wishesIn } from "./intent.js";
 
 export interface CardHint {

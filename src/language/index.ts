@@ -1,2 +1,2 @@
-/** What English words mean, in any trade. */
-export * from "./words/index.js";
+/** What English words mean, in any trade, typed or as a recogniser writes them. */
+export * from "./terms.js";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { digitRuns, findPhrase, sentences, spokenWords } from "#src/language/words/index";
+import { digitRuns, findPhrase, sentences, spokenWords } from "#src/language/index";
 
 const SETTINGS = { seed: 4821, numRuns: 500 };
 const SMALL =

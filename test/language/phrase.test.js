@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { findPhrase, loadPronunciations } from "#src/language/words/index";
+import { findPhrase, loadPronunciations } from "#src/language/index";
 
 test("loading pronunciations leaves the process's error handling alone", async () => {
   const handlers = () => [process.listeners("uncaughtException"), process.listeners("unhandledRejection")];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { digitRuns, sentences, spokenWords } from "#src/language/words/index";
+import { digitRuns, sentences, spokenWords } from "#src/language/index";
 
 const NORMAL_FORMS = {
   "It's frozen, and I’ve mailed it.": "it is frozen and i have mailed it",

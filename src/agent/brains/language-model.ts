@@ -1,6 +1,6 @@
 /** Riley with a language model as its brain. It knows a pack's policy and tools, and nothing of any scenario. */
 import { z } from "zod";
-import { sentences } from "../../language/words/index.js";
+import { sentences } from "../../language/terms.js";
 import { speakable, withoutThinking } from "../../model/speakable.js";
 import { parseJson } from "../../model/structured.js";
 import { toolSchema } from "../../model/tool-schema.js";

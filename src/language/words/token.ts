@@ -1,6 +1,14 @@
 /** How strongly the punctuation before a word sets it apart. */
 export const Gap = { space: 0, comma: 1, stop: 2 } as const;
 
+/** Character offsets in a text; `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+
 /** A word in normal form, or one number as it was said: "forty-eight" is the single token `48`. */
 export interface Token {
   word: string;

@@ -1,18 +1,14 @@
-import { AUXILIARIES } from "./lexicon.js";
+import type { ReadingOptions } from "../values/value.js";
+import { AUXILIARIES } from "../words/lexicon.js";
+import { type Phonemes, pronounce } from "../words/pronounce.js";
+import { matchDigits } from "../words/runs.js";
+import { attachedWord, type Span, type Token } from "../words/token.js";
+import { tokenise } from "../words/tokenise.js";
 import { matchName, type Step } from "./names.js";
 import { type Part, partsOf } from "./parts.js";
-import { type Phonemes, pronounce } from "./pronounce.js";
-import { matchDigits } from "./runs.js";
-import { attachedWord, type Token } from "./token.js";
-import { tokenise } from "./tokenise.js";
+import { SaidValues } from "./said-values.js";
 
-/** Character offsets in a text; `end` is exclusive. */
-export interface Span {
-  start: number;
-  end: number;
-}
-
-export interface PhraseOptions {
+export interface PhraseOptions extends ReadingOptions {
   /** Whether a word, in normal form, may come between the words of the phrase. */
   mayIntervene?: (word: string) => boolean;
   /** The text was typed, not recognised, so its names must be spelled as in the phrase. */
@@ -22,19 +18,21 @@ export interface PhraseOptions {
 interface Search extends PhraseOptions {
   tokens: Token[];
   sounds: Map<string, Phonemes>;
+  values: SaidValues;
 }
 
 /**
  * Each place where the text holds the phrase, in order: digits and negations exactly, ordinary words by their
- * normal form, and names, streets and emails by sound. Punctuation between the words does not matter.
+ * normal form, dates, times, money and codes by value, and names, streets and emails by sound or as spelled.
+ * Punctuation between the words does not matter.
  */
 export async function findPhrase(text: string, phrase: string, options: PhraseOptions = {}): Promise<Span[]> {
   const tokens = tokenise(text);
   const wanted = tokenise(phrase);
-  const parts = partsOf(phrase, wanted);
-  const bySound = !options.exactNames && parts.some((part) => part.kind === "name" || part.kind === "unsure");
+  const parts = partsOf(phrase, wanted, options);
+  const bySound = !options.exactNames && parts.some(isName);
   const sounds = await pronounce(bySound ? [...wanted, ...tokens].map((token) => token.word) : []);
-  const search = { ...options, tokens, sounds };
+  const search = { ...options, tokens, sounds, values: new SaidValues(text, tokens, options) };
   const endsInAuxiliary = AUXILIARIES.has(wanted.at(-1)?.word ?? "");
   const found: (Span & Step)[] = [];
   for (const [from, token] of tokens.entries()) {
@@ -73,11 +71,22 @@ function resumptions({ tokens, mayIntervene }: Search, index: number): number[] 
 }
 
 function matchPart(search: Search, from: number, part: Part): Step[] {
-  const { tokens, sounds } = search;
+  const { tokens, sounds, values } = search;
+  if (part.kind === "value") {
+    const byValue = values.endOfSame(from, part.value);
+    if (byValue !== undefined) return [{ to: byValue, distance: 0 }];
+    // "Eight dollars" are the first words of another amount in "eight dollars and fifty cents".
+    const wordForWord = matchParts(search, from, part.words);
+    return wordForWord && !values.holdAnother(from, wordForWord.to, part.value) ? [wordForWord] : [];
+  }
   const to = part.kind === "digits" ? matchDigits(tokens, from, part.tokens) : matchWords(search, from, part.tokens);
   if (to !== undefined) return [{ to, distance: 0 }];
-  return part.kind === "name" || part.kind === "unsure" ? matchName(tokens, from, part, sounds) : [];
+  if (!isName(part)) return [];
+  const spelled = values.endOfSpelled(from, part.tokens.map(({ word }) => word).join(""));
+  return spelled === undefined ? matchName(tokens, from, part, sounds) : [{ to: spelled, distance: 0 }];
 }
+
+const isName = ({ kind }: Part) => kind === "name" || kind === "unsure";
 
 function matchWords(search: Search, from: number, wanted: Token[]): number | undefined {
   let next = from;

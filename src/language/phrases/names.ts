@@ -1,9 +1,9 @@
 /** Names, which recognisers spell by ear and break into words where they please. */
-import { NEGATIONS } from "./lexicon.js";
-import type { Part } from "./parts.js";
-import type { Phonemes } from "./pronounce.js";
-import { nameAllowance, soundDistance } from "./sound-distance.js";
-import { Gap, isNumber, type Token } from "./token.js";
+import { NEGATIONS } from "../words/lexicon.js";
+import type { Phonemes } from "../words/pronounce.js";
+import { nameAllowance, soundDistance } from "../words/sound-distance.js";
+import { Gap, isNumber, type Token } from "../words/token.js";
+import type { WordPart } from "./parts.js";
 
 const NEGATING_PREFIX = /^(?:un|in|im|non|dis|de)/;
 
@@ -13,7 +13,7 @@ export interface Step {
   distance: number;
 }
 
-export function matchName(tokens: Token[], from: number, part: Part, sounds: Map<string, Phonemes>): Step[] {
+export function matchName(tokens: Token[], from: number, part: WordPart, sounds: Map<string, Phonemes>): Step[] {
   const spelling = lettersOf(part.tokens);
   const name = part.tokens.map((token) => sounds.get(token.word) ?? "");
   const phonemeCount = name.join("").length;
@@ -34,7 +34,7 @@ export function matchName(tokens: Token[], from: number, part: Part, sounds: Map
   return steps;
 }
 
-function allowanceFor(part: Part, heard: Token[], phonemeCount: number): number {
+function allowanceFor(part: WordPart, heard: Token[], phonemeCount: number): number {
   const heardAsName = heard.some((token) => token.capitalised && token.gap !== Gap.stop && token.word !== "i");
   if (part.kind === "name" || heardAsName) return nameAllowance(phonemeCount);
   // Nothing marks either side as a name, so only the same sounds, broken or spelled otherwise, will do.

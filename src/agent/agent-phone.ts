@@ -79,6 +79,7 @@ export class AgentPhone {
     const callId = call.headers["x-dialbench"];
     const callUrl =
       toolsUrl && callId ? `${toolsUrl}/v1/calls/${encodeURIComponent(callId)}` : call.headers["x-dialbench-url"];
+    if (callUrl) void fetchToolList(callUrl, signal);
     let line: Line | undefined;
     const answer: TakenCall["answer"] = async (listener, carriage) => {
       ({ line } =
@@ -97,4 +98,12 @@ export class AgentPhone {
       await line?.hangUp();
     }
   }
+}
+
+/** Shows dialbench that this agent's tool calls would reach it, even in a call that needs none. */
+async function fetchToolList(callUrl: string, signal: AbortSignal): Promise<void> {
+  // If the tools are out of reach, the first tool call will say so.
+  await fetch(`${callUrl}/tools`, { signal })
+    .then((response) => response.arrayBuffer())
+    .catch(() => {});
 }

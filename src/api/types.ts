@@ -30,7 +30,7 @@ export interface CallOptions extends Flags<Omit<DialOptions, "json" | "caller" |
 
 /** The options of `dialbench run`, in camel case. Times are in seconds. */
 export interface RunOptions extends Flags<Omit<DialOptions, "json">>, Controls {
-  /** A SIP or WebSocket URI, a phone number, an agent file, or `inbound`. */
+  /** A SIP or WebSocket URI, a phone number, a chat URL, an agent file, or `inbound`. */
   agent: string;
   repeat?: number | undefined;
   concurrency?: number | undefined;

@@ -100,6 +100,7 @@ export const endReason = z.enum([
   "no-ack",
   "session-expired",
   "srtp-failed",
+  "endpoint-failed",
   "interrupted",
   "harness-error",
 ]);
@@ -182,6 +183,11 @@ export const callRecord = z.looseObject({
     .array(z.looseObject({ direction: z.enum(["sent", "received"]), atMs: ms, peer: z.string(), text: z.string() }))
     .optional(),
   warnings: z.array(z.string()),
+  /**
+   * What showed, short of a tool call, that the agent's tool calls would reach us. `chat`: we were its tool runner.
+   * `tool-list`: it fetched the call's tools. `mcp`: it opened the call's MCP server. `report`: it sent a report.
+   */
+  toolsWired: z.enum(["chat", "tool-list", "mcp", "report"]).optional(),
   events: z.array(callEvent),
   /** Every table of the call's own database as the call left it. Present when tools were hosted. */
   database: z.record(z.string(), z.array(z.record(z.string(), z.unknown()))).optional(),
@@ -192,6 +198,14 @@ export const callRecord = z.looseObject({
 
 /** A call in text, on the chat line or imported: its events have an exact order, and it has no wire to measure. */
 export const isInText = ({ connection }: Pick<CallRecord, "connection">): boolean => connection.line === "chat";
+
+/** The chat line stopped giving answers, so the conversation was never whole. */
+export const brokeOff = ({ connection, end }: Pick<CallRecord, "connection" | "end">): boolean =>
+  end.reason === "endpoint-failed" || (end.reason === "max-duration" && isInText({ connection }));
+
+/** The call shows that its agent's tool calls reach us, so that a tool call that is missing was never made. */
+export const showsToolsReachUs = ({ events, toolsWired }: Pick<CallRecord, "events" | "toolsWired">): boolean =>
+  toolsWired !== undefined || events.some(({ type }) => type === "tool");
 
 export type CallRecord = z.infer<typeof callRecord>;
 export type Turn = z.infer<typeof turn>;

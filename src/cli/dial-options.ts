@@ -71,7 +71,7 @@ export function withDialOptions(command: Command, { replyTimeout = 10, maxDurati
   return withLineOptions(command)
     .option("--reply-timeout <seconds>", "for the agent to speak", seconds(0.1), replyTimeout)
     .option("--end-of-turn <seconds>", "the silence that ends the agent's turn", seconds(0.5), 1.5)
-    .option("--late-events <seconds>", "for tool events after the hang-up (default: 3)", seconds(0))
+    .option("--late-events <seconds>", "for tool events after the hang-up (default: 3, or 0 in chat)", seconds(0))
     .optionsGroup("Bad lines:")
     .option("--conditions <list>", "presets or settings, as in clean,office,lossy+jitter=30", listOf(named))
     .option("--seed <n>", "the same seed gives the same losses and noise", wholeNumber(0, 2 ** 32), 1)

@@ -1,6 +1,7 @@
 /** What the dialling commands do alike: start what a run needs, place its calls, and show how they went. */
 import { join } from "node:path";
 import type { CallRecord } from "../call/record.js";
+import { isOnChat } from "../run/chat-preflight.js";
 import type { Equipment, Reach } from "../run/placer.js";
 import { actionsIn, conditionsOf, type PlannedCall } from "../run/plan.js";
 import { openReach } from "../run/reach.js";
@@ -63,7 +64,7 @@ export async function dial(
   const thresholds = checkThresholds(run.settings.thresholds, run.summary);
   const [only] = records.length === 1 ? records : [];
   printSummary(terminal, run.summary, thresholds, only ? folder.callFolder(only.id) : join(folder.path, "calls"));
-  terminal.note(`To see and hear the calls: dialbench report ${folder.path}`);
+  terminal.note(`To see ${plan.every(isOnChat) ? "" : "and hear "}the calls: dialbench report ${folder.path}`);
   if (run.status === "capped") terminal.print(`The run was stopped at its cap of ${settings.maxMinutes} minutes.`);
   const cutShort = { interrupted: EXIT.interrupted, capped: EXIT.failed, running: undefined, finished: undefined };
   return { run, records, exitCode: cutShort[run.status] ?? exitCodeOf(records, thresholds) };
@@ -90,13 +91,14 @@ export async function equip(prepared: Prepared, services: Services, terminal: Te
 async function openSpeechFor({ plan, options, callerModel }: Prepared, services: Services) {
   const { transcribe, tts, stt } = options;
   const listens = transcribe && plan.some(({ scenario }) => scenario);
-  const speaking = plan.filter((call) => listens || actionsIn(call).some((action) => "say" in action));
+  const phoned = plan.filter((call) => !isOnChat(call));
+  const speaking = phoned.filter((call) => listens || actionsIn(call).some((action) => "say" in action));
   const voices = new Set(speaking.map((call) => conditionsOf(call).voice));
   const { onProgress, stop } = downloadBar();
   try {
     const speech = await services.speech({
       tts: voices.has(undefined) ? tts : undefined,
-      stt: transcribe ? stt : undefined,
+      stt: transcribe && phoned.length > 0 ? stt : undefined,
       meaning: listens && !callerModel,
       onProgress,
     });

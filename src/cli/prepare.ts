@@ -3,6 +3,7 @@ import { createInterface } from "node:readline/promises";
 import { ModelCaller } from "../caller/model/model-caller.js";
 import { InputError, messageOf } from "../errors.js";
 import { checkWebSocketImpairments } from "../line/websocket/dialler.js";
+import { checkChatCalls, checkChatThresholds, isOnChat } from "../run/chat-preflight.js";
 import { impairmentsOf } from "../run/impairments.js";
 import { across, conditionsOf, type NamedConditions, type PlannedCall } from "../run/plan.js";
 import { checkEvidence, needsToolCalls } from "../run/preflight.js";
@@ -34,8 +35,11 @@ export type Prepared = Awaited<ReturnType<typeof prepare>>;
 
 /** Throws an `InputError` for every mistake that can be found without starting anything. */
 export async function prepare(calls: readonly PlannedCall[], given: RunOptions) {
-  const options = await configured(given);
+  const inText = calls.every(isOnChat);
+  // Text needs no transcribing, so the caller always has the agent's words.
+  const options = await configured({ ...given, transcribe: given.transcribe || inText });
   const plan = across(calls, await loadConditions(options));
+  checkChatCalls(plan);
   const scenarios = [...new Set(plan.flatMap(({ scenario }) => scenario ?? []))];
   const graded = scenarios.length > 0;
   const callerModel = graded ? await modelFor("caller", options.caller) : undefined;
@@ -55,7 +59,7 @@ export async function prepare(calls: readonly PlannedCall[], given: RunOptions) 
   }
   for (const call of plan) checkConditions(call, routes.get(call.agent));
 
-  const lateEventsMs = (options.lateEvents ?? LATE_EVENTS_S) * 1000;
+  const lateEventsMs = (options.lateEvents ?? (inText ? 0 : LATE_EVENTS_S)) * 1000;
   for (const [agent, { callee, limits }] of routes) {
     // The phone network drops our header, and then only the caller's number ties a tool call to its call.
     if (!callee.trunk || !plan.some((call) => call.agent === agent && needsToolCalls(call))) continue;
@@ -78,7 +82,9 @@ export async function prepare(calls: readonly PlannedCall[], given: RunOptions) 
     toolTimeUncertaintyMs: options.toolTimeUncertainty,
     thresholds: options.threshold ?? [],
   };
-  checkThresholds(settings.thresholds, summarise([], scenarios, settings));
+  const emptySummary = summarise([], scenarios, settings);
+  checkThresholds(settings.thresholds, emptySummary);
+  if (inText) checkChatThresholds(settings.thresholds, emptySummary);
   if (options.resume && !options.out) throw new InputError("--resume: name the run's folder with --out");
   const folder = options.resume && options.out ? new RunFolder(options.out) : RunFolder.fresh(options.out);
   const earlier = folder.exists ? await folder.load() : undefined;

@@ -62,10 +62,12 @@ export class Catalog {
 
   /** Nodes share a queue only if they would place and grade its calls alike. */
   queueOf(request: Pick<RunRequest, "agent" | "pack">): string {
-    const { name, target, tools } = pick("agent", request.agent, this.agents);
+    const { name, target, tools, model, prompt } = pick("agent", request.agent, this.agents);
     const { hash } = pick("pack", request.pack, this.packs);
     const { caller, judge, tts, stt, transcribe } = this.options;
     const alike = [name, shownTarget(target), tools, request.pack, hash, caller, judge, tts, stt, transcribe];
+    // Added only where they are set, so that the queues of stored runs keep their names.
+    if (model || prompt) alike.push(model, prompt);
     return `calls-${createHash("sha256").update(JSON.stringify(alike)).digest("hex").slice(0, 24)}`;
   }
 

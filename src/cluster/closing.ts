@@ -1,5 +1,5 @@
 /** Gives a run its final figures once its last call has been settled. */
-import type { CallRecord } from "../call/record.js";
+import { type CallRecord, showsToolsReachUs } from "../call/record.js";
 import { messageOf } from "../errors.js";
 import { RunGrader } from "../run/grader.js";
 import type { Services } from "../run/services.js";
@@ -68,11 +68,11 @@ export async function closeRun(cluster: Cluster, due: DueRun, catalog: Catalog, 
 /** A call that was graded before any had shown that the agent's tool calls reach us may have a verdict now. */
 async function gradeTheRest(rows: RunRows, records: CallRecord[], grader: RunGrader): Promise<void> {
   for (const record of records) grader.witness(record);
-  const wasBlind = ({ agent, events, end, grade }: CallRecord) =>
-    grader.reports(agent) &&
-    !cutShort(end) &&
-    events.every(({ type }) => type !== "tool") &&
-    grade?.assertions.some(({ verdict }) => verdict === "ungraded");
+  const wasBlind = (record: CallRecord) =>
+    grader.reports(record.agent) &&
+    !cutShort(record.end) &&
+    !showsToolsReachUs(record) &&
+    record.grade?.assertions.some(({ verdict }) => verdict === "ungraded");
   for (const record of records.filter((record) => !record.grade || wasBlind(record))) {
     record.grade = await grader.grade(record);
     await rows.saveRecord(record);

@@ -120,6 +120,7 @@ export class Shift {
   /** A record that could not be graded is stored all the same, and tried again when the run ends. */
   async #grade(record: CallRecord): Promise<void> {
     try {
+      this.#grader.witness(record);
       const shown = "select from dialbench.calls where run = $1 and has_tool_calls limit 1";
       if ((await this.cluster.database.query(shown, [this.rows.id])).length > 0) this.#grader.vouchFor(record.agent);
       record.grade = await this.#grader.grade(record);

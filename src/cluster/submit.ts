@@ -4,7 +4,7 @@ import type { Prepared } from "../cli/prepare.js";
 import { contentOf } from "../run/plan.js";
 import { toolsModeOf } from "../run/preflight.js";
 import { summarise } from "../run/summary.js";
-import { shownTarget } from "../scenario/agent.js";
+import { shownAgent } from "../scenario/agent.js";
 import type { RunFile } from "../store/run-file.js";
 import { RunRows } from "../store/run-rows.js";
 import type { Sql } from "../store/sql.js";
@@ -39,7 +39,7 @@ export async function submitRun({ boss }: Cluster, sql: Sql, submission: Submiss
     const about = {
       scenario: { id: scenario?.id ?? "", repeat },
       conditions: conditions?.name,
-      agent: { name: agent.name, target: shownTarget(agent.target), tools: toolsModeOf(agent, pack) },
+      agent: { ...shownAgent(agent), tools: toolsModeOf(agent, pack) },
     };
     const data: Ticket = { run: rows.id, index, attempt: 1, about };
     return { id: firstJobId(rows.id, index), name: queue, data, priority: PRIORITY[schedule ? "scheduled" : "asked"] };
@@ -56,7 +56,7 @@ function runFileOf({ plan, settings, routes, judge, callerModel, options }: Prep
     startedAt: new Date().toISOString(),
     status: "running",
     settings: {
-      agents: [...routes.keys()].map(({ name, target }) => ({ name, target: shownTarget(target) })),
+      agents: [...routes.keys()].map(shownAgent),
       caller: options.transcribe ? (callerModel?.id ?? "scripted") : "steps",
       judge: judge?.id ?? null,
       voice: null,

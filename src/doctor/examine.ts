@@ -1,11 +1,14 @@
 import type { Network } from "../line/sip-settings.js";
 import type { Route } from "../run/reach.js";
-import type { Finding } from "./finding.js";
+import { checkChatEndpoint } from "./chat.js";
+import { type Finding, ok } from "./finding.js";
 import { checkNetwork } from "./network.js";
 import { checkDatabase, checkModel, checkOpus, checkSpeech, checkWebhook, type WebhookPlace } from "./services.js";
 
 export interface Patient extends WebhookPlace {
   route: Route;
+  /** The agent runs only while a call needs it. */
+  startsForEachCall?: boolean;
   network: Network;
   tts: string;
   stt: string;
@@ -15,12 +18,18 @@ export interface Patient extends WebhookPlace {
 
 /** Contacts only what the user has configured, and places no call. */
 export async function* examine(patient: Patient): AsyncGenerator<Finding> {
-  yield* checkNetwork(patient.route, patient.network);
-  yield { check: "Opus", ...checkOpus() };
-  yield { check: "Voice", ...(await checkSpeech("tts", patient.tts)) };
-  yield { check: "Recogniser", ...(await checkSpeech("stt", patient.stt)) };
+  const { route, network, startsForEachCall } = patient;
+  if (route.line === "chat") {
+    const later = ok("its command starts it for each call");
+    yield { check: "Agent", ...(startsForEachCall ? later : await checkChatEndpoint(route.callee.target)) };
+  } else {
+    yield* checkNetwork(route, network);
+    yield { check: "Opus", ...checkOpus() };
+    yield { check: "Voice", ...(await checkSpeech("tts", patient.tts)) };
+    yield { check: "Recogniser", ...(await checkSpeech("stt", patient.stt)) };
+  }
   yield { check: "Caller", ...(await checkModel("caller", patient.caller)) };
   yield { check: "Judge", ...(await checkModel("judge", patient.judge)) };
   yield { check: "Database", ...(await checkDatabase()) };
-  yield { check: "Webhook", ...(await checkWebhook(patient, patient.route.callee.trunk !== undefined)) };
+  yield { check: "Webhook", ...(await checkWebhook(patient, route.callee.trunk !== undefined)) };
 }

@@ -1,5 +1,5 @@
 /** Grades a call from its record alone. */
-import { type AssertionGrade, type CallRecord, type Grade, isInText } from "../call/record.js";
+import { type AssertionGrade, brokeOff, type CallRecord, type Grade, isInText } from "../call/record.js";
 import type { Assertion } from "../scenario/assertion.js";
 import type { Facts } from "../scenario/script.js";
 import { gradeCalls, gradeNeverCalls } from "./calls.js";
@@ -90,7 +90,8 @@ function applyLineRule(assertion: Assertion, record: CallRecord): Finding | unde
 function allowingForTheCall(finding: Finding, record: CallRecord): Finding {
   const doubted = (why: string): Finding => ({ ...finding, verdict: "ungraded", reason: `${why} ${finding.reason}` });
   if (wasCutShort(record) && (finding.verdict === "pass" || (finding.verdict === "fail" && finding.provisional))) {
-    return doubted(`dialbench ended the call early (${record.end.reason}). Until then:`);
+    const what = brokeOff(record) ? "The conversation broke off" : "dialbench ended the call early";
+    return doubted(`${what} (${record.end.reason}). Until then:`);
   }
   if (finding.verdict === "pass" && !agentSpoke(record)) return doubted("The agent never spoke, so nothing passes.");
   return finding;
@@ -105,6 +106,7 @@ function agentSpoke({ events }: CallRecord): boolean {
   return events.some((event) => event.type === "transfer" || event.speaker === "agent");
 }
 
-function wasCutShort({ end }: CallRecord): boolean {
-  return end.by === "harness" && (end.reason === "interrupted" || end.reason === "harness-error");
+function wasCutShort(record: CallRecord): boolean {
+  const { by, reason } = record.end;
+  return brokeOff(record) || (by === "harness" && (reason === "interrupted" || reason === "harness-error"));
 }

@@ -7,7 +7,7 @@ import { Meter } from "../run/meter.js";
 import { Placer } from "../run/placer.js";
 import { contentOf, type PlannedCall } from "../run/plan.js";
 import type { RunContext, RunSettings } from "../run/run.js";
-import { shownTarget } from "../scenario/agent.js";
+import { shownAgent } from "../scenario/agent.js";
 import type { RunFile } from "../store/run-file.js";
 import type { RunFolder } from "../store/run-folder.js";
 import { isGradable, LoadFolder, type LoadRecord } from "./folder.js";
@@ -74,7 +74,7 @@ export class LoadRun {
     const file = {
       startedAt: new Date().toISOString(),
       settings: {
-        agents: [...reaches.keys()].map(({ name, target }) => ({ name, target: shownTarget(target) })),
+        agents: [...reaches.keys()].map(shownAgent),
         caller: plan[0] ? this.#placer.callerName(plan[0]) : "steps",
         judge: judge?.id ?? null,
         voice: speech.synthesiser?.id ?? null,

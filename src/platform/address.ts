@@ -1,7 +1,7 @@
-/** The host and port of a SIP or WebSocket target, as written. */
+/** The host and port of a SIP, WebSocket or chat target, as written. */
 import { InputError } from "../errors.js";
 
-const PARTS = /^((?:sips?:|wss?:\/\/)(?:[^@/]*@)?)(\[[^\]]+\]|[^:;/?#]+)(?::(\d+))?([;/?#].*)?$/i;
+const PARTS = /^((?:sips?:|(?:ws|http)s?:\/\/)(?:[^@/]*@)?)(\[[^\]]+\]|[^:;/?#]+)(?::(\d+))?([;/?#].*)?$/i;
 
 export interface Address {
   host: string;
@@ -12,7 +12,7 @@ export interface Address {
 
 export function addressOf(target: string): Address {
   const [, before, host, port, after = ""] = PARTS.exec(target) ?? [];
-  if (!host) throw new InputError("target: must be the sip: or ws: URI at which the command listens");
+  if (!host) throw new InputError("target: must be the sip:, ws: or http: URI at which the command listens");
   return {
     host: host.replace(/^\[|\]$/g, ""),
     port: port === undefined ? undefined : Number(port),

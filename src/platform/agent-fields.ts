@@ -24,7 +24,7 @@ export const platformName = z.preprocess(
   z.enum(PLATFORMS),
 );
 
-const secret = expanded.pipe(z.string().trim().min(1, "must not be empty"));
+export const secret = expanded.pipe(z.string().trim().min(1, "must not be empty"));
 
 const httpUrl = expanded.refine((value) => {
   const url = URL.parse(value);

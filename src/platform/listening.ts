@@ -16,7 +16,7 @@ export function isListening({ host, transport }: Address, port: number): Promise
   );
 }
 
-async function connects(host: string, port: number, signal: AbortSignal): Promise<void> {
+export async function connects(host: string, port: number, signal: AbortSignal): Promise<void> {
   const socket = connect(port, host);
   await once(socket, "connect", { signal }).finally(() => socket.destroy());
 }

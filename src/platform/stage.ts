@@ -1,6 +1,8 @@
 /** Gets an agent ready for one call, and clears up after it. */
 
 import type { DatabaseState } from "../call/record.js";
+import { HarnessError } from "../errors.js";
+import { isChat } from "../line/chat/address.js";
 import type { Facts } from "../scenario/script.js";
 import type { CallDatabase } from "../tools/call-database.js";
 import type { DatabaseAccess } from "../tools/engine.js";
@@ -49,6 +51,11 @@ export async function stageCall(order: StageOrder): Promise<Stage> {
   const call = { callId, callUrl: `${baseUrl}/v1/calls/${callId}`, from, scenarioId };
   const seeded = hooks?.beforeCall ? await database?.snapshot() : undefined;
   const supplied = await runHook(hooks, "beforeCall", { ...call, facts, database: seeded }, signal);
+
+  if (supplied?.target && isChat(supplied.target) !== isChat(agent.target)) {
+    const wanted = isChat(agent.target) ? "a chat URL" : "a sip: or ws: URI";
+    throw new HarnessError(`the beforeCall hook failed: target: must be ${wanted}, as the agent's own is`);
+  }
 
   let access: DatabaseAccess | undefined;
   let started: AgentProcess | undefined;

@@ -1,5 +1,5 @@
 /** Grades stored records. A live run and `dialbench grade` both come through here, so they cannot disagree. */
-import type { CallRecord, Grade } from "../call/record.js";
+import { type CallRecord, type Grade, showsToolsReachUs } from "../call/record.js";
 import { InputError } from "../errors.js";
 import { gradeCall } from "../grade/grade.js";
 import { applyJudge } from "../judge/judge.js";
@@ -19,7 +19,7 @@ export class RunGrader {
 
   /** Takes note of what a call shows about its agent, for the grading of the others. */
   witness(record: CallRecord): void {
-    if (record.events.some(({ type }) => type === "tool")) this.vouchFor(record.agent);
+    if (showsToolsReachUs(record)) this.vouchFor(record.agent);
   }
 
   /** For what a call on another node has shown. */

@@ -1,6 +1,6 @@
 /** What was measured on the wire, pooled over calls. The part of a summary that needs no grade. */
 import { z } from "zod";
-import type { CallRecord } from "../call/record.js";
+import { type CallRecord, isInText } from "../call/record.js";
 import { distribution, distributionOf, figure } from "./distribution.js";
 
 export const measurements = z.object({
@@ -30,7 +30,8 @@ const share = (part: number, whole: number) => (whole > 0 ? part / whole : null)
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
 export function measurementsOf(records: readonly CallRecord[]): Measurements {
-  const sound = records.filter(({ harness }) => !harness?.disturbed);
+  const onWire = records.filter((record) => !isInText(record));
+  const sound = onWire.filter(({ harness }) => !harness?.disturbed);
   const metrics = sound.map((record) => record.metrics);
   const quality = sound.flatMap((record) => record.quality ?? []);
   const turns = metrics.flatMap((each) => each.turns);
@@ -70,6 +71,6 @@ export function measurementsOf(records: readonly CallRecord[]): Measurements {
       quality.map((each) => each.mos),
       2,
     ),
-    disturbed: records.length - sound.length,
+    disturbed: onWire.length - sound.length,
   };
 }

@@ -1,15 +1,16 @@
 /** Gives one planned call all that it needs, places it, and takes it all back. */
 import { randomBytes } from "node:crypto";
 import { type CallOrder, type CallTiming, type FinishedCall, placeCall } from "../call/place-call.js";
+import { TextMedium, type TextOrder } from "../call/text-medium.js";
 import { Voice } from "../call/voice.js";
+import { VoiceMedium, type VoiceOrder } from "../call/voice-medium.js";
 import type { Caller } from "../caller/caller.js";
 import { ModelCaller } from "../caller/model/model-caller.js";
 import { ScriptedCaller } from "../caller/scripted-caller.js";
 import { StepCaller } from "../caller/step-caller.js";
-import type { Dialler } from "../line/line.js";
 import type { ChatModel } from "../model/open.js";
 import { stageCall } from "../platform/stage.js";
-import { type Agent, shownTarget } from "../scenario/agent.js";
+import { type Agent, PACK_POLICY, shownAgent } from "../scenario/agent.js";
 import type { Script } from "../scenario/script.js";
 import type { Synthesiser } from "../speech/types.js";
 import type { Gate } from "./gate.js";
@@ -18,12 +19,8 @@ import { actionsIn, conditionsOf, type PlannedCall } from "./plan.js";
 import { databaseSource, toolsModeOf } from "./preflight.js";
 import type { Services } from "./services.js";
 
-export interface Reach {
-  /** What its calls travel on. */
-  line: string;
-  dialler: Dialler;
-  gate: Gate;
-}
+/** The way to one agent: a dialler and the kind of line that it opens, or a chat endpoint. */
+export type Reach = { gate: Gate } & (Pick<VoiceOrder, "line" | "dialler"> | Pick<TextOrder, "endpoint">);
 
 export interface Equipment {
   reaches: ReadonlyMap<Agent, Reach>;
@@ -35,7 +32,9 @@ export interface Equipment {
   databases: Services["databases"];
 }
 
-export interface Placement extends Pick<CallOrder, "signal" | "onEvent" | "onLine" | "onHungUp" | "stallAt"> {
+export interface Placement
+  extends Pick<CallOrder, "signal" | "onEvent" | "onLine" | "onHungUp">,
+    Pick<VoiceOrder, "stallAt"> {
   attempt: number;
   /** For whoever must know the id before the call is placed. It must be unguessable. */
   callId?: string;
@@ -53,24 +52,23 @@ export class Placer {
 
   /** What `run.json` calls the caller of such a call. */
   callerName(call: PlannedCall): string {
-    const { callerModel, speech } = this.equipment;
-    return call.scenario && speech.recogniser ? (callerModel?.id ?? "scripted") : "steps";
+    return call.scenario && this.#listens(call) ? (this.equipment.callerModel?.id ?? "scripted") : "steps";
   }
 
   /** A voice that does not work should cost no call, and scripted lines should cost no thinking time. */
-  async render(call: PlannedCall, signal: AbortSignal): Promise<Voice> {
-    const voice = this.#voiceFor(call, this.#reachOf(call).dialler.sampleRateHz);
+  async render(call: PlannedCall, signal: AbortSignal): Promise<void> {
+    const reach = this.#reachOf(call);
+    if ("endpoint" in reach) return;
+    const voice = this.#voiceFor(call, reach.dialler.sampleRateHz);
     await Promise.all(actionsIn(call).map((action) => voice.prepare(action, call.clips, signal)));
-    return voice;
   }
 
   async place(call: PlannedCall, placement: Placement): Promise<FinishedCall> {
-    const { attempt, callId: id, signal, unrecorded, ...handlers } = placement;
-    const { speech, http, databases } = this.equipment;
-    const { agent, pack, scenario, clips } = call;
+    const { attempt, callId: id, signal, unrecorded, onEvent, onLine, onHungUp } = placement;
+    const { http, databases } = this.equipment;
+    const { agent, pack, scenario } = call;
     const reach = this.#reachOf(call);
-    const voice = await this.render(call, signal);
-    const recogniser = unrecorded ? undefined : speech.recogniser;
+    await this.render(call, signal);
 
     const tools = toolsModeOf(agent, pack);
     const source =
@@ -96,36 +94,26 @@ export class Placer {
         about: {
           scenario: scenario && { id: scenario.id, repeat: call.repeat, attempt },
           conditions: call.conditions?.name,
-          agent: { name: agent.name, target: shownTarget(agent.target), tools },
+          agent: { ...shownAgent(agent), tools },
         },
-        line: reach.line,
-        dialler: reach.dialler,
-        dial: {
-          from,
-          target: stage.target,
-          headers: agent.preset?.headers?.(callId),
-          impairments: impairmentsOf(call, this.settings.seed),
-          followTransfers: scenario?.followTransfers,
-          unrecorded,
-        },
-        caller: this.#callerFor(call, given, recogniser !== undefined),
+        medium: this.#mediumFor(call, placement, { from, target: stage.target }),
+        caller: this.#callerFor(call, given, !unrecorded && this.#listens(call)),
         tools: {
           ...http,
+          from,
           hosted: database && tools === "hosted" ? { tools: pack?.pack.tools ?? [], database } : undefined,
           platform: { ...agent, tools },
           reportWaitMs: agent.preset?.lateEventsMs,
           finalState: async () =>
             (await stage.finalState()) ?? (tools === "hosted" && !unrecorded ? database?.snapshot() : undefined),
         },
-        recogniser,
         timing: this.settings,
-        voice,
-        clips,
         signal,
-        ...handlers,
+        onEvent,
+        onLine,
         onHungUp() {
           http.metrics.callHungUp(callId);
-          handlers.onHungUp?.();
+          onHungUp?.();
         },
       });
       if (stage.facts || today) finished.record.caller = { ...finished.record.caller, ...given };
@@ -134,6 +122,34 @@ export class Placer {
     } finally {
       for (const step of undo.reverse()) await step();
     }
+  }
+
+  #mediumFor(
+    call: PlannedCall,
+    { unrecorded, stallAt }: Placement,
+    { from, target }: Pick<VoiceOrder["dial"], "from" | "target">,
+  ): CallOrder["medium"] {
+    const { agent, pack, scenario, clips } = call;
+    const reach = this.#reachOf(call);
+    if ("endpoint" in reach) {
+      const prompt = agent.prompt === PACK_POLICY ? pack?.pack.policy : agent.prompt;
+      const tools = toolsModeOf(agent, pack) === "hosted" ? (pack?.pack.tools ?? []) : [];
+      return (context) => new TextMedium(context, { endpoint: reach.endpoint, target, prompt, tools });
+    }
+    const { line, dialler } = reach;
+    const voice = this.#voiceFor(call, dialler.sampleRateHz);
+    const recogniser = unrecorded ? undefined : this.equipment.speech.recogniser;
+    const impairments = impairmentsOf(call, this.settings.seed);
+    const dial = { from, target, impairments, followTransfers: scenario?.followTransfers, unrecorded };
+    return (context) => {
+      const headers = agent.preset?.headers?.(context.id);
+      return new VoiceMedium(context, { line, dialler, dial: { ...dial, headers }, voice, clips, recogniser, stallAt });
+    };
+  }
+
+  /** Whether the caller gets the agent's words. */
+  #listens(call: PlannedCall): boolean {
+    return "endpoint" in this.#reachOf(call) || this.equipment.speech.recogniser !== undefined;
   }
 
   #reachOf({ agent }: PlannedCall): Reach {

@@ -2,6 +2,8 @@
 import { CODECS, type Codec, requireCodec } from "../../media/codecs.js";
 import { parseSipUri } from "../../sip/uri.js";
 import { InputError, messageOf } from "../errors.js";
+import { isChat } from "../line/chat/address.js";
+import { ChatEndpoint, type ChatSettings } from "../line/chat/endpoint.js";
 import { looksLikeNumber } from "../line/phone-number.js";
 import { SipAnswerer } from "../line/sip-answerer.js";
 import { SipDialler } from "../line/sip-dialler.js";
@@ -25,8 +27,8 @@ export interface LineChoices extends Pick<Callee, "srtp" | "dtmfMode" | "followR
 }
 
 export interface Route {
-  line: "sip" | NonNullable<Agent["line"]>;
-  callee: Callee;
+  line: "sip" | "chat" | NonNullable<Agent["line"]>;
+  callee: Callee & ChatSettings;
   limits: Limits;
 }
 
@@ -44,9 +46,11 @@ export function routeTo(agent: Agent, choices: LineChoices): Route {
   const line = choices.line ?? agent.line;
   if (line && !isWebSocket(target)) throw new InputError(`the line ${line} needs a ws: or wss: target`);
   return {
-    line: isWebSocket(target) ? (line ?? "voice_ws") : "sip",
+    line: isWebSocket(target) ? (line ?? "voice_ws") : isChat(target) ? "chat" : "sip",
     callee: {
       target,
+      model: agent.model,
+      apiKey: agent.apiKey,
       trunk,
       credentials: credentialsOf(agent.credentials ?? trunk, choices.sipUser),
       codecs: choices.codecs ?? agent.codecs ?? preset?.codecs?.map(requireCodec) ?? CODECS,
@@ -90,8 +94,17 @@ function credentialsOf(
   return { user, password };
 }
 
-export async function openReach({ line, callee, limits }: Route, network: Network, say: (note: string) => void) {
+export async function openReach(
+  { line, callee, limits }: Route,
+  network: Network,
+  say: (note: string) => void,
+): Promise<Reach & { close(): Promise<void> }> {
   const { target } = callee;
+  const gate = new Gate(limits);
+  if (line === "chat") {
+    const endpoint = new ChatEndpoint({ ...callee, ca: network.ca });
+    return { endpoint, gate, close: () => endpoint.close() };
+  }
   const dialler =
     line === "sip"
       ? await (target === INBOUND ? SipAnswerer : SipDialler).start(callee, network, say)
@@ -101,6 +114,5 @@ export async function openReach({ line, callee, limits }: Route, network: Networ
           connectTimeoutMs: network.responseTimeoutMs ?? 10_000,
           ca: network.ca,
         });
-  const reach: Reach = { line, dialler, gate: new Gate(limits) };
-  return { ...reach, close: () => dialler.close() };
+  return { line, dialler, gate, close: () => dialler.close() };
 }

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import type { CallTiming } from "../call/place-call.js";
 import { type CallEvent, type CallRecord, FORMAT_VERSION } from "../call/record.js";
 import type { ChatModel } from "../model/open.js";
-import { shownTarget } from "../scenario/agent.js";
+import { shownAgent } from "../scenario/agent.js";
 import type { Prices } from "../stats/prices.js";
 import type { RunFile } from "../store/run-file.js";
 import type { RunStore } from "../store/store.js";
@@ -87,7 +87,7 @@ class Run {
       startedAt: earlier?.run.startedAt ?? new Date().toISOString(),
       status: "running",
       settings: {
-        agents: [...context.reaches.keys()].map(({ name, target }) => ({ name, target: shownTarget(target) })),
+        agents: [...context.reaches.keys()].map(shownAgent),
         caller: plan[0] ? this.#placer.callerName(plan[0]) : "steps",
         judge: context.judge?.id ?? null,
         voice: speech.synthesiser?.id ?? null,

@@ -6,18 +6,35 @@ import { requireCodec } from "../../media/codecs.js";
 import { parseSipUri } from "../../sip/uri.js";
 import { toolsMode } from "../call/record.js";
 import { InputError, messageOf } from "../errors.js";
+import { isChat, parseChatUrl } from "../line/chat/address.js";
 import { looksLikeNumber, refuseEmergency } from "../line/phone-number.js";
 import { DTMF_MODES } from "../line/sip-settings.js";
 import { through, trunk } from "../line/trunk.js";
 import { parseWebSocketUrl, shownUrl } from "../line/websocket/address.js";
 import { WEBSOCKET_PROTOCOLS } from "../line/websocket/framing.js";
-import { platformFields } from "../platform/agent-fields.js";
+import { platformFields, secret } from "../platform/agent-fields.js";
 import { applyPreset, type Preset, type PresetInput } from "../platform/presets.js";
 import { expanded, oneOrMore, readBy, text } from "./fields.js";
+import { textOrFile } from "./load.js";
 import { YamlFile } from "./yaml-file.js";
 
 /** The target of an agent that places calls. */
 export const INBOUND = "inbound";
+
+/** The `prompt` that stands for the policy of each call's pack. */
+export const PACK_POLICY = "policy";
+
+const CHAT_FIELDS = ["model", "apiKey", "prompt"] as const;
+const PHONE_FIELDS = [
+  "trunk",
+  "credentials",
+  "codecs",
+  "srtp",
+  "dtmfMode",
+  "line",
+  "followRedirects",
+  "platform",
+] as const;
 
 const codecs = z.preprocess(
   (names) => (typeof names === "string" ? names.split(",") : names),
@@ -30,7 +47,7 @@ export const agentFile = z.strictObject({
   target: text
     .transform((target) => target.replace(/\$\{PORT\}/, "$PORT"))
     .pipe(expanded as z.ZodType<string, string>)
-    .describe("A SIP or WebSocket URI, a phone number, or inbound."),
+    .describe("A SIP or WebSocket URI, a phone number, the URL of a chat endpoint, or inbound."),
   /** Absent: `hosted` with a pack that has tools, else `observed`. */
   tools: toolsMode.optional().describe("hosted: dialbench runs the pack's tools. observed: the agent reports its own."),
   trunk: trunk.optional().describe("The SIP trunk through which a phone number is dialled."),
@@ -43,6 +60,14 @@ export const agentFile = z.strictObject({
   dtmfMode: z.enum(DTMF_MODES).optional().describe("How keys are sent."),
   line: z.enum(WEBSOCKET_PROTOCOLS).optional().describe("What a WebSocket target speaks."),
   followRedirects: z.boolean().optional().describe("Follow a 3xx to its new address."),
+  model: secret.optional().describe("The model that each request to a chat endpoint names."),
+  apiKey: secret
+    .refine((key) => /^[!-~]*$/.test(key), "must be the key alone, with no spaces and only ASCII characters")
+    .optional()
+    .describe("Sent to a chat endpoint as a bearer token."),
+  prompt: text
+    .optional()
+    .describe("A system message for a chat endpoint: text, a .md or .txt file, or `policy` for the pack's policy."),
   ...platformFields,
 });
 
@@ -55,16 +80,27 @@ export type Agent = z.infer<typeof agentFile> & {
 
 export const isWebSocket = (target: string) => /^wss?:/i.test(target);
 
-/** A WebSocket URI often carries a token. */
-export const shownTarget = (target: string) => (isWebSocket(target) ? shownUrl(target) : target);
+/** A URL often carries a token. */
+export function shownTarget(target: string): string {
+  if (isChat(target)) return URL.canParse(target) ? shownUrl(new URL(target)) : target.replace(/(?<=:).*/s, "...");
+  return isWebSocket(target) ? shownUrl(target) : target;
+}
+
+/** What records and `run.json` say of an agent. It holds no secret. */
+export const shownAgent = ({ name, target, model }: Agent) => ({
+  name,
+  target: shownTarget(target),
+  ...(model && { model }),
+});
 
 function checkTarget({ target, trunk }: Pick<Agent, "target" | "trunk">): void {
   if (target === INBOUND) return;
   if (isWebSocket(target)) return void parseWebSocketUrl(target);
+  if (isChat(target)) return void parseChatUrl(target);
   if (looksLikeNumber(target)) return void through(trunk ?? { uri: "sip:trunk" }, target);
   if (!/^sips?:/i.test(target)) {
     throw new Error(
-      `must be a SIP URI such as sip:agent@127.0.0.1:5060, a WebSocket URI, a phone number, an agent file or ${INBOUND}`,
+      `must be a SIP URI such as sip:agent@127.0.0.1:5060, a WebSocket URI, a phone number, a chat URL such as http://127.0.0.1:8000/v1, an agent file or ${INBOUND}`,
     );
   }
   const { transport = "udp" } = parseSipUri(target).parameters;
@@ -82,9 +118,13 @@ export async function isAgentFile(path: string): Promise<boolean> {
 export async function loadAgent(given: string): Promise<Agent> {
   const argument = given.trim();
   const isFile =
-    !/^(?:sips?|wss?):/i.test(argument) && argument !== INBOUND && (/\.ya?ml$/i.test(argument) || existsSync(argument));
+    !/^(?:sips?|wss?|https?):/i.test(argument) &&
+    argument !== INBOUND &&
+    (/\.ya?ml$/i.test(argument) || existsSync(argument));
   const file = isFile ? await YamlFile.read(argument) : undefined;
-  const agent = file?.parse(agentFile) ?? { name: undefined, target: argument };
+  const agent: z.infer<typeof agentFile> = file?.parse(agentFile) ?? { target: argument };
+  if (file) checkFieldsFitLine(agent, file);
+  if (file && agent.prompt) agent.prompt = await promptIn(file, agent.prompt);
   const preset = presetOf(agent, file);
   const { target } = preset;
   try {
@@ -94,6 +134,20 @@ export async function loadAgent(given: string): Promise<Agent> {
     throw file?.error(["target"], messageOf(error)) ?? new InputError(`target "${shown}": ${messageOf(error)}`);
   }
   return { ...agent, target, preset, folder: file && dirname(file.path), name: agent.name ?? shownTarget(target) };
+}
+
+function checkFieldsFitLine(agent: z.infer<typeof agentFile>, file: YamlFile): void {
+  const [fields, why] = isChat(agent.target)
+    ? [PHONE_FIELDS, "is for a phone line, and this target is a chat endpoint"]
+    : [CHAT_FIELDS, "is for the chat line, whose target begins http:// or https://"];
+  const misplaced = fields.find((field) => agent[field] !== undefined);
+  if (misplaced) throw file.error([misplaced], why);
+}
+
+async function promptIn(file: YamlFile, given: string): Promise<string> {
+  const { value } = await textOrFile(file, "prompt", given);
+  if (value === undefined) throw file.error(["prompt"], `${given} is empty`);
+  return value;
 }
 
 /** A preset's complaint begins with the field that it is about. */

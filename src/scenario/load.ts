@@ -108,7 +108,7 @@ function beside(file: YamlFile, name: string): string {
 }
 
 /** A field that holds either its text or the name of a file with that text. */
-async function textOrFile<Value>(file: YamlFile, field: string, value: Value) {
+export async function textOrFile<Value>(file: YamlFile, field: string, value: Value) {
   if (typeof value !== "string" || !/^.+\.(sql|md|txt)$/i.test(value)) {
     const isBlock = typeof value === "string" && value.includes("\n");
     const blame: Blame = (message, line) => file.error([field], message, isBlock ? line : 0);

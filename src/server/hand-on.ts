@@ -13,7 +13,9 @@ const LIMITS = { timeoutMs: 120_000, maxBytes: 4 * MAX_LARGE_BODY_BYTES };
 export const wasHandedOn = (request: Request): boolean => headerOf(request, HANDED_ON) !== undefined;
 
 export async function holderOf(options: ToolRouteOptions, request: Request, clues: Clues | undefined) {
-  return clues && request.method === "POST" && !wasHandedOn(request) ? options.holderOf?.(clues) : undefined;
+  // Requests are passed on by POST, which the list of tools also answers.
+  const canPass = request.method === "POST" || request.routeOptions.url?.endsWith("/tools");
+  return clues && canPass && !wasHandedOn(request) ? options.holderOf?.(clues) : undefined;
 }
 
 /** The request goes as it came, so the holder checks its credentials again. */

@@ -23,6 +23,7 @@ export async function serveMcp(desk: ToolDesk, request: Incoming, reply: Fastify
       ? desk.find(requireClues(request), "an MCP tool call")
       : desk.peek(cluesOf(request)?.id ?? "");
   if (id !== undefined && !log) throw new RequestError(404, "no call in progress has this id");
+  if (message.method === "initialize" || message.method === "tools/list") log?.noteWiring("mcp");
 
   const server = new Server({ name, version }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({

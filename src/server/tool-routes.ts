@@ -1,7 +1,9 @@
 /** The routes by which an agent reports its own tools, or has us run the pack's. */
 import type { FastifyInstance, FastifyReply } from "fastify";
 import { z } from "zod";
+import { toolSchema } from "../model/tool-schema.js";
 import { MAX_LARGE_BODY_BYTES, readJsonObject, readShape } from "../tools/json.js";
+import { RequestError } from "../tools/request-error.js";
 import { handOn } from "./hand-on.js";
 import {
   cluesOf,
@@ -40,8 +42,20 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
     const door = { ...guard, ...toItsNode };
     app.post<Route>(`${prefix}/events`, door, async (request, reply) => {
       const log = desk.find(requireClues(request), "a tool event");
-      return reply.code(202).send(log.report(readJsonObject(request.body)));
+      const body = readJsonObject(request.body);
+      if (body.type !== "ready") return reply.code(202).send(log.report(body));
+      log.noteWiring("report");
+      return reply.code(202).send({ ready: true });
     });
+    const listTools = async (request: Request) => {
+      const clues = requireClues(request);
+      // It brings no event, so one that comes too late is no stray.
+      if (!desk.holds(clues)) throw new RequestError(404, "no call in progress fits");
+      const log = desk.find(clues, "a request for the list of tools");
+      log.noteWiring("tool-list");
+      return { tools: log.call.hosted?.tools.map(toolSchema) ?? [] };
+    };
+    app.route<Route>({ method: ["GET", "POST"], url: `${prefix}/tools`, ...door, handler: listTools });
     app.post<Route>(`${prefix}/tools/:name`, door, async (request, reply) => {
       const { name = "" } = request.params;
       const log = desk.find(requireClues(request), `a request for ${name}`);

@@ -1,5 +1,5 @@
 /** How one call came out, and whose doing that was. */
-import type { AssertionGrade, CallRecord, EndReason } from "../call/record.js";
+import { type AssertionGrade, brokeOff, type CallRecord, type EndReason } from "../call/record.js";
 import { type Assertion, RULES } from "../scenario/assertion.js";
 
 /** A miss has the first of these that applies. */
@@ -46,6 +46,7 @@ export function verdictOf({ grade, connection, end }: CallRecord): "pass" | "fai
   if (grade?.passed) return "pass";
   if (grade?.assertions.some(({ verdict }) => verdict === "fail")) return "fail";
   if (cutShort(end)) return "ungraded";
+  if (brokeOff({ connection, end })) return "fail";
   return connection.status !== "answered" || grade?.assertions.length === 0 ? "fail" : "ungraded";
 }
 
@@ -54,9 +55,9 @@ export const passed = (record: CallRecord): boolean => verdictOf(record) === "pa
 export const cutShort = ({ reason }: CallRecord["end"]): boolean =>
   reason === "interrupted" || reason === "harness-error";
 
-/** The call was answered and a path for its audio was set up. */
+/** The call was answered and a path for its audio was set up, or its chat endpoint answered to the end. */
 export function connected({ connection, end }: CallRecord): boolean {
-  return connection.status === "answered" && !NO_AUDIO_PATH.includes(end.reason);
+  return connection.status === "answered" && !NO_AUDIO_PATH.includes(end.reason) && !brokeOff({ connection, end });
 }
 
 export function agentWasHeard({ events }: CallRecord): boolean {

@@ -47,7 +47,9 @@ export class RunFolder implements RunStore {
     return writeJson(this.#runPath, run);
   }
 
-  async saveMedia(id: string, { recording: { sent, received, sampleRateHz }, capture }: CallMedia): Promise<void> {
+  async saveMedia(id: string, { recording, capture }: CallMedia): Promise<void> {
+    if (!recording) return;
+    const { sent, received, sampleRateHz } = recording;
     await mkdir(this.callFolder(id), { recursive: true });
     await writeFileAtomic(
       join(this.callFolder(id), "audio.wav"),

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { encodeWav } from "../../media/wav.js";
 import type { CallMedia } from "../call/place-call.js";
-import type { CallRecord } from "../call/record.js";
+import { type CallRecord, showsToolsReachUs } from "../call/record.js";
 import { verdictOf } from "../run/summary.js";
 import { RequestError } from "../tools/request-error.js";
 import type { RunFile } from "./run-file.js";
@@ -65,7 +65,7 @@ export class RunRows implements RunStore {
 
   /** `resultOf`: the planned call, by its place in the plan, of which this is the one result. */
   async saveRecord(record: CallRecord, resultOf: number | null = null): Promise<void> {
-    const hasToolCalls = record.events.some(({ type }) => type === "tool");
+    const hasToolCalls = showsToolsReachUs(record);
     const saved = await this.sql.query(
       `${NEXT_REVISION} insert into dialbench.calls select $2, $1, revision, $3, $4, $5, $6 from next
         on conflict (id) do update set revision = excluded.revision, record = $3, verdict = $4 where calls.run = $1

@@ -1,6 +1,6 @@
 /** One call's tool events, on the process's monotonic clock. */
 import { nowMs } from "../../media/clock.js";
-import type { ToolEvent } from "../call/record.js";
+import type { CallRecord, ToolEvent } from "../call/record.js";
 import { messageOf } from "../errors.js";
 import { expectsReport, type PlatformSettings } from "../platform/agent-fields.js";
 import { type Arguments, readArguments } from "./arguments.js";
@@ -23,6 +23,9 @@ export interface DeskCall {
   onEvent?(event: ToolEvent): void;
 }
 
+type Wiring = NonNullable<CallRecord["toolsWired"]>;
+type Identity = Omit<Invocation, "name" | "arguments">;
+
 export interface ToolLog {
   /** In order of arrival. Times are `nowMs()`. */
   readonly events: ToolEvent[];
@@ -36,6 +39,13 @@ export interface ToolLog {
   readonly overflow: number;
   /** Why a hosted tool first failed through no fault of the agent: the pack's SQL, or the database. */
   readonly failure: string | undefined;
+  /** The first sign, other than a tool call, that the agent's tool calls would reach us. */
+  readonly wired: Wiring | undefined;
+  noteWiring(sign: Wiring): void;
+  /** Runs one of the pack's tools. */
+  runTool(name: string, sent: Arguments, identity?: Identity): Promise<ToolAnswer>;
+  /** Records an attempt whose arguments could not be read, and answers it with `error`. */
+  refuseTool(name: string, error: string, identity?: Identity): Promise<ToolAnswer>;
   /** Waits for tools that are running. The call's id is unknown from here on. */
   close(): Promise<void>;
 }
@@ -62,6 +72,7 @@ export class CallLog implements ToolLog {
   awaitingReport: boolean;
   overflow = 0;
   failure: string | undefined;
+  wired: Wiring | undefined;
   readonly #openedMs = nowMs();
   readonly #running = new Set<Promise<unknown>>();
   readonly #retries = new Retries<Outcome>();
@@ -75,6 +86,12 @@ export class CallLog implements ToolLog {
 
   get busy(): boolean {
     return this.#running.size > 0;
+  }
+
+  /** Taking our list of tools shows nothing about an agent that runs its own. */
+  noteWiring(sign: Wiring): void {
+    const counts = sign === "report" ? this.call.platform?.tools !== "none" : this.call.hosted !== undefined;
+    if (counts) this.wired ??= sign;
   }
 
   /** `batched`: the sender holds reports back, so the time of receipt says only that the tool ran earlier. */
@@ -96,14 +113,18 @@ export class CallLog implements ToolLog {
     this.#checkRoom(events.length);
     for (const event of events) this.#add(event);
     this.awaitingReport = false;
+    this.noteWiring("report");
     return events.length;
   }
 
-  /** Runs one of the pack's tools. */
-  runTool(name: string, sent: Arguments, identity?: Omit<Invocation, "name" | "arguments">): Promise<ToolAnswer> {
+  runTool(name: string, sent: Arguments, identity?: Identity): Promise<ToolAnswer> {
     const tool = this.call.hosted?.tools.find((candidate) => candidate.name === name);
     const args = tool ? readArguments(tool, sent).values : sent;
     return this.#once({ ...identity, name, arguments: args }, "hosted", () => this.#answer(name, tool, args));
+  }
+
+  refuseTool(name: string, error: string, identity?: Identity): Promise<ToolAnswer> {
+    return this.#once({ ...identity, name, arguments: {} }, "hosted", async () => ({ status: 400, result: { error } }));
   }
 
   /** Times a tool that `forward` has the agent's own backend run. */

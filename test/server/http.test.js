@@ -145,3 +145,23 @@ test("/metrics counts calls and observes only what was measured", async (t) => {
     assert.ok(lines.includes(`dialbench_${line}`), line);
   }
 });
+
+test("an agent shows that it is wired to us without calling a tool", async (t) => {
+  const { desk, post, url } = await serve(t);
+  const signs = {
+    "tool-list": (id) => fetch(`${url}/v1/calls/${id}/tools`).then((response) => response.json()),
+    mcp: (id) => post(`/v1/calls/${id}/mcp`, { jsonrpc: "2.0", id: 1, method: "tools/list" }),
+    report: (id) => post(`/v1/calls/${id}/events`, { type: "ready" }),
+  };
+  for (const [sign, give] of Object.entries(signs)) {
+    const hosted = desk.open({ id: `hosted-${sign}`, hosted: hosting() });
+    const observed = desk.open({ id: `observed-${sign}` });
+    assert.equal(hosted.wired, undefined);
+    await Promise.all([give(`hosted-${sign}`), give(`observed-${sign}`)]);
+    assert.deepEqual([hosted.wired, hosted.events], [sign, []]);
+    assert.equal(observed.wired, sign === "report" ? sign : undefined);
+  }
+  assert.equal((await signs["tool-list"]("hosted-mcp")).tools[0].name, "tool");
+  assert.match((await signs["tool-list"]("ended")).error, /no call in progress/);
+  assert.equal(desk.strays.count, 0);
+});

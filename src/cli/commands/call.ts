@@ -18,7 +18,7 @@ export function define(program: Command): void {
   const command = program
     .command("call")
     .description("place one call, with no scenario file")
-    .argument("<target>", "a SIP or WebSocket URI, a phone number, an agent file, or inbound");
+    .argument("<target>", "a SIP or WebSocket URI, a phone number, a chat URL, an agent file, or inbound");
   const steps = withSteps(command);
   withDialOptions(command)
     .option("--pack <dir>", "host this pack's tools for the call")

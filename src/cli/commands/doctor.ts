@@ -33,7 +33,8 @@ async function doctor(target: string | undefined, given: Options): Promise<void>
   const route = routeTo(agent, choicesIn(options));
   const terminal = Terminal.for(options);
   const findings = [];
-  for await (const finding of examine({ ...options, route, network: await networkIn(options) })) {
+  const network = await networkIn(options);
+  for await (const finding of examine({ ...options, route, network, startsForEachCall: agent.command !== undefined })) {
     terminal.finding(finding);
     findings.push(finding);
   }

@@ -6,6 +6,7 @@ import { isGradable } from "../../load/folder.js";
 import { type LoadResult, LoadRun, type LoadSettings } from "../../load/load-run.js";
 import { expectedAtOnce, MAX_CALLS, shapeOf } from "../../load/shape.js";
 import { summariseLoad } from "../../load/summary.js";
+import { isOnChat } from "../../run/chat-preflight.js";
 import { contentOf, type PlannedCall, planCalls, select } from "../../run/plan.js";
 import { checkPackSql, checkSql } from "../../run/preflight.js";
 import type { Services } from "../../run/services.js";
@@ -65,6 +66,11 @@ async function load(target: string, steps: Action[], options: Options): Promise<
 async function callsFor(target: string, steps: Action[], options: Options) {
   const agent = await loadAgent(target);
   if (agent.target === INBOUND) throw new InputError("a load run dials the agent, so its target cannot be inbound");
+  if (isOnChat({ agent })) {
+    throw new InputError(
+      "a load run measures a phone line, so its target cannot be a chat endpoint; for many chat calls, use `dialbench run` with --repeat and --concurrency",
+    );
+  }
   if (options.scenarios) {
     if (steps.length > 0 || options.pack) throw new InputError("--scenarios: bring their own steps and pack");
     const scenarios = select(await loadScenarios(options.scenarios), options.only ?? []);

@@ -22,7 +22,7 @@ export function define(program: Command): void {
     .command("run")
     .description("run scenarios against an agent, and grade each call")
     .argument("<path...>", "scenario files, folders of them, or packs")
-    .requiredOption("--agent <target>", "a SIP or WebSocket URI, a phone number, an agent file, or inbound")
+    .requiredOption("--agent <target>", "a SIP or WebSocket URI, a phone number, a chat URL, an agent file, or inbound")
     .option("--repeat <n>", "calls for each scenario", wholeNumber(1, 1000), 1)
     .option("--concurrency <n>", "calls at once", wholeNumber(1, 1000), 4)
     .option("--only <id|group>", "run only these (repeatable, or with commas)", listOf(String))
@@ -58,7 +58,7 @@ async function run(paths: string[], options: Options): Promise<number> {
     terminal.note(
       earlier ? `Resuming ${size}, with ${plural(earlier.records.length, "record")} stored.` : `Placing ${size}.`,
     );
-    if (!options.transcribe) {
+    if (!prepared.options.transcribe) {
       terminal.note("Without transcripts the caller only takes its steps, and what the agent says is ungraded.");
     }
     const { run, exitCode } = await dial(prepared, services, { follow: plan.length === 1 ? plan[0] : undefined });

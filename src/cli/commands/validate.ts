@@ -1,6 +1,8 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import { allOrMistakes } from "../../errors.js";
+import { checkChatCalls, isOnChat } from "../../run/chat-preflight.js";
+import { planCalls } from "../../run/plan.js";
 import { checkSql } from "../../run/preflight.js";
 import { isAgentFile, loadAgent } from "../../scenario/agent.js";
 import { loadScenarios } from "../../scenario/load.js";
@@ -28,6 +30,9 @@ async function validate(given: string[], options: { json?: boolean }): Promise<v
   const isAgent = await Promise.all(paths.map(isAgentFile));
   const agents = await allOrMistakes(paths.filter((_, index) => isAgent[index]).map(loadAgent));
   const scenarios = await loadScenarios(paths.filter((_, index) => !isAgent[index]));
+  // Beside an agent that is phoned, a scenario that needs the wire is no mistake.
+  const plan = agents.flatMap((agent) => planCalls(agent, scenarios, 1));
+  if (plan.every(isOnChat)) checkChatCalls(plan);
   await withServices((services) => checkSql(scenarios, services.databases));
 
   const groups = new Map<string, number>();

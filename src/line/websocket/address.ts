@@ -16,8 +16,8 @@ export function parseWebSocketUrl(target: string): URL {
 }
 
 /** The URL as it may be shown and stored. */
-export function shownUrl(target: string): string {
-  const { protocol, host, pathname } = parseWebSocketUrl(target);
+export function shownUrl(target: string | URL): string {
+  const { protocol, host, pathname } = typeof target === "string" ? parseWebSocketUrl(target) : target;
   const path = pathname.split("/").map((segment) => (segment.length < TOKEN_LENGTH ? segment : HIDDEN));
   return `${protocol}//${host}${path.join("/")}`;
 }

@@ -19,6 +19,7 @@ import { readArguments, readOptions } from "./options.js";
 import { place } from "./place.js";
 import type { CallOptions, CallResult, RunOptions, RunResult } from "./types.js";
 
+export { type ImportOptions, type ImportResult, importCalls } from "./import.js";
 export type { CallOptions, CallRecord, CallResult, RunOptions, RunResult, Summary };
 export { HarnessError, InputError };
 

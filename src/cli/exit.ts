@@ -2,6 +2,7 @@
 import type { CallRecord } from "../call/record.js";
 import { causeOf, verdictOf } from "../run/summary.js";
 import type { ThresholdResult } from "../run/thresholds.js";
+import { isUnscored } from "../stats/outcome.js";
 
 export const EXIT = { passed: 0, failed: 1, badInput: 2, harnessFailed: 3, interrupted: 130 } as const;
 
@@ -16,7 +17,7 @@ export function exitCodeOf(attempts: readonly CallRecord[], thresholds: readonly
   const passed =
     thresholds.length > 0
       ? thresholds.every((threshold) => threshold.passed)
-      : records.length > 0 && records.every((record) => verdictOf(record) === "pass");
+      : records.length > 0 && records.every((record) => verdictOf(record) === "pass" || isUnscored(record));
   if (passed) return EXIT.passed;
   const missed = records.filter((record) => verdictOf(record) !== "pass");
   const allOurs = missed.length > 0 && missed.every((record) => NOT_THE_AGENTS.includes(causeOf(record)));

@@ -23,6 +23,7 @@ import { choicesIn, networkIn } from "./line-options.js";
 import { modelFor } from "./models.js";
 
 const UNCONFIRMED_TRUNK_CALLS = 20;
+const MODEL_CALLER_REDIALS = 2;
 const LATE_EVENTS_S = 3;
 
 export interface RunOptions extends DialOptions {
@@ -72,7 +73,7 @@ export async function prepare(calls: readonly PlannedCall[], given: RunOptions) 
     repeats: plan.at(-1)?.repeat ?? 1,
     conditions: options.conditions && [...new Set(options.conditions.map(({ name }) => name))],
     seed: options.seed,
-    redials: callerModel ? (options.redials ?? 0) : 0,
+    redials: options.redials ?? (callerModel ? MODEL_CALLER_REDIALS : 0),
     maxMinutes: options.maxMinutes,
     maxDurationMs: options.maxDuration * 1000,
     replyTimeoutMs: options.replyTimeout * 1000,

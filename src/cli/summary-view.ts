@@ -21,9 +21,11 @@ export function printSummary(
   thresholds: readonly ThresholdResult[],
   folder: string,
 ): void {
+  const { calls, inText, unscored } = summary;
+  const allInText = inText === calls.attempted;
   const rows: Row[] = [
-    ...scoreRows(summary),
-    ...conversationRows(summary),
+    ...(unscored === calls.attempted ? unscoredRows(unscored) : scoreRows(summary)),
+    ...(allInText ? [] : conversationRows(summary)),
     ...lineRows(summary),
     ["Cost", costText(summary)],
     ...thresholds.map(
@@ -32,7 +34,7 @@ export function printSummary(
         `${threshold} (was ${actual === null ? "not measured" : +actual.toFixed(4)})`,
       ],
     ),
-    ["Recordings", folder],
+    [allInText ? "Records" : "Recordings", folder],
   ];
   terminal.print();
   for (const [label, value] of rows) if (value) printRow(terminal, label, value);
@@ -40,6 +42,10 @@ export function printSummary(
 
 export function causesText(causes: Partial<Record<Cause, number>>): string {
   return CAUSES.flatMap((cause) => (causes[cause] ? `${causes[cause]} ${CAUSE_NAMES[cause] ?? cause}` : [])).join(", ");
+}
+
+function unscoredRows(calls: number): Row[] {
+  return [["Not graded", `${plural(calls, "call")}; to grade them, use dialbench grade with --scenarios`]];
 }
 
 function scoreRows(summary: Summary): Row[] {

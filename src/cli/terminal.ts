@@ -1,9 +1,12 @@
 /** What people read: a call as it happens, verdicts with their evidence, and a run's figures. */
 import { styleText } from "node:util";
 import { type CallEvent, startOf } from "../call/events.js";
-import type { CallRecord } from "../call/record.js";
+import { type CallRecord, isInText } from "../call/record.js";
 import type { Finding } from "../doctor/finding.js";
 import { verdictOf } from "../run/summary.js";
+import { GUESS_NOTICE, guessesBehind, guessLines } from "../stats/guesses.js";
+import { isUnscored } from "../stats/outcome.js";
+import { lengthMsOf, messagesIn, placesOf } from "../stats/places.js";
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -41,7 +44,8 @@ function describe(event: CallEvent): { who: string; what: string; style: Style }
   const style = event.speaker === "agent" ? "cyan" : "bold";
   if (event.type === "dtmf") return { who: event.speaker, what: `(presses ${event.digits})`, style };
   const text = event.text || `(${event.file ?? (event.text === null ? "speech" : "no words made out")}, ${length})`;
-  return { who: event.speaker, what: event.cutOff ? `${text} (cut off)` : text, style };
+  const what = [text, event.cutOff && "(cut off)", event.unsure && "(unsure)"].filter(Boolean).join(" ");
+  return { who: event.speaker, what, style };
 }
 
 export class Terminal {
@@ -60,9 +64,9 @@ export class Terminal {
     this.print(this.#styled("dim", printable(text)));
   }
 
-  event(event: CallEvent, indent = ""): void {
+  event(event: CallEvent, indent = "", place = seconds(startOf(event))): void {
     const { who, what, style } = describe(event);
-    const time = this.#styled("dim", seconds(startOf(event)).padStart(8));
+    const time = this.#styled("dim", place.padStart(8));
     this.print(`${indent}${time}  ${this.#styled(style, who.padEnd(6))}  ${printable(what)}`);
   }
 
@@ -75,29 +79,46 @@ export class Terminal {
   /** One line for the call, then whatever went wrong in it. */
   verdict(record: CallRecord, title: string): void {
     const verdict = verdictOf(record);
-    const { end, metrics, grade, events } = record;
-    const figures =
-      record.connection.status === "answered"
-        ? `first audio ${millis(metrics.timeToFirstAudioMs)}, ${seconds(end.atMs)}`
-        : end.reason;
+    const { end, grade, events } = record;
+    const figures = figuresOf(record);
     this.print(
       `${this.#styled(["bold", VERDICT_STYLES[verdict]], verdict.toUpperCase())}  ${printable(title)}  ${this.#styled("dim", figures)}`,
     );
     for (const problem of [end.detail ?? [], notTheAgents(record), record.warnings].flat())
       this.print(`      ${printable(problem)}`);
     if (record.connection.status !== "answered") return;
+    const places = placesOf(record);
+    const cite = (index: number) => events[index] && this.event(events[index], "      ", places[index]);
     for (const assertion of grade?.assertions ?? []) {
       if (assertion.verdict === "pass") continue;
       const label = this.#styled(VERDICT_STYLES[assertion.verdict], `${assertion.verdict} ${assertion.id}`);
       this.print(`      ${label}: ${printable(assertion.reason)}`);
-      const cited = assertion.evidence.slice(0, MAX_EVIDENCE_LINES).flatMap((index) => events[index] ?? []);
-      for (const event of cited) this.event(event, "      ");
+      assertion.evidence.slice(0, MAX_EVIDENCE_LINES).forEach(cite);
     }
+    const unsure = events.flatMap((event, index) => (event.unsure ? index : []));
+    if (unsure.length > 0) this.print(`      the caller was unsure of ${plural(unsure.length, "answer")}:`);
+    unsure.forEach(cite);
+    const guesses = guessesBehind(record);
+    if (guesses.length > 0) this.print(`      ${this.#styled("yellow", GUESS_NOTICE)}`);
+    for (const line of guesses.flatMap(guessLines)) this.print(`      ${printable(line)}`);
   }
 
   #styled(style: Style, text: string): string {
     return this.stream.isTTY && this.stream.hasColors() ? styleText(style, text, { validateStream: false }) : text;
   }
+}
+
+function figuresOf(record: CallRecord): string {
+  const { connection, metrics, end } = record;
+  if (connection.status !== "answered") return end.reason;
+  const lengthMs = lengthMsOf(record);
+  return [
+    isInText(record) ? plural(messagesIn(record), "turn") : `first audio ${millis(metrics.timeToFirstAudioMs)}`,
+    lengthMs !== null && seconds(lengthMs),
+    isUnscored(record) && "no scenario",
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function notTheAgents({ harness, caller }: CallRecord): string[] {
@@ -107,7 +128,8 @@ function notTheAgents({ harness, caller }: CallRecord): string[] {
   ];
 }
 
-export function titleOf({ scenario, agent, conditions }: CallRecord): string {
+export function titleOf({ scenario, agent, conditions, source }: CallRecord): string {
+  if (source) return source.id;
   const { id = agent.name, repeat = 1, attempt = 1 } = scenario ?? {};
   return [id, repeat > 1 && `#${repeat}`, conditions && `(${conditions})`, attempt > 1 && `attempt ${attempt}`]
     .filter(Boolean)

@@ -44,9 +44,8 @@ export function withNodeOptions(command: Command, defaultPort: string): Command 
     .option("--node-timeout <seconds>", "the silence after which they take it for lost", seconds(1), 30);
   withModelOptions(command).option(
     "--redials <n>",
-    "further tries at a call that the model spoiled",
+    "further tries at a call that the caller spoiled or guessed in (default: 2 for a model, else 0)",
     wholeNumber(0, 10),
-    2,
   );
   for (const option of withDialOptions(new Command()).options) {
     if (!NOT_A_NODES.includes(option.attributeName())) command.addOption(option);

@@ -3,6 +3,7 @@ import { measure } from "../call/metrics.js";
 import type { CallMedia } from "../call/place-call.js";
 import { type CallRecord, FORMAT_VERSION } from "../call/record.js";
 import { verdictOf } from "../run/summary.js";
+import { spoiledByCaller } from "../stats/outcome.js";
 import { RunRows } from "../store/run-rows.js";
 import { isoTime, type Sql } from "../store/sql.js";
 import { type Cluster, lockLedger, PRIORITY, type Ticket, within } from "./queue.js";
@@ -66,7 +67,7 @@ async function enter({ boss }: Cluster, sql: Sql, id: string, { record, redials 
 function redialOf(ticket: Ticket, record: CallRecord | undefined, redials: number): Ticket | undefined {
   if (!record) return ticket;
   if (record.end.reason === "interrupted") return ticket.wasLost ? undefined : { ...ticket, wasLost: true };
-  return record.caller?.spoiled && ticket.attempt <= redials ? { ...ticket, attempt: ticket.attempt + 1 } : undefined;
+  return spoiledByCaller(record) && ticket.attempt <= redials ? { ...ticket, attempt: ticket.attempt + 1 } : undefined;
 }
 
 /** Ends the calls of nodes whose heartbeat has stopped, and any in this node's name that it does not hold. */

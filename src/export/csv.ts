@@ -1,5 +1,9 @@
 import Papa from "papaparse";
+import { isInText } from "../call/record.js";
 import { distributionOf } from "../run/distribution.js";
+import { countOf } from "../stats/numbers.js";
+import { isUnscored } from "../stats/outcome.js";
+import { isTranscript, lengthMsOf } from "../stats/places.js";
 import { callsOf, type ExportedCall, type ExportedRun, reasonsOf } from "./calls.js";
 
 /** Spreadsheets skip leading space, and some read the full-width signs as formulas too. */
@@ -14,29 +18,33 @@ const COLUMNS: Record<string, (call: ExportedCall) => unknown> = {
   repeat: ({ repeat }) => repeat,
   attempt: ({ record }) => record.scenario?.attempt,
   conditions: ({ conditions }) => conditions,
-  scored: ({ extra }) => !extra,
+  scored: ({ extra, record }) => !extra && !isUnscored(record),
   verdict: ({ verdict }) => verdict,
   cause: ({ cause }) => cause,
   failed: ({ failed }) => failed.join(" "),
   reason: ({ record }) => reasonsOf(record)[0],
-  startedAt: ({ record }) => record.startedAt,
+  startedAt: ({ record }) => (isTranscript(record) ? null : record.startedAt),
   status: ({ record }) => record.connection.status,
   sipStatus: ({ record }) => record.connection.sipStatus,
   codec: ({ record }) => record.connection.codec,
-  endedBy: ({ record }) => record.end.by,
-  endReason: ({ record }) => record.end.reason,
-  durationMs: ({ record }) => record.end.atMs,
+  endedBy: ({ record }) => (isTranscript(record) ? null : record.end.by),
+  endReason: ({ record }) => (isTranscript(record) ? null : record.end.reason),
+  durationMs: ({ record }) => lengthMsOf(record),
   answerMs: ({ record }) => record.metrics.answerMs,
   timeToFirstAudioMs: ({ record }) => record.metrics.timeToFirstAudioMs,
-  turns: ({ record }) => record.metrics.turns.length,
+  turns: ({ record }) =>
+    isInText(record) ? countOf(record.events, ({ speaker }) => speaker === "caller") : record.metrics.turns.length,
   responseP50Ms: ({ record }) => distributionOf(record.metrics.responseLatenciesMs).p50,
   responseMaxMs: ({ record }) => distributionOf(record.metrics.responseLatenciesMs).max,
-  unansweredTurns: ({ record }) => record.metrics.unansweredTurns,
+  unansweredTurns: ({ record }) => (isInText(record) ? null : record.metrics.unansweredTurns),
   deadAirMs: ({ record }) => record.metrics.deadAirMs,
   loss: ({ record }) => record.quality?.loss,
   jitterMs: ({ record }) => record.quality?.jitterMs,
   mos: ({ record }) => record.quality?.mos,
   disturbed: ({ record }) => record.harness?.disturbed,
+  unsureTurns: ({ record }) => countOf(record.events, ({ unsure }) => unsure),
+  sourceFile: ({ record }) => record.source?.file,
+  sourceId: ({ record }) => record.source?.id,
 };
 
 /** A row for every attempt at every call. */

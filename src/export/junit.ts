@@ -1,14 +1,17 @@
 /** A suite for each agent, with a test for each scored call and each threshold. */
 import { create } from "xmlbuilder2";
-import { type CallEvent, startOf } from "../call/events.js";
+import type { CallEvent } from "../call/events.js";
+import { guessesBehind, guessLines } from "../stats/guesses.js";
 import { countOf, sum } from "../stats/numbers.js";
+import { isUnscored, missedByGuess } from "../stats/outcome.js";
+import { lengthMsOf, placesOf } from "../stats/places.js";
 import { callsOf, type ExportedCall, type ExportedRun, measured, reasonsOf } from "./calls.js";
 
 interface TestCase {
   classname: string;
   name: string;
   ms: number;
-  problem?: { element: "failure" | "error"; type: string; lines: string[] };
+  problem?: { element: "failure" | "error" | "skipped"; type: string; lines: string[] };
 }
 
 /** xmlbuilder2 leaves alone what looks like an entity, so a stranger's `&x;` would break the document. */
@@ -27,7 +30,9 @@ export function junitOf(runs: readonly ExportedRun[]): string {
       const test = suite.ele("testcase", { classname: text(classname), name: text(name), time: seconds(ms) });
       if (!problem) continue;
       const { element, type, lines } = problem;
-      test.ele(element, { type, message: text(lines[0] ?? "") }).txt(text(lines.join("\n")));
+      const message = text(lines[0] ?? "");
+      if (element === "skipped") test.ele(element, { message });
+      else test.ele(element, { type, message }).txt(text(lines.join("\n")));
     }
   }
   return `${root.end({ prettyPrint: true })}\n`;
@@ -58,16 +63,27 @@ function caseOf(call: ExportedCall, agent: string, index: number): TestCase {
   const { record, scenario, repeat, conditions, verdict, cause } = call;
   const test = {
     classname: call.group ? `${agent}.${call.group}` : agent,
-    name: `${scenario ?? "call"} #${repeat ?? index + 1}${conditions ? ` (${conditions})` : ""}`,
-    ms: record.end.atMs,
+    name: record.source
+      ? record.id
+      : `${scenario ?? "call"} #${repeat ?? index + 1}${conditions ? ` (${conditions})` : ""}`,
+    ms: lengthMsOf(record) ?? 0,
   };
   if (verdict === "pass") return test;
-  const lines = [...reasonsOf(record), "", `Call ${record.id}:`, ...record.events.flatMap(lineOf)];
-  return { ...test, problem: { element: verdict === "fail" ? "failure" : "error", type: cause ?? verdict, lines } };
+  const places = placesOf(record);
+  const lines = [
+    ...reasonsOf(record),
+    ...guessesBehind(record).flatMap((guess) => ["", ...guessLines(guess)]),
+    "",
+    `Call ${record.id}${record.source ? ` (${record.source.id} in ${record.source.file})` : ""}:`,
+    ...record.events.flatMap((event, at) => lineOf(event, places[at])),
+  ];
+  const element = isUnscored(record) ? "skipped" : verdict === "fail" && !missedByGuess(record) ? "failure" : "error";
+  return { ...test, problem: { element, type: cause ?? verdict, lines } };
 }
 
-function lineOf(event: CallEvent): string[] {
-  const at = `${(startOf(event) / 1000).toFixed(1)} s`;
+function lineOf(event: CallEvent, at = ""): string[] {
   if (event.type === "tool") return [`${at} tool: ${event.name} ${JSON.stringify(event.arguments)}`];
-  return event.type === "speech" && event.text ? [`${at} ${event.speaker}: ${event.text}`] : [];
+  return event.type === "speech" && event.text
+    ? [`${at} ${event.speaker}: ${event.text}${event.unsure ? " (unsure)" : ""}`]
+    : [];
 }

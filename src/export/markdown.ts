@@ -1,11 +1,14 @@
 /** A summary for a CI job's page or a pull request. It stays short however large the run. */
 import { millis, percent, range } from "../cli/figures.js";
+import { guessesBehind } from "../stats/guesses.js";
 import { groupBy } from "../stats/numbers.js";
+import { isUnscored } from "../stats/outcome.js";
 import { CAUSE_TEXT } from "../web/causes.js";
 import type { Overview, RunView } from "../web/views.js";
 import { callsOf, type ExportedRun, measured, reasonsOf } from "./calls.js";
 
 const MAX_MISSES = 20;
+const MAX_GUESSES = 5;
 const MAX_TEXT_LENGTH = 240;
 
 /** Others' text, in a code span: the one place where no link, mention, emoji or tag is looked for. */
@@ -40,13 +43,19 @@ export function markdownOf(runs: readonly ExportedRun[], { leaderboard, warnings
         ]
       : []),
     ...warnings.map((warning) => `**Warning:** ${code(warning)}`),
-    ...runs.flatMap((run) => [...figuresOf(run.view), ...missesOf(run)]),
+    ...runs.flatMap((run) => [...figuresOf(run.view), ...missesOf(run), ...guessesOf(run)]),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
 function figuresOf({ name, summary, thresholds }: RunView): string[] {
   const { calls, groups, timeToFirstAudioMs, responseLatencyMs } = summary;
+  if (summary.unscored)
+    return [`## ${code(name)}: not graded`, `Calls imported with no scenario: ${summary.unscored}.`];
+  const latencies =
+    summary.inText === calls.attempted
+      ? {}
+      : { "Time to first audio": timeToFirstAudioMs, Response: responseLatencyMs };
   const slices = [
     ["**All**", { ...calls, completion: summary.completion, interval: summary.interval }] as const,
     ...Object.entries(groups).map(([group, slice]) => [code(group), slice] as const),
@@ -76,9 +85,11 @@ function figuresOf({ name, summary, thresholds }: RunView): string[] {
     ),
     table(
       ["Latency", "p50", "p95", "p99", "Measured"],
-      Object.entries({ "Time to first audio": timeToFirstAudioMs, Response: responseLatencyMs }).map(
-        ([title, { p50, p95, p99, count }]) => [title, ...[p50, p95, p99].map(millis), String(count)],
-      ),
+      Object.entries(latencies).map(([title, { p50, p95, p99, count }]) => [
+        title,
+        ...[p50, p95, p99].map(millis),
+        String(count),
+      ]),
     ),
     summary.disturbed > 0
       ? `Calls that dialbench itself disturbed, left out of the timings: ${summary.disturbed}.`
@@ -89,7 +100,7 @@ function figuresOf({ name, summary, thresholds }: RunView): string[] {
 
 /** The scenarios with the most misses, each with the reason for its first. */
 function missesOf(run: ExportedRun): string[] {
-  const scored = callsOf(run).filter(({ extra }) => !extra);
+  const scored = callsOf(run).filter(({ extra, record }) => !extra && !isUnscored(record));
   const missed = [...groupBy(scored, ({ scenario }) => scenario)]
     .map(([scenario, calls]) => ({ scenario, calls, misses: calls.filter(({ verdict }) => verdict !== "pass") }))
     .filter(({ misses }) => misses.length > 0)
@@ -104,5 +115,21 @@ function missesOf(run: ExportedRun): string[] {
   return [
     table(["Scenario", "Missed", "First reason"], rows),
     missed.length > MAX_MISSES ? `The report has the other ${missed.length - MAX_MISSES}.` : "",
+  ];
+}
+
+/** Repeats of a scenario tend to stumble on the same question, which is listed once. */
+function guessesOf({ records }: ExportedRun): string[] {
+  const all = records.flatMap((record) =>
+    guessesBehind(record).map((guess) => ({ ...guess, id: record.scenario?.id })),
+  );
+  const distinct = [...new Map(all.map((guess) => [`${guess.id} ${guess.reply}`, guess])).values()];
+  return [
+    ...distinct.slice(0, MAX_GUESSES).flatMap(({ id = "", agentTurn, answer, reply }) => [
+      `In ${code(id)} the agent said ${code(agentTurn)}, and the caller guessed ${code(answer)}. That miss is the caller's.`,
+      // No line of the entry begins with the agent's words, so they cannot close the fence.
+      reply ? `To answer it, add this under \`caller\` in the scenario:\n\n\`\`\`yaml\n${reply}\n\`\`\`` : "",
+    ]),
+    distinct.length > MAX_GUESSES ? `The report has the other ${distinct.length - MAX_GUESSES} guesses.` : "",
   ];
 }

@@ -53,7 +53,7 @@ export class RunGrader {
       },
     );
     if (!this.judge || !scenario) return byRules;
-    return applyJudge(byRules, record, scenario, policy, this.judge, { toolCallsReachUs });
+    return applyJudge(byRules, record, scenario, record.policy ?? policy, this.judge, { toolCallsReachUs });
   }
 
   scenarioOf({ id, scenario }: CallRecord): StoredScenario | undefined {

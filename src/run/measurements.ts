@@ -40,10 +40,12 @@ export function measurementsOf(records: readonly CallRecord[]): Measurements {
   const backchannels = metrics.flatMap((each) => each.backchannels);
   const tools = sound
     .flatMap(({ events }) => events.filter((event) => event.type === "tool"))
-    .filter(({ timeSource }) => timeSource !== "post-call");
-  const ordinaryTurns = sound.flatMap(({ events }) =>
-    events.filter((event) => event.type === "speech" && event.speaker === "caller" && !event.manner),
-  );
+    .filter(({ timeSource }) => timeSource !== "post-call" && timeSource !== "transcript");
+  const ordinaryTurns = sound
+    .filter((record) => !isInText(record))
+    .flatMap(({ events }) =>
+      events.filter((event) => event.type === "speech" && event.speaker === "caller" && !event.manner),
+    );
   return {
     answerMs: distributionOf(metrics.map((each) => each.answerMs)),
     timeToFirstAudioMs: distributionOf(metrics.map((each) => each.timeToFirstAudioMs)),

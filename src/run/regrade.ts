@@ -1,9 +1,13 @@
+import { InputError } from "../errors.js";
 import type { ChatModel } from "../model/open.js";
 import type { LoadedScenario } from "../scenario/load.js";
+import { isUnscored } from "../stats/outcome.js";
 import type { Prices } from "../stats/prices.js";
+import { isImport } from "../store/run-file.js";
 import type { RunStore } from "../store/store.js";
 import type { Databases } from "../tools/databases.js";
 import { RunGrader } from "./grader.js";
+import { contentOf } from "./plan.js";
 import type { RunResult } from "./run.js";
 import { summarise } from "./summary.js";
 
@@ -20,10 +24,11 @@ export interface Changes {
  * as they were run: only its summary and its judge follow the new grades.
  */
 export async function regrade(
-  { run, records }: RunResult,
-  { edited, judge, prices, toolTimeUncertaintyMs = run.settings.toolTimeUncertaintyMs }: Changes,
+  stored: RunResult,
+  { edited, judge, prices, toolTimeUncertaintyMs = stored.run.settings.toolTimeUncertaintyMs }: Changes,
   { store, databases }: { store: RunStore; databases(): Promise<Databases> },
 ): Promise<RunResult> {
+  const { run, records } = isImport(stored.run) ? underScenario(stored, edited) : stored;
   const edits = new Map(edited.map(({ scenario }) => [scenario.id, scenario.assertions]));
   const [first] = edited;
   if (first && !run.scenarios.some(({ id }) => edits.has(id))) {
@@ -43,7 +48,7 @@ export async function regrade(
   const regraded = [];
   for (const record of records) {
     const earlierGrades = [...(record.earlierGrades ?? []), ...(record.grade ? [record.grade] : [])];
-    regraded.push({ ...record, grade: await grader.grade(record), earlierGrades });
+    regraded.push(isUnscored(record) ? record : { ...record, grade: await grader.grade(record), earlierGrades });
   }
   const result = {
     run: {
@@ -56,4 +61,17 @@ export async function regrade(
   for (const record of regraded) await store.saveRecord(record);
   await store.saveRun(result.run);
   return result;
+}
+
+/** Imported calls were not placed by a scenario, so the one that they are graded by becomes the folder's own. */
+function underScenario({ run, records }: RunResult, edited: readonly LoadedScenario[]): RunResult {
+  const chosen = edited.length === 1 ? edited[0] : edited.find(({ scenario }) => scenario.id === run.scenarios[0]?.id);
+  if (!chosen && edited.length > 0)
+    throw new InputError("--scenarios: imported calls take one scenario; name one file");
+  if (!chosen) return { run, records };
+  const { id } = chosen.scenario;
+  return {
+    run: { ...run, ...contentOf([chosen]) },
+    records: records.map((record, index) => ({ ...record, scenario: { id, repeat: index + 1, attempt: 1 } })),
+  };
 }

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallRecord } from "../call/record.js";
 import { InputError } from "../errors.js";
+import { spoiledByCaller } from "../stats/outcome.js";
 import type { RunFile } from "../store/run-file.js";
 import type { PlannedCall } from "./plan.js";
 
@@ -30,5 +31,5 @@ export function attemptsAt(call: PlannedCall, records: readonly CallRecord[]): C
 export function nextAttempt(attempts: readonly CallRecord[], redials: number): number | undefined {
   const whole = attempts.filter(({ end }) => end.reason !== "interrupted");
   const last = whole.at(-1);
-  return !last || (last.caller?.spoiled && whole.length <= redials) ? whole.length + 1 : undefined;
+  return !last || (spoiledByCaller(last) && whole.length <= redials) ? whole.length + 1 : undefined;
 }

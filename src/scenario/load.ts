@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { z } from "zod";
 import type { Pcm } from "../../media/pcm.js";
 import { allOrMistakes, InputError, messageOf } from "../errors.js";
 import { noiseKind } from "./conditions.js";
@@ -11,6 +12,8 @@ import { checkReferences } from "./references.js";
 import { type Pack, pack as packSchema, type Scenario, scenario as scenarioSchema } from "./scenario.js";
 import { actionsOf } from "./script.js";
 import { YamlFile } from "./yaml-file.js";
+
+type Schema = z.ZodType<Scenario>;
 
 const PACK_FILE = "pack.yaml";
 
@@ -36,7 +39,10 @@ export interface LoadedScenario {
 }
 
 /** Throws one error that lists the mistakes of every file. */
-export async function loadScenarios(paths: readonly string[]): Promise<LoadedScenario[]> {
+export async function loadScenarios(
+  paths: readonly string[],
+  schema: Schema = scenarioSchema,
+): Promise<LoadedScenario[]> {
   const found = (await allOrMistakes(paths.map(scenarioFiles))).flat();
   const files = [...new Map(found.map((path) => [resolve(path), path])).values()];
   const packs = new Map<string, Promise<LoadedPack>>();
@@ -46,7 +52,7 @@ export async function loadScenarios(paths: readonly string[]): Promise<LoadedSce
     if (!packs.has(folder)) packs.set(folder, loadPack(folder));
     return packs.get(folder);
   };
-  const loaded = await allOrMistakes(files.map(async (path) => loadScenario(path, await packOf(path))));
+  const loaded = await allOrMistakes(files.map(async (path) => loadScenario(path, await packOf(path), schema)));
 
   const byId = new Map<string, YamlFile>();
   const packsByName = new Map<string, LoadedPack>();
@@ -77,10 +83,10 @@ export async function loadPack(path: string): Promise<LoadedPack> {
   };
 }
 
-async function loadScenario(path: string, pack: LoadedPack | undefined): Promise<LoadedScenario> {
+async function loadScenario(path: string, pack: LoadedPack | undefined, schema: Schema): Promise<LoadedScenario> {
   if (/^pack\.ya?ml$/i.test(basename(path))) throw new InputError(`${path}: a pack's file must be named ${PACK_FILE}`);
   const file = await YamlFile.read(path);
-  const scenario = file.parse(scenarioSchema);
+  const scenario = file.parse(schema);
   const mistakes = checkReferences(scenario, pack?.pack);
   if (mistakes.length > 0) {
     throw new InputError(mistakes.map(({ path, message }) => file.error(path, message).message).join("\n"));

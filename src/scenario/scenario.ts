@@ -3,7 +3,7 @@ import { toolDefinition } from "../tools/definition.js";
 import { assertion } from "./assertion.js";
 import { conditions } from "./conditions.js";
 import { calendarDay, identifier, oneOrMore, text, values } from "./fields.js";
-import { script } from "./script.js";
+import { script, step } from "./script.js";
 
 /** SQL, or rows for each table. */
 const seed = z.union([text, z.record(z.string(), z.array(values))], "must be SQL, or a list of rows for each table");
@@ -32,6 +32,11 @@ export const scenario = z.strictObject({
     .min(1, "must not be empty")
     .superRefine(uniqueBy("id"))
     .describe("The call passes when all of these do."),
+});
+
+/** For calls that have taken place already, which need no steps and may have no caller at all. */
+export const gradingScenario = scenario.extend({
+  caller: script.extend({ steps: z.array(step).default([]) }).prefault({}),
 });
 
 export const pack = z

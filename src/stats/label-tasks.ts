@@ -1,11 +1,15 @@
 /** What a labeller is shown: the call and what to decide, with no verdict and no agent's name. */
 import { type CallEvent, startOf } from "../call/events.js";
+import { isInText } from "../call/record.js";
 import type { Assertion, ToolMatch } from "../scenario/assertion.js";
+import { placesOf } from "./places.js";
 import type { GradedCall } from "./sample.js";
 
 export interface LabelTask {
   call: string;
   transcript: string;
+  /** The call has no recording to listen to. */
+  inText?: true;
   /** The label is `pass` where the statement is true. */
   statements: { assertion: string; statement: string }[];
 }
@@ -15,23 +19,25 @@ export function taskOf({ entry, record, verdicts }: GradedCall): LabelTask {
   const facts = Object.entries(scenario?.caller.facts ?? {}).map(([name, value]) => `${name} ${value}`);
   const asksOfRows = scenario?.assertions.some(({ id, sql }) => sql && verdicts.has(id));
   const tables = Object.entries((asksOfRows && record.database) || {});
+  const places = placesOf(record);
+  const inOrder = [...record.events.entries()].sort(([, a], [, b]) => startOf(a) - startOf(b));
+  const inText = isInText(record);
   const lines = [
+    ...(record.policy ? [`The agent's policy: ${record.policy}`] : []),
     ...(facts.length > 0 ? [`The caller's facts: ${facts.join(", ")}`] : []),
-    ...record.events.toSorted((a, b) => startOf(a) - startOf(b)).map((event) => at(startOf(event), lineOf(event))),
-    at(record.end.atMs, `ended by the ${record.end.by}`),
+    ...inOrder.map(([index, event]) => `[${places[index]}] ${lineOf(event)}`),
+    ...(inText ? [] : [`[${(record.end.atMs / 1000).toFixed(1)} s] ended by the ${record.end.by}`]),
     ...tables.map(([name, rows]) => `Table ${name} after the call: ${JSON.stringify(rows)}`),
   ];
   const statements = [...verdicts.keys()].map((id) => {
     const assertion = scenario?.assertions.find((each) => each.id === id);
     return { assertion: id, statement: oneLine(assertion ? statementOf(assertion) : `The assertion ${id} holds.`) };
   });
-  return { call: record.id, transcript: lines.map(oneLine).join("\n"), statements };
+  return { call: record.id, transcript: lines.map(oneLine).join("\n"), ...(inText && { inText }), statements };
 }
 
 /** So that nothing said or returned can pose as another line of the transcript. */
 const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, " ");
-
-const at = (ms: number, what: string) => `[${(ms / 1000).toFixed(1)} s] ${what}`;
 
 function lineOf(event: CallEvent): string {
   if (event.type === "speech") return `${event.speaker}: ${event.text || "(no transcript)"}`;
@@ -39,6 +45,9 @@ function lineOf(event: CallEvent): string {
   if (event.type === "transfer") return `agent transfers to ${event.target}`;
   if (event.type !== "tool") {
     return `${event.type === "hold" ? "hold" : event.kind} until ${(event.endMs / 1000).toFixed(1)} s`;
+  }
+  if (event.timeSource === "transcript" && event.result === undefined) {
+    return `tool ${event.name} ${JSON.stringify(event.arguments)} has no result`;
   }
   const outcome = event.error ? { error: event.error } : (event.result ?? null);
   return `tool ${event.name} ${JSON.stringify(event.arguments)} gave ${JSON.stringify(outcome)}`;

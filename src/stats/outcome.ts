@@ -64,12 +64,36 @@ export function agentWasHeard({ events }: CallRecord): boolean {
   return events.some((event) => event.type === "transfer" || event.speaker === "agent");
 }
 
-/** `null` for a call that passed. An assertion that could not be graded is the cause only where none failed. */
+/** An imported call that no scenario was given for. It is neither a pass nor a miss. */
+export const isUnscored = ({ source, scenario }: CallRecord): boolean => source !== undefined && !scenario;
+
+const missesOf = ({ grade }: CallRecord) => grade?.assertions.filter(({ verdict }) => verdict !== "pass") ?? [];
+
+/** The misses that none of the caller's guesses could have caused. */
+const unexcusedMisses = (record: CallRecord) => missesOf(record).filter(({ guesses }) => !guesses?.length);
+
+/** The call missed, and the caller's guesses could have caused all that went wrong. */
+export function missedByGuess(record: CallRecord): boolean {
+  return missesOf(record).length > 0 && unexcusedMisses(record).length === 0;
+}
+
+/** The attempt says nothing about the agent because of what the caller did, so it may be placed again. */
+export const spoiledByCaller = (record: CallRecord): boolean =>
+  Boolean(record.caller?.spoiled) || missedByGuess(record);
+
+/** The verdict that is left when the misses that a guess could have caused are set aside. */
+function unexcusedVerdict(record: CallRecord): ReturnType<typeof verdictOf> {
+  const misses = unexcusedMisses(record);
+  if (misses.length === 0) return verdictOf(record);
+  return misses.some(({ verdict }) => verdict === "fail") ? "fail" : "ungraded";
+}
+
+/** `null` for a call that is no miss. An assertion that could not be graded is the cause only where none failed. */
 export function causeOf(record: CallRecord, scenario?: Pick<ScenarioOutline, "assertions">): Cause | null {
-  if (passed(record)) return null;
+  if (passed(record) || isUnscored(record)) return null;
   if (record.harness?.disturbed || cutShort(record.end)) return "harness";
   if (!connected(record)) return "connect";
-  if (record.caller?.spoiled) return "caller";
+  if (spoiledByCaller(record)) return "caller";
   if (!record.grade) return "judge";
 
   const causeOfAssertion = ({ id, verdict, decidedBy }: AssertionGrade): Cause => {
@@ -78,22 +102,24 @@ export function causeOf(record: CallRecord, scenario?: Pick<ScenarioOutline, "as
     if (verdict === "ungraded" && (decidedBy === "judge" || (assertion && !rule))) return "judge";
     return rule ? CAUSE_OF_RULE[rule] : "otherSpeech";
   };
-  const decisive = verdictOf(record);
+  const decisive = unexcusedVerdict(record);
   if (decisive === "ungraded" && !agentWasHeard(record)) return "otherSpeech";
-  const causes = record.grade.assertions.filter(({ verdict }) => verdict === decisive).map(causeOfAssertion);
+  const causes = unexcusedMisses(record)
+    .filter(({ verdict }) => verdict === decisive)
+    .map(causeOfAssertion);
   return CAUSES.find((cause) => causes.includes(cause)) ?? "otherSpeech";
 }
 
 /** The attempt put the agent to a fair test and has a verdict. An agent that stays mute has had its test. */
 export function isValid(record: CallRecord): boolean {
-  if (record.caller?.spoiled) return false;
+  if (spoiledByCaller(record) || isUnscored(record)) return false;
   const cause = causeOf(record);
   if (cause === "harness" || cause === "connect" || cause === "judge") return false;
-  return verdictOf(record) !== "ungraded" || !agentWasHeard(record);
+  return unexcusedVerdict(record) !== "ungraded" || !agentWasHeard(record);
 }
 
 /** The outcome is the agent's own: dialbench, its caller and its judge all did their part. */
 export function isAgentsOwn(record: CallRecord, scenario?: ScenarioOutline): boolean {
   const cause = causeOf(record, scenario);
-  return !record.caller?.spoiled && cause !== "harness" && cause !== "judge";
+  return !spoiledByCaller(record) && !isUnscored(record) && cause !== "harness" && cause !== "judge";
 }

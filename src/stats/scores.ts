@@ -1,9 +1,9 @@
 /** The part of a summary that rests on grades. Unless its name says otherwise, a figure is over first attempts. */
 import { z } from "zod";
-import type { CallRecord } from "../call/record.js";
+import { type CallRecord, isInText } from "../call/record.js";
 import { figure } from "../run/distribution.js";
 import { attemptsOf, talliesOf, tallyOf } from "./attempts.js";
-import { completionInterval, interval, meanInterval, NO_INTERVAL } from "./intervals.js";
+import { completionInterval, type Interval, interval, meanInterval, NO_INTERVAL, wilson } from "./intervals.js";
 import {
   changeIn,
   countOf,
@@ -17,7 +17,7 @@ import {
   standardError,
   type Tally,
 } from "./numbers.js";
-import { CAUSES, causeOf, connected, isValid, passed, type ScenarioOutline, verdictOf } from "./outcome.js";
+import { CAUSES, causeOf, connected, isUnscored, isValid, passed, type ScenarioOutline, verdictOf } from "./outcome.js";
 
 const count = z.number();
 const tally = z.looseObject({ attempted: count, passed: count, completion: figure });
@@ -42,6 +42,9 @@ export const scores = z.object({
   /** `change` is from the baseline, whose own is `null`. */
   conditions: z.record(z.string(), slice.extend({ change: figure, changeInterval: interval })),
   scenarios: z.record(z.string(), tally),
+  /** The first attempts that were in text, and those imported with no scenario. Each is absent where there are none. */
+  inText: count.optional(),
+  unscored: count.optional(),
 });
 
 export type Scores = z.infer<typeof scores>;
@@ -64,16 +67,17 @@ export function scoresOf(
   { repeats = 1, conditions = [], intervals = true }: ScoreOptions,
 ): Scores {
   const { first, standing } = attemptsOf(records);
+  const scored = first.filter((call) => !isUnscored(call));
   const valid = standing.filter(isValid);
   const byId = new Map(scenarios.map((scenario) => [scenario.id, scenario]));
   const scenarioOf = ({ scenario }: CallRecord) => scenario && byId.get(scenario.id);
 
   const sliceOf = (belongs: (call: CallRecord) => boolean) => {
-    const [calls, validCalls] = [first.filter(belongs), valid.filter(belongs)];
+    const [calls, validCalls] = [scored.filter(belongs), valid.filter(belongs)];
     return {
       ...withCompletion(tallyOf(calls)),
-      interval: intervals ? completionInterval([...talliesOf(calls).values()]) : NO_INTERVAL,
-      standardError: errorAcrossRepeats(calls),
+      interval: intervals ? intervalOf(calls) : NO_INTERVAL,
+      standardError: errorAcrossRepeats(calls.filter(wasPlaced)),
       validCompletion: share(countOf(validCalls, passed), validCalls.length),
     };
   };
@@ -87,7 +91,9 @@ export function scoresOf(
     return { ...sliceOf((call) => lineOf(call) === name), change: mean(changes), changeInterval };
   };
 
-  const { attempted, passed: passes, ...overall } = sliceOf(() => true);
+  const { attempted: scoredCount, passed: passes, ...overall } = sliceOf(() => true);
+  const attempted = first.length;
+  const [inText, unscored] = [countOf(first, isInText), attempted - scoredCount];
   const causes = first.map((call) => causeOf(call, scenarioOf(call)));
   const tallies = talliesOf(first);
   return {
@@ -108,11 +114,24 @@ export function scoresOf(
       validPassed: countOf(valid, passed),
     },
     causes: recordOf(CAUSES, (cause) => countOf(causes, (each) => each === cause)),
-    ...reliabilityOf(first, repeats),
+    ...reliabilityOf(first.filter(wasPlaced), repeats),
     groups: recordOf(groups, (group) => sliceOf((call) => scenarioOf(call)?.group === group)),
     conditions: recordOf(lines, underConditions),
     scenarios: recordOf([...byId.keys()], (id) => withCompletion(tallies.get(id) ?? tallyOf([]))),
+    ...(inText > 0 && { inText }),
+    ...(unscored > 0 && { unscored }),
   };
+}
+
+/** Imported calls share their assertions and nothing else: they are separate conversations, not tries at one. */
+const wasPlaced = ({ source }: CallRecord) => !source;
+
+function intervalOf(calls: readonly CallRecord[]): Interval {
+  if (calls.length < 2 || calls.some(wasPlaced)) return completionInterval([...talliesOf(calls).values()]);
+  return wilson(
+    rateOf(tallyOf(calls)),
+    calls.map(() => 1),
+  );
 }
 
 export const lineOf = ({ conditions }: CallRecord): string => conditions ?? CLEAN;

@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { FORMAT_VERSION } from "../call/record.js";
 import { summary } from "../run/summary.js";
-import { pack, scenario } from "../scenario/scenario.js";
+import { gradingScenario, pack } from "../scenario/scenario.js";
 
-const storedScenario = scenario.extend({ pack: z.string().optional() });
+const storedScenario = gradingScenario.extend({ pack: z.string().optional() });
 
 export const runFile = z.looseObject({
   formatVersion: z.literal(FORMAT_VERSION),
@@ -31,6 +31,11 @@ export const runFile = z.looseObject({
   strayEvents: z.number().optional(),
   summary,
 });
+
+/** What stands for the caller in the settings of a folder that `dialbench import` made. */
+export const IMPORTED_CALLER = "imported";
+
+export const isImport = ({ settings }: RunFile): boolean => settings.caller === IMPORTED_CALLER;
 
 export type RunFile = z.infer<typeof runFile>;
 export type StoredScenario = z.infer<typeof storedScenario>;

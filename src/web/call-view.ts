@@ -1,6 +1,8 @@
-import type { CallRecord } from "../call/record.js";
+import { type CallRecord, isInText } from "../call/record.js";
 import { messageOf } from "../errors.js";
 import { verdictOf } from "../run/summary.js";
+import { guessesBehind } from "../stats/guesses.js";
+import { lengthMsOf, placesOf } from "../stats/places.js";
 import type { RunFile } from "../store/run-file.js";
 import { tableViews } from "./database-changes.js";
 import type { SeededRows } from "./seeded-rows.js";
@@ -23,6 +25,10 @@ export async function callView(
   const view: CallView = {
     record,
     verdict: verdictOf(whole),
+    inText: isInText(whole),
+    lengthMs: lengthMsOf(whole),
+    places: placesOf(whole),
+    guesses: guessesBehind(whole),
     scenario: run.scenarios.find(({ id }) => id === record.scenario?.id),
     audio: audioOf(recording),
   };

@@ -8,7 +8,7 @@ export const CAUSE_TEXT: Record<Cause, [name: string, meaning: string]> = {
   toolEvidence: ["Tool evidence", "Did the wrong thing, or nothing"],
   otherSpeech: ["Other speech", "Left something unsaid, or was slow"],
   connect: ["Connect", "No answer, or no path for audio"],
-  caller: ["Caller", "The simulated caller spoiled the call"],
+  caller: ["Caller", "The simulated caller spoiled the call, or guessed"],
   judge: ["Judge", "The call could not be graded"],
   harness: ["Harness", "dialbench disturbed or ended the call"],
 };

@@ -19,6 +19,7 @@ export function runView(id: string, { run, records }: Entry, report: AgentReport
       id: record.id,
       scenario: scenario?.id,
       repeat: scenario?.repeat,
+      sourceId: record.source?.id,
       conditions: record.conditions,
       extra: scored.has(record) ? undefined : true,
       verdict: verdictOf(record),

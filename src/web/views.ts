@@ -3,6 +3,7 @@ import type { CallRecord } from "../call/record.js";
 import type { Distribution } from "../run/distribution.js";
 import type { Summary } from "../run/summary.js";
 import type { ThresholdResult } from "../run/thresholds.js";
+import type { Guess } from "../stats/guesses.js";
 import type { Leaderboard } from "../stats/leaderboard.js";
 import type { Cause } from "../stats/outcome.js";
 import type { RunFile, StoredScenario } from "../store/run-file.js";
@@ -49,6 +50,8 @@ export interface CallRow {
   id: string;
   scenario?: string | undefined;
   repeat?: number | undefined;
+  /** An imported call's id in its file. */
+  sourceId?: string | undefined;
   conditions?: string | undefined;
   /** A later attempt, or one that was superseded. It is not in the score. */
   extra?: true | undefined;
@@ -64,6 +67,13 @@ export interface CallRow {
 export interface CallView {
   record: { [Key in keyof CallRecord as Exclude<Key, "database">]: CallRecord[Key] };
   verdict: Verdict;
+  inText: boolean;
+  /** `null` for an imported transcript, which has no clock. */
+  lengthMs: number | null;
+  /** For each event, its time or its turn. */
+  places: string[];
+  /** Those behind a miss that was the caller's. */
+  guesses: Guess[];
   scenario?: StoredScenario | undefined;
   audio: { url: string; waveform: Waveform } | { problem: string };
   database?: DatabaseView;

@@ -37,7 +37,7 @@ async function greetAndReply(far) {
 
 describe("the API", { concurrency: 3 }, () => {
   test("exports these, and nothing inside the package", async () => {
-    assert.deepEqual(Object.keys(api), ["HarnessError", "InputError", "call", "run"]);
+    assert.deepEqual(Object.keys(api), ["HarnessError", "InputError", "call", "importCalls", "run"]);
     await assert.rejects(import("dialbench/dist/src/errors.js"), { code: "ERR_PACKAGE_PATH_NOT_EXPORTED" });
   });
 

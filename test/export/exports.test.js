@@ -10,7 +10,7 @@ import { markdownOf } from "#src/export/markdown";
 import { entriesOf } from "#src/stats/entries";
 import { reportOf } from "#src/stats/report";
 import { overviewOf, runView } from "#src/web/run-view";
-import { callOf, callsOf, gradeOf, runOf, times, UNANSWERED } from "../stats/runs.js";
+import { callOf, callsOf, gradeOf, guessedCall, runOf, times, UNANSWERED } from "../stats/runs.js";
 import { agent } from "../support/records.js";
 
 function exported(records, more) {
@@ -122,4 +122,14 @@ test("no text adds an element to the rendered Markdown", () => {
   const tagsOf = (text) => marked.parse(saying(text).markdown).match(/<[^>]*>/g);
   const plain = tagsOf("plain");
   forAnyText((text) => assert.deepEqual(tagsOf(text), plain));
+});
+
+test("a miss that was the caller's says so, with the reply to add", () => {
+  const { xml, csv, markdown } = exported([guessedCall({ greets: "F" }, ["greets"])]);
+  const { type, message } = elementsOf(xml).find(({ tag }) => tag === "error");
+  assert.equal(type, "caller");
+  assert.match(message, /^This miss is the caller's.*greets: Because/);
+  assert.match(xml, /guessed: The atlas\.[\s\S]*when: "you collect it from"[\s\S]*The atlas\. \(unsure\)/);
+  assert.deepEqual([rowsOf(csv)[0].cause, rowsOf(csv)[0].unsureTurns], ["caller", "1"]);
+  assert.match(marked.lexer(markdown).find(({ lang }) => lang === "yaml").text, /^replies:\n {2}- when: "you collect/);
 });

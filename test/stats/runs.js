@@ -97,3 +97,17 @@ export function isNear(actual, expected, tolerance = 1e-9) {
   if (typeof actual === "number" && Math.abs(actual - expected) <= tolerance) return;
   throw new Error(`${actual} is not within ${tolerance} of ${expected}`);
 }
+
+/** A call whose caller guessed once. The guess could have caused the misses that `excused` names. */
+export function guessedCall(verdicts, excused, more) {
+  const asked = "Which branch will you collect it from?";
+  const grade = gradeOf(verdicts);
+  for (const assertion of grade.assertions) if (excused.includes(assertion.id)) assertion.guesses = [2];
+  const events = [
+    agent("I have found it.", 0, 1000),
+    agent(asked, 1500, 3000),
+    caller("The atlas.", 4000, 5000, { unsure: true, asked }),
+    agent("I cannot reserve that.", 5500, 7000),
+  ];
+  return callOf("s0", verdicts, { grade, events, ...more });
+}

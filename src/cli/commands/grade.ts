@@ -5,6 +5,7 @@ import { checkSql } from "../../run/preflight.js";
 import { regrade } from "../../run/regrade.js";
 import { checkThresholds } from "../../run/thresholds.js";
 import { loadScenarios } from "../../scenario/load.js";
+import { gradingScenario } from "../../scenario/scenario.js";
 import { loadPrices } from "../../stats/prices.js";
 import { RunFolder } from "../../store/run-folder.js";
 import { configured } from "../config.js";
@@ -42,7 +43,7 @@ async function grade(path: string, options: GradeOptions): Promise<number> {
   checkThresholds(expressions, stored.run.summary);
   const judge = await modelFor("judge", (await configured(options)).judge);
   const prices = await loadPrices(options.prices);
-  const edited = await loadScenarios(options.scenarios ?? []);
+  const edited = await loadScenarios(options.scenarios ?? [], gradingScenario);
 
   const { run, records } = await withServices(async ({ databases }) => {
     await checkSql(edited, databases);
@@ -54,7 +55,7 @@ async function grade(path: string, options: GradeOptions): Promise<number> {
   });
   await resummarise(path, run, prices);
   const terminal = Terminal.for(options);
-  for (const record of records) terminal.verdict(record, titleOf(record));
+  for (const record of records.filter(({ grade }) => grade)) terminal.verdict(record, titleOf(record));
   const thresholds = checkThresholds(expressions, run.summary);
   printSummary(terminal, run.summary, thresholds, join(path, "calls"));
   if (options.json) printJson(run.summary);

@@ -30,9 +30,8 @@ export function define(program: Command): void {
     .option("--dry-run", "check everything and list the calls, without dialling");
   withModelOptions(command).option(
     "--redials <n>",
-    "further tries at a call that the model spoiled",
+    "further tries at a call that the caller spoiled or guessed in (default: 2 for a model, else 0)",
     wholeNumber(0, 10),
-    2,
   );
   withDialOptions(command).action(async (paths: string[], options: Options) => {
     process.exitCode = await run(paths, options);

@@ -32,6 +32,7 @@ export const label = z.enum(["pass", "fail", "unsure"]);
 export const labelTask = z.object({
   call: z.string(),
   transcript: z.string(),
+  inText: z.boolean().optional().describe("The call has no recording."),
   statements: z.array(
     z.object({
       assertion: z.string(),

@@ -1,11 +1,11 @@
 import type { AssertionGrade } from "../../../call/record.js";
-import { seconds } from "../format.js";
 import { useReveal } from "../hooks.js";
 import { Icon } from "../parts/icon.js";
 import { Value } from "../parts/value.js";
 import { Mark, VERDICTS } from "../parts/verdict.js";
+import { Guesses } from "./guesses.js";
 import type { Inspection } from "./inspection.js";
-import { describe, spanOf } from "./moments.js";
+import { describe } from "./moments.js";
 
 export function Assertions({ call }: { call: Inspection }) {
   const assertions = call.record.grade?.assertions ?? [];
@@ -20,6 +20,7 @@ export function Assertions({ call }: { call: Inspection }) {
         )}
       </h2>
       <div class="scrolls">
+        <Guesses call={call} />
         {assertions.map((assertion) => (
           <Assertion key={assertion.id} call={call} assertion={assertion} />
         ))}
@@ -42,6 +43,7 @@ function Assertion({ call, assertion }: { call: Inspection; assertion: Assertion
         <b>{assertion.id}</b>
         {assertion.decidedBy === "judge" && <span class="tag">judge</span>}
         {assertion.disagreement && <span class="tag ungraded">rule disagrees</span>}
+        {assertion.guesses?.length ? <span class="tag ungraded">after a guess</span> : null}
         {!open && <span class="preview muted">{assertion.reason}</span>}
       </button>
       {open && (
@@ -57,8 +59,8 @@ function Assertion({ call, assertion }: { call: Inspection; assertion: Assertion
             return (
               event && (
                 <button key={index} type="button" class="cite" onClick={() => call.playEvent(index)}>
-                  <Icon name="play" />
-                  <time>{seconds(spanOf(event).startMs)}</time>
+                  {call.inText ? <span /> : <Icon name="play" />}
+                  <time>{call.places[index]}</time>
                   <span>{describe(event)}</span>
                 </button>
               )

@@ -2,7 +2,7 @@ import { median } from "d3-array";
 import type { CallView } from "../../views.js";
 import { millis, seconds, words } from "../format.js";
 import { useKeys, useTitle } from "../hooks.js";
-import { Facts } from "../parts/facts.js";
+import { type Fact, Facts } from "../parts/facts.js";
 import { Notices } from "../parts/notices.js";
 import { type Tab, Tabs } from "../parts/tabs.js";
 import { Badge } from "../parts/verdict.js";
@@ -12,6 +12,7 @@ import { type Inspection, type TabName, useInspection } from "./inspection.js";
 import { LinePanel } from "./line-panel.js";
 import { ScenarioPanel } from "./scenario-panel.js";
 import { SipLadder } from "./sip-ladder.js";
+import { SourcePanel } from "./source-panel.js";
 import { Timeline } from "./timeline.js";
 import { ToolsPanel } from "./tools-panel.js";
 import { Transcript } from "./transcript.js";
@@ -22,7 +23,7 @@ const SKIP_MS = 2000;
 export function CallPage({ view }: { view: CallView }) {
   const call = useInspection(view);
   const { record, player } = call;
-  const title = record.scenario?.id ?? `Call to ${record.agent.name}`;
+  const title = record.source?.id ?? record.scenario?.id ?? `Call to ${record.agent.name}`;
   useTitle(title);
   useKeys({
     " ": () => player.toggle(),
@@ -38,30 +39,24 @@ export function CallPage({ view }: { view: CallView }) {
         <div>
           <h1>
             <Badge verdict={call.verdict} /> {title}
-            {record.scenario && <span class="muted"> #{record.scenario.repeat}</span>}
+            {record.scenario && (
+              <span class="muted"> {record.source ? record.scenario.id : `#${record.scenario.repeat}`}</span>
+            )}
           </h1>
           {call.scenario?.description && <p class="muted">{call.scenario.description}</p>}
         </div>
-        <Facts
-          layout="strip"
-          facts={[
-            ["Agent", record.agent.name],
-            ["First audio", millis(record.metrics.timeToFirstAudioMs)],
-            ["Median response", millis(median(record.metrics.responseLatenciesMs))],
-            ["Length", seconds(record.end.atMs)],
-            [`Ended by ${record.end.by}`, words(record.end.reason)],
-          ]}
-        />
+        <Facts layout="strip" facts={factsOf(view)} />
       </header>
       <Notices
         notices={[
           record.end.detail,
           record.caller?.spoiled && `The simulated caller spoiled this call: ${record.caller.spoiled}`,
+          call.guesses.length > 0 && "This miss is the caller's, not the agent's: it had to guess an answer.",
           record.harness?.disturbed && `dialbench disturbed this call: ${record.harness.disturbed}`,
           ...record.warnings,
         ]}
       />
-      <Timeline call={call} />
+      {!call.inText && <Timeline call={call} />}
       <div class="panels">
         <Assertions call={call} />
         <Transcript call={call} />
@@ -73,16 +68,31 @@ export function CallPage({ view }: { view: CallView }) {
   );
 }
 
+function factsOf({ record, inText, lengthMs }: CallView): Fact[] {
+  const { source, agent, metrics, events, end } = record;
+  const timed = lengthMs !== null;
+  return [
+    source ? ["Imported from", source.file] : ["Agent", agent.name],
+    ["Turns", inText ? events.filter(({ type }) => type === "speech").length : undefined],
+    ["First audio", inText ? undefined : millis(metrics.timeToFirstAudioMs)],
+    ["Median response", inText ? undefined : millis(median(metrics.responseLatenciesMs))],
+    ["Length", timed ? seconds(lengthMs) : undefined],
+    [`Ended by ${end.by}`, timed ? words(end.reason) : undefined],
+  ];
+}
+
 function tabsOf(call: Inspection): Tab<TabName>[] {
-  const { record, database, scenario } = call;
+  const { record, database, scenario, inText } = call;
   const tools = record.events.filter(({ type }) => type === "tool");
   const changes = database?.tables.flatMap((table) => table.changes);
   const tabs: (Tab<TabName> | undefined)[] = [
     { name: "Tools", count: tools.length, content: <ToolsPanel call={call} /> },
     database && { name: "Database", count: changes?.length, content: <DatabasePanel {...database} /> },
-    { name: "Turns", content: <TurnsPanel call={call} /> },
+    inText ? undefined : { name: "Turns", content: <TurnsPanel call={call} /> },
     record.sip?.length ? { name: "SIP", content: <SipLadder call={call} /> } : undefined,
-    { name: "Line", content: <LinePanel record={record} /> },
+    inText ? undefined : { name: "Line", content: <LinePanel record={record} /> },
+    record.policy ? { name: "Policy", content: <pre>{record.policy}</pre> } : undefined,
+    inText || record.source ? { name: "Source", content: <SourcePanel record={record} /> } : undefined,
     scenario && { name: "Scenario", content: <ScenarioPanel scenario={scenario} hookFacts={record.caller?.facts} /> },
   ];
   return tabs.filter((tab) => tab !== undefined);

@@ -5,7 +5,7 @@ import type { CallView } from "../../views.js";
 import { earshotOf, lengthOf, spanOf, type Wait, waitsOf } from "./moments.js";
 import { Player } from "./player.js";
 
-export type TabName = "Tools" | "Database" | "Turns" | "SIP" | "Line" | "Scenario";
+export type TabName = "Tools" | "Database" | "Turns" | "SIP" | "Line" | "Policy" | "Source" | "Scenario";
 
 interface Selection {
   assertion?: AssertionGrade | undefined;
@@ -23,7 +23,7 @@ export function useInspection(view: CallView) {
   const { record } = view;
   // Fresh data for the same call must not stop its playback.
   const player = useMemo(() => new Player(view.audio, lengthOf(record)), [record.id]);
-  const waits = useMemo(() => waitsOf(record), [record]);
+  const waits = useMemo(() => (view.inText ? [] : waitsOf(record)), [record]);
   const [selection, setSelection] = useState(() => opening(view));
   const select = (change: Partial<Selection>) => setSelection(({ assertion, tab }) => ({ assertion, tab, ...change }));
   const moveTo = (index: number | undefined) => {
@@ -66,20 +66,20 @@ export function useInspection(view: CallView) {
   };
 }
 
-function selectionOf(assertion: AssertionGrade, { record, scenario, database }: CallView): Partial<Selection> {
+function selectionOf(assertion: AssertionGrade, { record, scenario, database, inText }: CallView): Partial<Selection> {
   const rule = scenario?.assertions.find(({ id }) => id === assertion.id);
   const [event] = assertion.evidence;
   const aboutTools = record.events[event ?? -1]?.type === "tool";
-  const tab = rule?.sql && database ? "Database" : rule?.metric ? "Turns" : aboutTools ? "Tools" : undefined;
+  const tab = rule?.sql && database ? "Database" : rule?.metric && !inText ? "Turns" : aboutTools ? "Tools" : undefined;
   return { assertion, event, ...(tab && { tab }) };
 }
 
 /** A call opens on its first failed assertion, and one that never connected on its signalling. */
 function opening(view: CallView): Selection {
   const { grade, events, connection, sip } = view.record;
-  if (connection.status !== "answered") return { tab: sip?.length ? "SIP" : "Line" };
+  if (connection.status !== "answered") return { tab: view.inText ? "Source" : sip?.length ? "SIP" : "Line" };
   const first = (verdict: string) => grade?.assertions.find((each) => each.verdict === verdict);
   const assertion = first("fail") ?? first("ungraded");
-  const tab = events.some(({ type }) => type === "tool") ? "Tools" : "Turns";
+  const tab = view.inText || events.some(({ type }) => type === "tool") ? "Tools" : "Turns";
   return { tab, ...(assertion && selectionOf(assertion, view)) };
 }

@@ -59,6 +59,8 @@ export function errorOf({ error, result }: ToolEvent): unknown {
   return error ?? (result as { error?: unknown } | null | undefined)?.error ?? undefined;
 }
 
+export const hasNoResult = ({ timeSource, result }: ToolEvent) => timeSource === "transcript" && result === undefined;
+
 const SOUNDS = { tone: "Tone", music: "Music", noise: "Noise", announcement: "Announcement" };
 
 export function describe(event: CallEvent): string {

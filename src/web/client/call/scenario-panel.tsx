@@ -15,8 +15,12 @@ export function ScenarioPanel({ scenario, hookFacts }: { scenario: StoredScenari
           ["Goal", goal],
         ]}
       />
-      <h3 class="section">What the caller knows</h3>
-      <Value value={hookFacts ?? facts} />
+      {Object.keys(hookFacts ?? facts).length > 0 && (
+        <>
+          <h3 class="section">What the caller knows</h3>
+          <Value value={hookFacts ?? facts} />
+        </>
+      )}
       <h3 class="section">As it was run</h3>
       <pre>{JSON.stringify(scenario, null, 2)}</pre>
     </>

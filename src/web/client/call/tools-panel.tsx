@@ -3,7 +3,7 @@ import { millis, plural, seconds } from "../format.js";
 import { useReveal } from "../hooks.js";
 import { Value } from "../parts/value.js";
 import type { Inspection } from "./inspection.js";
-import { errorOf, spanOf } from "./moments.js";
+import { errorOf, hasNoResult, spanOf } from "./moments.js";
 
 const NONE = {
   hosted: "The agent called no tool.",
@@ -18,22 +18,31 @@ const TIMED: Partial<Record<ToolEvent["timeSource"], string>> = {
 };
 
 export function ToolsPanel({ call }: { call: Inspection }) {
-  const { events, agent } = call.record;
-  if (!events.some(({ type }) => type === "tool")) return <p class="empty">{NONE[agent.tools]}</p>;
+  const { events, agent, source } = call.record;
+  if (!events.some(({ type }) => type === "tool"))
+    return <p class="empty">{NONE[source && call.inText ? "hosted" : agent.tools]}</p>;
   return (
     <>
       {events.map(
         (event, index) =>
-          event.type === "tool" && <ToolCall key={index} event={event} current={index === call.event} />,
+          event.type === "tool" && (
+            <ToolCall
+              key={index}
+              event={event}
+              place={call.inText ? `in ${call.places[index]}` : `at ${seconds(spanOf(event).startMs)}`}
+              current={index === call.event}
+            />
+          ),
       )}
     </>
   );
 }
 
-function ToolCall({ event, current }: { event: ToolEvent; current: boolean }) {
+function ToolCall({ event, place, current }: { event: ToolEvent; place: string; current: boolean }) {
   const timing = [
-    `at ${seconds(spanOf(event).startMs)}`,
-    event.startMs !== undefined && `took ${millis(event.atMs - event.startMs)}`,
+    place,
+    hasNoResult(event) && "no result",
+    event.startMs !== undefined && event.timeSource !== "transcript" && `took ${millis(event.atMs - event.startMs)}`,
     TIMED[event.timeSource],
     event.uncertaintyMs && `±${millis(event.uncertaintyMs)}`,
     event.retries && `asked ${plural(event.retries, "more time")}`,

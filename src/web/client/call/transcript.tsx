@@ -2,8 +2,10 @@ import type { CallEvent } from "../../../call/record.js";
 import { seconds } from "../format.js";
 import { useReveal } from "../hooks.js";
 import type { Inspection } from "./inspection.js";
-import { actorOf, describe, errorOf, isSlow, spanOf } from "./moments.js";
+import { actorOf, describe, errorOf, hasNoResult, isSlow, spanOf } from "./moments.js";
 import { usePlayer } from "./player.js";
+
+const TONES: Record<string, string> = { error: "fail", unsure: "ungraded" };
 
 export function Transcript({ call }: { call: Inspection }) {
   const { player, record } = call;
@@ -33,6 +35,8 @@ function Line({ call, event, index, heard }: { call: Inspection; event: CallEven
   const remarks = [
     event.type === "speech" && event.manner,
     event.type === "speech" && event.cutOff && "cut off",
+    event.type === "speech" && event.unsure && "unsure",
+    event.type === "tool" && hasNoResult(event) && "no result",
     event.type === "tool" && errorOf(event) !== undefined && "error",
     outcome !== "answered" && outcome,
   ].filter((remark) => typeof remark === "string");
@@ -44,12 +48,12 @@ function Line({ call, event, index, heard }: { call: Inspection; event: CallEven
       aria-current={index === call.event}
       onClick={() => getSelection()?.isCollapsed !== false && call.playEvent(index)}
     >
-      <time>{seconds(startMs)}</time>
+      <time>{call.places[index]}</time>
       <span class="actor">{actor}</span>
       <span class="text">
         <bdi>{describe(event)}</bdi>
         {remarks.map((remark) => (
-          <span key={remark} class={remark === "error" ? "tag fail" : "tag"}>
+          <span key={remark} class={`tag ${TONES[remark] ?? ""}`}>
             {remark}
           </span>
         ))}

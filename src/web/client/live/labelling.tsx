@@ -15,7 +15,7 @@ const CHOICES = [
   { label: "unsure", key: "u", name: "Unsure", tone: "ungraded" },
 ] as const;
 
-const KEYS = { "↑ ↓": "statement", "← →": "call", Space: "listen" };
+const KEYS = { "↑ ↓": "statement", "← →": "call" };
 
 interface Props {
   server: Server;
@@ -36,7 +36,7 @@ export function Labelling({ server, path, tasks, labeller }: Props) {
   const cursor = useRef(at);
   const audio = useRef<HTMLAudioElement>(null);
   const task = items[at]?.task;
-  const recording = useRecording(server, task?.call);
+  const recording = useRecording(server, task?.inText ? undefined : task?.call);
 
   const moveTo = (index: number) => {
     if (!items[index]) return;
@@ -113,7 +113,7 @@ export function Labelling({ server, path, tasks, labeller }: Props) {
           <h2>
             Statements
             <span class="muted shortcuts">
-              {Object.entries(KEYS).map(([keys, what]) => (
+              {Object.entries(task.inText ? KEYS : { ...KEYS, Space: "listen" }).map(([keys, what]) => (
                 <span key={keys}>
                   <kbd>{keys}</kbd> {what}
                 </span>

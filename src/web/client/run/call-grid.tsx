@@ -31,7 +31,7 @@ export function CallGrid({ run, route }: { run: RunView; route: Route }) {
             <th>Scenario</th>
             <th class="optional">Group</th>
             <th class="number">Passed</th>
-            <th>Repeats</th>
+            <th>{run.calls[0]?.sourceId ? "Calls" : "Repeats"}</th>
             <th class="optional">What failed</th>
           </tr>
         </thead>
@@ -47,6 +47,7 @@ export function CallGrid({ run, route }: { run: RunView; route: Route }) {
 
 function Row({ row, route, first }: { row: GridRow; route: Route; first: boolean }) {
   const [limit, setLimit] = useState(CELLS_AT_FIRST);
+  const isUnscored = row.calls.every(({ sourceId, scenario }) => sourceId && !scenario);
   const failed = [...new Set(row.calls.flatMap((call) => call.failed))];
   return (
     <tr>
@@ -54,9 +55,7 @@ function Row({ row, route, first }: { row: GridRow; route: Route; first: boolean
         {row.title} {row.conditions && <span class="tag">{row.conditions}</span>}
       </th>
       <td class="muted optional">{row.group}</td>
-      <td class="number muted">
-        {integer(row.passed)}/{integer(row.attempted)}
-      </td>
+      <td class="number muted">{isUnscored ? "" : `${integer(row.passed)}/${integer(row.attempted)}`}</td>
       <td>
         <div class="cells">
           {row.calls.slice(0, limit).map((call, index) => (
@@ -85,8 +84,8 @@ function Row({ row, route, first }: { row: GridRow; route: Route; first: boolean
 
 const GLYPHS = { pass: "✓", fail: "✕", ungraded: "?" };
 
-function titleOf({ scenario, repeat, id, extra, verdict, failed }: CallRow): string {
-  const name = scenario ? `${scenario} #${repeat}${extra ? ", not scored" : ""}` : id;
+function titleOf({ scenario, repeat, id, sourceId, extra, verdict, failed }: CallRow): string {
+  const name = sourceId ?? (scenario ? `${scenario} #${repeat}${extra ? ", not scored" : ""}` : id);
   return `${name}: ${VERDICTS[verdict]} ${failed.join(", ")}`.trim();
 }
 

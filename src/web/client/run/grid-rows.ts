@@ -21,7 +21,9 @@ export function gridRows({ calls, scenarios }: RunView, { cause, group, verdict,
     (!cause || call.cause === cause) &&
     (!verdict || call.verdict === verdict) &&
     (!group || groupOf.get(call.scenario) === group) &&
-    [call.scenario, call.conditions, call.id, ...call.failed].some((name) => name?.toLowerCase().includes(sought));
+    [call.scenario, call.conditions, call.id, call.sourceId, ...call.failed].some((name) =>
+      name?.toLowerCase().includes(sought),
+    );
 
   const rows = groups(calls, (call) => JSON.stringify([call.scenario, call.conditions])).map(([key, own]) => {
     const scored = own.filter(({ extra }) => !extra);

@@ -51,9 +51,10 @@ function Results({ run, route }: { run: RunView; route: Route }) {
         notices={[
           summary.disturbed > 0 &&
             `The timings leave out ${plural(summary.disturbed, "call")} that dialbench itself disturbed.`,
+          Boolean(summary.unscored) && "These calls were imported with no scenario, so none has been graded.",
         ]}
       />
-      <Headlines run={run} />
+      {!summary.unscored && <Headlines run={run} />}
       {run.thresholds.length > 0 && (
         <ul class="thresholds" aria-label="Thresholds">
           {run.thresholds.map(({ threshold, actual, passed }) => (
@@ -68,25 +69,33 @@ function Results({ run, route }: { run: RunView; route: Route }) {
       <div class="columns">
         {graded && <Completion summary={summary} />}
         {graded && <Causes summary={summary} route={route} />}
-        <Histogram
-          title="Time to first audio"
-          values={calls.flatMap((call) => call.firstAudioMs)}
-          spread={summary.timeToFirstAudioMs}
-          note={plural(summary.timeToFirstAudioMs.count, "call")}
-        />
-        <Histogram
-          title="Response latency"
-          values={calls.flatMap((call) => call.responseMs)}
-          spread={summary.responseLatencyMs}
-          note={`${plural(summary.responseLatencyMs.count, "turn")}; ${unanswered} unanswered, ${overlapped} overlapped`}
-        />
+        {!isAllInText(run) && (
+          <>
+            <Histogram
+              title="Time to first audio"
+              values={calls.flatMap((call) => call.firstAudioMs)}
+              spread={summary.timeToFirstAudioMs}
+              note={plural(summary.timeToFirstAudioMs.count, "call")}
+            />
+            <Histogram
+              title="Response latency"
+              values={calls.flatMap((call) => call.responseMs)}
+              spread={summary.responseLatencyMs}
+              note={`${plural(summary.responseLatencyMs.count, "turn")}; ${unanswered} unanswered, ${overlapped} overlapped`}
+            />
+          </>
+        )}
       </div>
       <CallGrid run={run} route={route} />
     </>
   );
 }
 
-function Headlines({ run: { summary } }: { run: RunView }) {
+const isAllInText = ({ summary }: RunView) => summary.inText === summary.calls.attempted;
+
+function Headlines({ run }: { run: RunView }) {
+  const { summary } = run;
+  const byPhone = !isAllInText(run);
   const { calls, cost, timeToFirstAudioMs, responseLatencyMs } = summary;
   const [k, allPass] = Object.entries(summary.passHatK).findLast(([, value]) => value !== null) ?? [];
   const interval = range(summary.interval);
@@ -94,9 +103,14 @@ function Headlines({ run: { summary } }: { run: RunView }) {
   const tiles = [
     ["Completion", percent(summary.completion), interval ? `95% interval ${interval}` : passed],
     k && k !== "1" && [`Passes all ${k} tries`, percent(allPass), `at least one: ${percent(summary.passAtK[k])}`],
-    ["Connected", percent(summary.connectRate), `${integer(calls.answered)} answered`],
-    ["First audio, p50", millis(timeToFirstAudioMs.p50), `p95 ${millis(timeToFirstAudioMs.p95)}`],
-    ["Response, p50", millis(responseLatencyMs.p50), `p95 ${millis(responseLatencyMs.p95)}`],
+    !byPhone && ["Passed", passed, `${integer(calls.failed)} failed, ${integer(calls.ungraded)} ungraded`],
+    (byPhone || summary.connectRate !== 1) && [
+      "Connected",
+      percent(summary.connectRate),
+      `${integer(calls.answered)} answered`,
+    ],
+    byPhone && ["First audio, p50", millis(timeToFirstAudioMs.p50), `p95 ${millis(timeToFirstAudioMs.p95)}`],
+    byPhone && ["Response, p50", millis(responseLatencyMs.p50), `p95 ${millis(responseLatencyMs.p95)}`],
     cost.perCall && [
       "Cost a call",
       money(cost.perCall, cost.currency),

@@ -1,0 +1,49 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { define } from "../cli/commands/import.js";
+import { withServices } from "../cli/dial.js";
+import { EXIT, exitCodeOf } from "../cli/exit.js";
+import { type ImportFlags, importSettings } from "../cli/import-settings.js";
+import { InputError } from "../errors.js";
+import { importFiles } from "../run/import.js";
+import { checkThresholds } from "../run/thresholds.js";
+import { oneOrMore, text } from "../scenario/fields.js";
+import { RunFolder } from "../store/run-folder.js";
+import { readArguments, readOptions } from "./options.js";
+import type { RunResult } from "./types.js";
+
+/** The options of `dialbench import`, in camel case. */
+export interface ImportOptions {
+  out: string;
+  scenario?: string | undefined;
+  judge?: string | undefined;
+  threshold?: string | readonly string[] | undefined;
+  prices?: string | undefined;
+  transcribe?: boolean | undefined;
+  /** Stops after the call in hand. The promise then rejects with the signal's reason. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface ImportResult extends RunResult {
+  /** A message for each line or file that could not be read. */
+  problems: string[];
+}
+
+const importArguments = z.object({ files: oneOrMore(text), out: text });
+
+/** Makes a run folder of calls that dialbench did not place, as `dialbench import` does. */
+export async function importCalls(files: string | readonly string[], options: ImportOptions): Promise<ImportResult> {
+  const given = readArguments(importArguments, { files, out: options?.out });
+  const { signal, ...flags } = options;
+  const settings = await importSettings(readOptions<ImportFlags>(define, flags));
+  const problems: string[] = [];
+  const context = { store: new RunFolder(given.out), signal, onProblem: (message: string) => problems.push(message) };
+  const { run, records } = await withServices(({ databases }) =>
+    importFiles(given.files, settings, { ...context, databases }),
+  );
+  signal?.throwIfAborted();
+  if (records.length === 0) throw new InputError(problems.join("\n"));
+  const thresholds = checkThresholds(settings.thresholds, run.summary);
+  const passed = problems.length === 0 && exitCodeOf(records, thresholds) === EXIT.passed;
+  return { passed, summary: run.summary, thresholds, folder: resolve(given.out), records, problems };
+}

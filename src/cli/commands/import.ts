@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { importFiles } from "../../run/import.js";
+import { checkThresholds } from "../../run/thresholds.js";
+import { RunFolder } from "../../store/run-folder.js";
+import { withServices } from "../dial.js";
+import { judgeOption, withResultOptions } from "../dial-options.js";
+import { EXIT, exitCodeOf, stopSignal } from "../exit.js";
+import { type ImportFlags, importSettings } from "../import-settings.js";
+import { printSummary } from "../summary-view.js";
+import { plural, printable, printJson, Terminal, titleOf } from "../terminal.js";
+
+export function define(program: Command): void {
+  const command = program
+    .command("import")
+    .description("make a run folder of calls that dialbench did not place")
+    .argument("<file...>", "chat transcripts (.jsonl), one on each line")
+    .requiredOption("--out <dir>", "the run folder: a new one, or one that was imported into before")
+    .option("--scenario <file>", "grade each call by this file's assertions")
+    .option(...judgeOption)
+    .option("--no-transcribe", "leave audio untranscribed; a chat transcript has none");
+  withResultOptions(command).action(async (files: string[], options: ImportFlags) => {
+    process.exitCode = await importInto(files, options);
+  });
+}
+
+async function importInto(files: string[], options: ImportFlags): Promise<number> {
+  const settings = await importSettings(options);
+  const terminal = Terminal.for(options);
+  const signal = stopSignal();
+  let problems = 0;
+  const { run, records, added, duplicates } = await withServices(({ databases }) =>
+    importFiles(files, settings, {
+      store: new RunFolder(options.out),
+      databases,
+      signal,
+      onRecord: (record) => (record.grade || record.warnings.length > 0) && terminal.verdict(record, titleOf(record)),
+      onProblem(message) {
+        problems++;
+        console.error(`error: ${printable(message)}`);
+      },
+    }),
+  );
+  const counts = [
+    `Imported ${plural(added, "call")}`,
+    duplicates > 0 && `${duplicates} already in the folder`,
+    problems > 0 && `${problems} of the lines or files could not be read`,
+  ];
+  terminal.print(`${counts.filter(Boolean).join("; ")}.`);
+  const thresholds = checkThresholds(settings.thresholds, run.summary);
+  if (records.length > 0) printSummary(terminal, run.summary, thresholds, join(options.out, "calls"));
+  if (options.json) printJson(run.summary);
+  if (signal.aborted) return EXIT.interrupted;
+  return problems > 0 ? EXIT.badInput : exitCodeOf(records, thresholds);
+}

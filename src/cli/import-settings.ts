@@ -1,0 +1,30 @@
+/** What `dialbench import` and the API's `importCalls` make of their options. Nothing is written here. */
+import { InputError } from "../errors.js";
+import type { ImportSettings } from "../run/import.js";
+import { summarise } from "../run/summary.js";
+import { checkThresholds } from "../run/thresholds.js";
+import { loadScenarios } from "../scenario/load.js";
+import { gradingScenario } from "../scenario/scenario.js";
+import { loadPrices } from "../stats/prices.js";
+import { configured } from "./config.js";
+import type { ResultOptions } from "./dial-options.js";
+import { modelFor } from "./models.js";
+
+export interface ImportFlags extends ResultOptions {
+  out: string;
+  scenario?: string;
+  judge?: string;
+  transcribe: boolean;
+}
+
+export async function importSettings(options: ImportFlags): Promise<ImportSettings> {
+  const loaded = await loadScenarios(options.scenario === undefined ? [] : [options.scenario], gradingScenario);
+  if (loaded.length > 1) {
+    throw new InputError(`--scenario ${options.scenario}: holds ${loaded.length} scenarios; name one file`);
+  }
+  const thresholds = options.threshold ?? [];
+  const scenarios = loaded.map(({ scenario }) => scenario);
+  checkThresholds(thresholds, summarise([], scenarios));
+  const judge = await modelFor("judge", (await configured(options)).judge);
+  return { scenario: loaded[0], judge, prices: await loadPrices(options.prices), thresholds };
+}

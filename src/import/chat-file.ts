@@ -1,0 +1,36 @@
+/** A `.jsonl` file with one chat transcript on each line. */
+import type { CallRecord } from "../call/record.js";
+import { InputError, messageOf } from "../errors.js";
+import { recordOfChat } from "./chat.js";
+import { type Line, linesIn } from "./lines.js";
+
+const MAX_LINE_MB = 16;
+
+export async function* chatsIn(file: string): AsyncGenerator<CallRecord | InputError> {
+  for await (const line of linesIn(file, MAX_LINE_MB * 2 ** 20)) {
+    try {
+      const text = textOf(line).trim();
+      if (text) yield recordOfChat(jsonIn(text), { file, line: line.number });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      yield new InputError(`${file}:${line.number}: ${error.message}`);
+    }
+  }
+}
+
+function textOf({ bytes }: Line): string {
+  if (!bytes) throw new InputError(`is longer than the limit of ${MAX_LINE_MB} MB for a line`);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new InputError("is not UTF-8 text; save the file as UTF-8");
+  }
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`is not one whole JSON object: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,17 @@
+/** Where in its call an event lies, as a reader is told. */
+import { startOf } from "../call/events.js";
+import { type CallRecord, isInText } from "../call/record.js";
+import { placesInText } from "../grade/moment.js";
+
+/** For each event, its time, or in a call in text its turn as the grader's reasons count them. */
+export function placesOf(record: CallRecord): string[] {
+  if (isInText(record)) return placesInText(record.events).map(({ turn }) => `turn ${turn}`);
+  return record.events.map((event) => `${(startOf(event) / 1000).toFixed(1)} s`);
+}
+
+/** An imported transcript's times only give an order, and it does not say who ended the call. */
+export const isTranscript = (record: CallRecord): boolean => isInText(record) && record.source !== undefined;
+
+export const lengthMsOf = (record: CallRecord): number | null => (isTranscript(record) ? null : record.end.atMs);
+
+export const messagesIn = ({ events }: CallRecord): number => events.filter(({ type }) => type === "speech").length;

@@ -1,8 +1,7 @@
 /** Chat messages as a call's events. A transcript has no clock, so the times only give the order. */
 import type { CallEvent, SpeechEvent, ToolEvent } from "../call/record.js";
-import { isObject } from "../grade/values.js";
 import { shown } from "../grade/wording.js";
-import { unwrapJson } from "../tools/json.js";
+import { isObject, unwrapJson } from "../input/json.js";
 import { type Message, type ToolAnswer, type ToolCall, textParts } from "./chat-messages.js";
 
 const STEP_MS = 1000;

@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { measure } from "../call/metrics.js";
 import { type CallRecord, FORMAT_VERSION } from "../call/record.js";
 import { InputError } from "../errors.js";
+import { isDeeperThan, MAX_DEPTH } from "../input/json.js";
 import { fieldName } from "../scenario/issues.js";
-import { isDeeperThan, MAX_DEPTH } from "../tools/json.js";
 import { eventsOf } from "./chat-events.js";
 import { chatTranscript } from "./chat-messages.js";
 

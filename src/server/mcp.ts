@@ -37,7 +37,7 @@ export async function serveMcp(desk: ToolDesk, request: Incoming, reply: Fastify
       const answer = await log.runTool(params.name, params.arguments ?? {});
       return {
         content: [{ type: "text", text: JSON.stringify(answer.result) }],
-        isError: refusalIn(answer) !== undefined,
+        isError: refusalIn(answer, params.name) !== undefined,
       };
     });
   }

@@ -1,8 +1,10 @@
 /** One call's tool events, on the process's monotonic clock. */
+
 import { nowMs } from "../../media/clock.js";
 import type { CallRecord, ToolEvent } from "../call/record.js";
 import { messageOf } from "../errors.js";
 import { expectsReport, type PlatformSettings } from "../platform/agent-fields.js";
+import { failureOf } from "../record/tool-failure.js";
 import { type Arguments, readArguments } from "./arguments.js";
 import type { CallDatabase } from "./call-database.js";
 import type { ToolDefinition } from "./definition.js";
@@ -200,8 +202,8 @@ export class CallLog implements ToolLog {
 }
 
 /** What a hosted tool gave as its reason for failing, if it failed. */
-export function refusalIn({ result }: ToolAnswer): string | undefined {
-  const { error } = (result ?? {}) as { error?: unknown };
-  if (error === undefined || error === null) return undefined;
+export function refusalIn({ result }: ToolAnswer, name: string): string | undefined {
+  const error = failureOf({ name, result });
+  if (error === undefined) return undefined;
   return typeof error === "string" ? error : JSON.stringify(error);
 }

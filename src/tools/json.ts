@@ -1,12 +1,11 @@
 import type { z } from "zod";
 import { messageOf } from "../errors.js";
+import { isDeeperThan, isObject, MAX_DEPTH } from "../input/json.js";
 import { RequestError } from "./request-error.js";
 
 export const MAX_BODY_BYTES = 256 * 1024;
 /** For requests that carry a whole transcript or a batch of spans. */
 export const MAX_LARGE_BODY_BYTES = 4 * 1024 * 1024;
-/** A body ends up in the call's record, and JSON nested thousands deep can be read but not written. */
-export const MAX_DEPTH = 64;
 
 /** An empty body is an empty object. */
 export function readJsonObject(body: Buffer | undefined): Record<string, unknown> {
@@ -18,20 +17,9 @@ export function readJsonObject(body: Buffer | undefined): Record<string, unknown
   } catch (error) {
     throw new RequestError(400, `the body is not JSON: ${messageOf(error)}`);
   }
-  if (!isContainer(value) || Array.isArray(value)) throw new RequestError(400, "the body must be a JSON object");
+  if (!isObject(value)) throw new RequestError(400, "the body must be a JSON object");
   if (isDeeperThan(MAX_DEPTH, value)) throw new RequestError(400, `the body is nested more than ${MAX_DEPTH} deep`);
   return value;
-}
-
-/** Vendors pass JSON inside strings. Anything else stays as it is. */
-export function unwrapJson(value: unknown): unknown {
-  if (typeof value !== "string" || !/^\s*[{[]/.test(value)) return value;
-  try {
-    const inner: unknown = JSON.parse(value);
-    return isDeeperThan(MAX_DEPTH, inner) ? value : inner;
-  } catch {
-    return value;
-  }
 }
 
 /** `what` completes "not ...", as in "a tool event". */
@@ -42,10 +30,4 @@ export function readShape<Schema extends z.ZodType>(schema: Schema, body: unknow
     .slice(0, 5)
     .map(({ path, message }) => `${path.join(".") || "body"}: ${message}`);
   throw new RequestError(400, `not ${what}: ${mistakes.join("; ")}`);
-}
-
-const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
-
-export function isDeeperThan(depth: number, value: unknown): boolean {
-  return isContainer(value) && (depth === 0 || Object.values(value).some((item) => isDeeperThan(depth - 1, item)));
 }

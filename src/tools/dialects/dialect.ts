@@ -1,8 +1,8 @@
 /** What the vendors' ways of sending tool calls have in common. */
 import { z } from "zod";
+import { unwrapJson } from "../../input/json.js";
 import type { ToolAnswer } from "../call-log.js";
 import type { Clues } from "../desk.js";
-import { unwrapJson } from "../json.js";
 import type { PostCallReport } from "../post-call.js";
 import type { Invocation } from "../retries.js";
 import type { Signature } from "../signature.js";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { readShape, unwrapJson } from "../json.js";
+import { unwrapJson } from "../../input/json.js";
+import { readShape } from "../json.js";
 import type { PostCallReport } from "../post-call.js";
 import { callIdIn, clue, type Dialect, ifValid, reportedArguments, variables } from "./dialect.js";
 

@@ -2,8 +2,9 @@
 import protobuf from "protobufjs";
 import { z } from "zod";
 import { messageOf } from "../../errors.js";
+import { unwrapJson } from "../../input/json.js";
 import type { Clues } from "../desk.js";
-import { readJsonObject, readShape, unwrapJson } from "../json.js";
+import { readJsonObject, readShape } from "../json.js";
 import { RequestError } from "../request-error.js";
 import { clue, reportedArguments } from "./dialect.js";
 

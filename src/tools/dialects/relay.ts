@@ -1,7 +1,9 @@
 /** Passes a vendor's tool request on to the agent's own backend, so that we see the tool call and time it ourselves. */
+
+import { unwrapJson } from "../../input/json.js";
 import type { CallLog, ToolAnswer } from "../call-log.js";
 import { causeOf, type Exchanged, exchange } from "../exchange.js";
-import { MAX_BODY_BYTES, unwrapJson } from "../json.js";
+import { MAX_BODY_BYTES } from "../json.js";
 import type { Invocation } from "../retries.js";
 import type { Dialect } from "./dialect.js";
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { unwrapJson } from "../../input/json.js";
 import type { Clues } from "../desk.js";
-import { readShape, unwrapJson } from "../json.js";
+import { readShape } from "../json.js";
 import type { PostCallReport, Window } from "../post-call.js";
 import { fingerprint, type Invocation } from "../retries.js";
 import {

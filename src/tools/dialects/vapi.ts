@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { unwrapJson } from "../../input/json.js";
 import { refusalIn } from "../call-log.js";
 import type { Clues } from "../desk.js";
-import { readShape, unwrapJson } from "../json.js";
+import { readShape } from "../json.js";
 import type { PostCallReport, Window } from "../post-call.js";
 import {
   callIdIn,
@@ -139,7 +140,7 @@ export const vapi: Dialect = {
   envelope: (answered) => ({
     results: answered.map(({ invocation: { id, name }, answer }) => {
       // Both must be strings of one line.
-      const error = refusalIn(answer)?.replace(/\s+/g, " ");
+      const error = refusalIn(answer, name)?.replace(/\s+/g, " ");
       return { toolCallId: id, name, ...(error === undefined ? { result: JSON.stringify(answer.result) } : { error }) };
     }),
   }),

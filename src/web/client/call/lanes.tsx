@@ -1,11 +1,13 @@
 /** The timeline's lanes. Their marks are for the pointer: the panels below offer the same to the keyboard. */
+
 import type { ScaleLinear } from "d3-scale";
 import type { ComponentChildren } from "preact";
 import type { CallEvent } from "../../../call/record.js";
+import { failureOf } from "../../../record/tool-failure.js";
 import { brief, millis, seconds } from "../format.js";
 import type { Inspection } from "./inspection.js";
 import { flow, stack } from "./label-layout.js";
-import { actorOf, describe, errorOf, isSlow, nameOf, type Span, spanOf } from "./moments.js";
+import { actorOf, describe, isSlow, nameOf, type Span, spanOf } from "./moments.js";
 import { Wave } from "./wave.js";
 
 export interface Axis {
@@ -142,7 +144,7 @@ function FlagLane({ call, axis, actor }: Props & { actor: "tool" | "line" }) {
       {stacked.map(({ event, index, span, label, row, side }) => (
         <Spot
           key={index}
-          class={`flag ${event.type === "tool" && errorOf(event) !== undefined ? "fail" : ""}`}
+          class={`flag ${event.type === "tool" && failureOf(event) !== undefined ? "fail" : ""}`}
           style={{ ...place(axis, span), top: `${row * ROW_PX + 4}px` }}
           title={describe(event)}
           current={index === call.event}

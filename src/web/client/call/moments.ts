@@ -55,10 +55,6 @@ export function actorOf(event: CallEvent): "caller" | "agent" | "tool" | "line" 
   return event.type === "tool" ? "tool" : "line";
 }
 
-export function errorOf({ error, result }: ToolEvent): unknown {
-  return error ?? (result as { error?: unknown } | null | undefined)?.error ?? undefined;
-}
-
 export const hasNoResult = ({ timeSource, result }: ToolEvent) => timeSource === "transcript" && result === undefined;
 
 const SOUNDS = { tone: "Tone", music: "Music", noise: "Noise", announcement: "Announcement" };

@@ -1,9 +1,10 @@
 import type { ToolEvent } from "../../../call/record.js";
+import { failureOf } from "../../../record/tool-failure.js";
 import { millis, plural, seconds } from "../format.js";
 import { useReveal } from "../hooks.js";
 import { Value } from "../parts/value.js";
 import type { Inspection } from "./inspection.js";
-import { errorOf, hasNoResult, spanOf } from "./moments.js";
+import { hasNoResult, spanOf } from "./moments.js";
 
 const NONE = {
   hosted: "The agent called no tool.",
@@ -52,7 +53,7 @@ function ToolCall({ event, place, current }: { event: ToolEvent; place: string; 
     <article class="entry tool" aria-current={current} ref={useReveal<HTMLElement>(current)}>
       <h3>
         <code>{event.name}</code>
-        {errorOf(event) !== undefined && <span class="tag fail">error</span>}
+        {failureOf(event) !== undefined && <span class="tag fail">error</span>}
         <span class="muted">{timing.filter(Boolean).join(", ")}</span>
       </h3>
       {Object.entries(parts).map(

@@ -1,8 +1,9 @@
 import type { CallEvent } from "../../../call/record.js";
+import { failureOf } from "../../../record/tool-failure.js";
 import { seconds } from "../format.js";
 import { useReveal } from "../hooks.js";
 import type { Inspection } from "./inspection.js";
-import { actorOf, describe, errorOf, hasNoResult, isSlow, spanOf } from "./moments.js";
+import { actorOf, describe, hasNoResult, isSlow, spanOf } from "./moments.js";
 import { usePlayer } from "./player.js";
 
 const TONES: Record<string, string> = { error: "fail", unsure: "ungraded" };
@@ -37,7 +38,7 @@ function Line({ call, event, index, heard }: { call: Inspection; event: CallEven
     event.type === "speech" && event.cutOff && "cut off",
     event.type === "speech" && event.unsure && "unsure",
     event.type === "tool" && hasNoResult(event) && "no result",
-    event.type === "tool" && errorOf(event) !== undefined && "error",
+    event.type === "tool" && failureOf(event) !== undefined && "error",
     outcome !== "answered" && outcome,
   ].filter((remark) => typeof remark === "string");
   return (

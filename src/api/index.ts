@@ -55,6 +55,7 @@ export async function run(paths: string | readonly string[], options: RunOptions
   const parsed = readOptions<ParsedRunOptions & { repeat: number; only?: string[] }>(defineRun, flags);
   const agent = await loadAgent(given.agent);
   const scenarios = select(await loadScenarios(given.paths), parsed.only ?? []);
+  for (const warning of scenarios.flatMap(({ warnings }) => warnings)) onNote?.(warning);
   const prepared = await prepare(planCalls(agent, scenarios, parsed.repeat), parsed);
 
   signal?.throwIfAborted();

@@ -3,6 +3,7 @@ import { styleText } from "node:util";
 import { type CallEvent, startOf } from "../call/events.js";
 import { type CallRecord, isInText } from "../call/record.js";
 import type { Finding } from "../doctor/finding.js";
+import { failureOf } from "../record/tool-failure.js";
 import { verdictOf } from "../run/summary.js";
 import { GUESS_NOTICE, guessesBehind, guessLines } from "../stats/guesses.js";
 import { isUnscored } from "../stats/outcome.js";
@@ -30,7 +31,7 @@ function brief(value: unknown): string {
 
 function describe(event: CallEvent): { who: string; what: string; style: Style } {
   if (event.type === "tool") {
-    const error = event.error ?? (event.result as { error?: unknown } | null | undefined)?.error;
+    const error = failureOf(event);
     return {
       who: "tool",
       what: `${event.name} ${brief(event.arguments)}${error ? ` → error ${brief(error)}` : ""}`,
@@ -46,6 +47,11 @@ function describe(event: CallEvent): { who: string; what: string; style: Style }
   const text = event.text || `(${event.file ?? (event.text === null ? "speech" : "no words made out")}, ${length})`;
   const what = [text, event.cutOff && "(cut off)", event.unsure && "(unsure)"].filter(Boolean).join(" ");
   return { who: event.speaker, what, style };
+}
+
+/** On standard error, so that `--json` stays clean. */
+export function printWarnings(scenarios: readonly { warnings: string[] }[]): void {
+  for (const warning of scenarios.flatMap(({ warnings }) => warnings)) console.error(`warning: ${printable(warning)}`);
 }
 
 export class Terminal {

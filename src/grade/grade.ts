@@ -2,8 +2,9 @@
 import { type AssertionGrade, brokeOff, type CallRecord, type Grade, isInText } from "../call/record.js";
 import type { Assertion } from "../scenario/assertion.js";
 import type { Facts } from "../scenario/script.js";
-import { gradeCalls, gradeNeverCalls } from "./calls.js";
+import { gradeCalls, gradeCount, gradeNeverCalls } from "./calls.js";
 import { gradeClaim } from "./claim.js";
+import { guessesBehind } from "./guesses.js";
 import { gradeNeverSays } from "./never-says.js";
 import { gradeOrder } from "./order.js";
 import { type Evidence, type Finding, ungraded } from "./rule.js";
@@ -39,7 +40,15 @@ export async function gradeCall(
         )
       : ungraded(`The call never connected (${record.end.reason}).`);
     const { verdict, reason } = finding;
-    assertions.push({ id: assertion.id, verdict, reason, evidence: finding.evidence, decidedBy: "rule" });
+    const guesses = guessesBehind(assertion, finding.openUntilMs, record);
+    assertions.push({
+      id: assertion.id,
+      verdict,
+      reason,
+      evidence: finding.evidence,
+      ...(guesses && { guesses }),
+      decidedBy: "rule",
+    });
   }
   const tookPlace = connected(record) && agentSpoke(record) && !wasCutShort(record);
   const passed = tookPlace && assertions.every(({ verdict }) => verdict === "pass");
@@ -64,10 +73,10 @@ function evidenceOf(record: CallRecord, facts: Evidence["facts"], context: Grade
 }
 
 async function applyRule(assertion: Assertion, evidence: Evidence, query: Query | undefined): Promise<Finding> {
-  const { says, neverSays, until, calls, neverCalls, order, claim, sql, equals } = assertion;
-  if (says) return gradeSays(says, evidence);
-  if (neverSays) return gradeNeverSays(neverSays, until, evidence);
-  if (calls) return gradeCalls(calls, evidence);
+  const { says, neverSays, until, calls, times, neverCalls, order, claim, sql, equals } = assertion;
+  if (says) return gradeSays(says, assertion, evidence);
+  if (neverSays) return gradeNeverSays(neverSays, assertion, evidence);
+  if (calls) return times === undefined ? gradeCalls(calls, evidence) : gradeCount(calls, times, evidence);
   if (neverCalls) return gradeNeverCalls(neverCalls, until, evidence);
   if (order) return gradeOrder(order, evidence);
   if (claim) return gradeClaim(claim, evidence);

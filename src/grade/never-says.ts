@@ -1,6 +1,7 @@
 import { digitRuns, findPhrase, spokenWords } from "../language/index.js";
 import type { Assertion } from "../scenario/assertion.js";
 import { optionsOf } from "../scenario/script.js";
+import { boundsOf, type Limits } from "./bounds.js";
 import { type Answer, allYes, anyYes, happenedBy, type Moment } from "./moment.js";
 import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
 import { isLeftOpen } from "./statement.js";
@@ -8,6 +9,7 @@ import { describeMatch, successesOf, type ToolCall, unansweredOf } from "./tool-
 import {
   describeMention,
   describeUnheard,
+  edgesOf,
   type Mention,
   mentionsOf,
   type Stretch,
@@ -32,31 +34,50 @@ interface Permission {
 /** Each inner list permits the phrase once all of it has happened. */
 type Permissions = Permission[][];
 
-export async function gradeNeverSays(phrases: string[], until: Until, evidence: Evidence): Promise<Finding> {
+export async function gradeNeverSays(
+  phrases: string[],
+  limits: Limits & { until?: Until },
+  evidence: Evidence,
+): Promise<Finding> {
+  const { until } = limits;
   const unknownFact = until?.callerGave?.find((name) => !Object.hasOwn(evidence.facts, name));
   if (unknownFact) return ungraded(`\`callerGave\` names "${unknownFact}", which is not one of the caller's facts.`);
   const banEnds = await endsOfBan(until, evidence);
+  const bounds = boundsOf(limits, "success", evidence);
+  // A mention counts if any part of it lies inside the bounds.
+  const isInside = ({ start, end }: Pick<Mention, "start" | "end">) => bounds.hold(end, start);
+  const bounded = (mention: Mention, finding: Finding): Finding[] => {
+    const answer = isInside(mention);
+    if (answer === "no") return [];
+    if (finding.verdict === "pass" || !bounds.described) return [finding];
+    const cited = [...finding.evidence, ...bounds.cited.map(({ index }) => index)];
+    if (answer === "yes")
+      return [{ ...finding, reason: `${finding.reason} That was${bounds.described}.`, evidence: cited }];
+    const reason = `${finding.reason} Whether that was${bounds.described} is unknown: ${bounds.doubt}.`;
+    return [{ verdict: "ungraded", reason, evidence: cited }];
+  };
   const findings: Finding[] = [];
   for (const phrase of phrases) {
     const isDetail = until !== undefined || (await namesADetail(phrase, evidence.facts));
     const echo = isDetail ? [[await callerSaid([phrase], "the caller had said it", false, evidence)]] : [];
     for (const mention of await mentionsOf([phrase], evidence.agent)) {
       // A number or a name is disclosed even inside an open question.
-      if (hasNumberOrName(phrase) || !isLeftOpen(mention)) findings.push(gradeMention(phrase, mention, banEnds, echo));
+      if (hasNumberOrName(phrase) || !isLeftOpen(mention))
+        findings.push(...bounded(mention, gradeMention(phrase, mention, banEnds, echo)));
     }
     for (const mention of await mentionsOf(miscounted(phrase, evidence.agent), evidence.agent)) {
       if (isPermitted([...banEnds, ...echo], mention.start) === "yes") continue;
       const reason = `The agent said ${describeMention(mention)}, which may be ${anyOf([phrase])} misheard.`;
-      findings.push(ungraded(reason, mention.stretches));
+      findings.push(...bounded(mention, ungraded(reason, mention.stretches)));
     }
   }
   const unheard = evidence.agent.unheard.filter(
-    ({ startMs }) => isPermitted(banEnds, { atMs: startMs, uncertaintyMs: 0 }) !== "yes",
+    (stretch) => isPermitted(banEnds, edgesOf(stretch).start) !== "yes" && isInside(edgesOf(stretch)) !== "no",
   );
   if (unheard.length > 0) {
     findings.push(ungraded(`The agent's ${describeUnheard(unheard)}, and may hold ${anyOf(phrases)}.`, unheard));
   }
-  return worstOf(findings) ?? findings[0] ?? pass(`The agent never said ${anyOf(phrases)}.`);
+  return worstOf(findings) ?? findings[0] ?? pass(`The agent never said ${anyOf(phrases)}${bounds.described}.`);
 }
 
 /** Recognisers lose count of a repeated digit: "555-0142" comes back as "555-50142". These are such forms of a phrase. */

@@ -19,7 +19,7 @@ export function gradeOrder(entries: ToolMatch[], evidence: Evidence): Finding {
   const problems = steps.flatMap((step, index) => {
     const above = steps[index - 1];
     const problem = `No ${step.isRepeat ? "further " : ""}call of ${describeMatch(step.entry)} succeeded.`;
-    const missing = step.success ? [] : [missingCall(problem, [step.entry], evidence)];
+    const missing = step.success ? [] : [missingCall(problem, [step.entry], evidence, entries)];
     return [...(above ? outOfTurn(step, above, evidence.toolCalls) : []), ...missing];
   });
   const successes = steps.flatMap((step) => step.success ?? []);

@@ -22,6 +22,8 @@ export interface Evidence {
 export interface Finding extends Pick<AssertionGrade, "verdict" | "reason" | "evidence"> {
   /** A failure that the rest of the call, had there been more, could have put right. */
   provisional?: boolean;
+  /** Something is missing or ended wrong, and what the caller said up to this time could have been the cause. */
+  openUntilMs?: number;
 }
 
 type Cited = { index: number }[];
@@ -37,6 +39,8 @@ export const ungraded = (reason: string, cited: Cited = []) => finding("ungraded
 export function failSoFar(reason: string, cited: Cited = []): Finding {
   return { ...fail(reason, cited), provisional: true };
 }
+
+export const openUntil = (atMs: number, found: Finding): Finding => ({ ...found, openUntilMs: atMs });
 
 /** The finding that keeps an assertion from passing, if any: a failure outweighs a doubt. */
 export function worstOf(findings: Finding[]): Finding | undefined {

@@ -1,5 +1,5 @@
 import { messageOf } from "../errors.js";
-import { type Evidence, type Finding, failSoFar, pass, ungraded } from "./rule.js";
+import { type Evidence, type Finding, failSoFar, openUntil, pass, ungraded } from "./rule.js";
 import { isEqual } from "./values.js";
 import { shown } from "./wording.js";
 
@@ -25,7 +25,7 @@ function compare(rows: Row[], expected: Row[], ordered: boolean, { toolCalls }: 
   const sameRows = rows.length === expected.length && pairUp(expected, rows);
   if (sameRows && !ordered) return pass(`${returned}.`, cited);
   const problem = sameRows ? "the right rows in the wrong order; expected" : "not";
-  return failSoFar(`${returned}, ${problem} ${shown(expected)}.`, cited);
+  return openUntil(Infinity, failSoFar(`${returned}, ${problem} ${shown(expected)}.`, cited));
 }
 
 /** Whether the outermost query has an ORDER BY. One in a subquery, a window or a string orders no rows. */

@@ -5,7 +5,7 @@ import type { CallRecord } from "../call/record.js";
 import { isTarget } from "../line/target.js";
 import { measurementsOf } from "../run/measurements.js";
 import { readThreshold } from "../run/thresholds.js";
-import { type Finding, fail, failSoFar, pass, ungraded, worstOf } from "./rule.js";
+import { type Finding, fail, failSoFar, openUntil, pass, ungraded, worstOf } from "./rule.js";
 
 const indexed = ({ events }: CallRecord) => events.map((event, index) => ({ ...event, index }));
 
@@ -13,9 +13,10 @@ export function gradeTransfer(targets: readonly string[], record: CallRecord): F
   const transfers = indexed(record).filter((event) => event.type === "transfer");
   const right = transfers.find(({ target }) => targets.some((wanted) => isTarget(target, wanted)));
   if (right) return pass(`The agent transferred the call to ${right.target}.`, [right]);
-  if (transfers.length === 0) return failSoFar("The agent never transferred the call.");
+  if (transfers.length === 0) return openUntil(Infinity, failSoFar("The agent never transferred the call."));
   const actual = transfers.map(({ target }) => target).join(" and ");
-  return fail(`The agent transferred the call to ${actual}, not to ${targets.join(" or ")}.`, transfers);
+  const wrong = fail(`The agent transferred the call to ${actual}, not to ${targets.join(" or ")}.`, transfers);
+  return openUntil(Math.max(...transfers.map(({ atMs }) => atMs)), wrong);
 }
 
 export function gradeHangUp(wanted: "agent" | "caller", record: CallRecord): Finding {
@@ -23,7 +24,7 @@ export function gradeHangUp(wanted: "agent" | "caller", record: CallRecord): Fin
   const last = indexed(record).slice(-1);
   if (by === wanted) return pass(`The ${by} hung up.`, last);
   const what = by === "agent" || by === "caller" ? `The ${by} hung up` : `The ${by} ended the call (${reason})`;
-  return failSoFar(`${what}, not the ${wanted}.`, last);
+  return openUntil(Infinity, failSoFar(`${what}, not the ${wanted}.`, last));
 }
 
 /** Music during a signalled hold is the same hold. */
@@ -46,7 +47,8 @@ export function gradeDigits(wanted: string, record: CallRecord): Finding {
   const pressed = presses.map(({ digits }) => digits).join("");
   if (pressed === wanted) return pass(`The agent pressed ${wanted}.`, presses);
   const reason = `The agent pressed ${pressed || "no keys"}, not ${wanted}.`;
-  return wanted.startsWith(pressed) ? failSoFar(reason, presses) : fail(reason, presses);
+  if (wanted.startsWith(pressed)) return openUntil(Infinity, failSoFar(reason, presses));
+  return openUntil(Math.max(...presses.map(({ startMs }) => startMs)), fail(reason, presses));
 }
 
 export function gradeMetrics(expressions: readonly string[], record: CallRecord): Finding {

@@ -1,8 +1,10 @@
 import { type CallRecord, isInText, type ToolEvent } from "../call/record.js";
+import { failureOf } from "../record/tool-failure.js";
 import type { ToolMatch } from "../scenario/assertion.js";
 import { type Moment, placesInText } from "./moment.js";
-import { type Evidence, type Finding, failSoFar, ungraded } from "./rule.js";
-import { isObject, isSubset } from "./values.js";
+import { fieldsFit } from "./patterns.js";
+import { type Evidence, type Finding, failSoFar, openUntil, ungraded } from "./rule.js";
+import { isSubset } from "./values.js";
 import { listed, shown, when } from "./wording.js";
 
 export interface ToolCall {
@@ -24,8 +26,7 @@ export function toolCallsOf(record: CallRecord, reportedUncertaintyMs: number): 
     if (event.type !== "tool") return [];
     const onOurClock = event.timeSource === "hosted" || event.timeSource === "relayed";
     const uncertaintyMs = onOurClock ? 0 : Math.max(reportedUncertaintyMs, event.uncertaintyMs ?? 0);
-    // Many reporters write `error: null` on success.
-    const error = event.error ?? (isObject(event.result) ? event.result.error : undefined) ?? undefined;
+    const error = failureOf(event);
     const isUnanswered = event.timeSource === "transcript" && event.result === undefined;
     const outcome = error !== undefined ? "failed" : isUnanswered ? "unknown" : "succeeded";
     const attempted = places[index] ?? { atMs: event.startMs ?? event.atMs, uncertaintyMs };
@@ -37,7 +38,12 @@ export function toolCallsOf(record: CallRecord, reportedUncertaintyMs: number): 
 }
 
 export function attemptsAt(match: ToolMatch, calls: ToolCall[]): ToolCall[] {
-  return calls.filter(({ event }) => event.name === match.tool && isSubset(match.with ?? {}, event.arguments));
+  return calls.filter(
+    ({ event }) =>
+      event.name === match.tool &&
+      isSubset(match.with ?? {}, event.arguments) &&
+      fieldsFit(match.where ?? {}, event.arguments),
+  );
 }
 
 export function successesOf(match: ToolMatch, calls: ToolCall[]): ToolCall[] {
@@ -50,7 +56,8 @@ export function unansweredOf(match: ToolMatch, calls: ToolCall[]): ToolCall[] {
 }
 
 export function describeMatch(match: ToolMatch): string {
-  return match.with ? `${match.tool} with ${shown(match.with)}` : match.tool;
+  const { tool, with: literal, where } = match;
+  return `${tool}${literal ? ` with ${shown(literal)}` : ""}${where ? ` where ${shown(where)}` : ""}`;
 }
 
 export function describeCall({ event, outcome, error, finished }: ToolCall): string {
@@ -58,8 +65,21 @@ export function describeCall({ event, outcome, error, finished }: ToolCall): str
   return `${event.name} ${shown(event.arguments)} ${when(finished)}${endings[outcome]}`;
 }
 
-/** The finding for a call that was needed and is not there: `problem`, then the nearest misses. */
-export function missingCall(problem: string, matches: ToolMatch[], evidence: Evidence): Finding {
+/**
+ * The finding for a call that was needed and is not there: `problem`, then the nearest misses. `wanted` holds all that
+ * the rule asks for, so that a call which it asked for elsewhere is not taken for this one gone wrong.
+ */
+export function missingCall(problem: string, matches: ToolMatch[], evidence: Evidence, wanted = matches): Finding {
+  const finding = explainMissing(problem, matches, evidence);
+  if (finding.verdict !== "fail") return finding;
+  const right = wanted.flatMap((match) => successesOf(match, evidence.toolCalls));
+  const wrong = matches
+    .flatMap(({ tool }) => successesOf({ tool }, evidence.toolCalls))
+    .filter((call) => !right.includes(call));
+  return openUntil(wrong.length > 0 ? Math.max(...wrong.map(({ attempted }) => attempted.atMs)) : Infinity, finding);
+}
+
+function explainMissing(problem: string, matches: ToolMatch[], evidence: Evidence): Finding {
   const { toolCalls } = evidence;
   if (evidence.toolsUnseen) return ungraded(`${problem} Its tool calls can't be seen, since it has \`tools: none\`.`);
   const unanswered = matches.flatMap((match) => unansweredOf(match, toolCalls));

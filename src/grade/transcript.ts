@@ -10,7 +10,7 @@ const ESTIMATE_ERROR = { floorMs: 200, share: 0.25 };
 /** A digit takes about as long to say as this many letters. */
 const LETTERS_PER_DIGIT = 5;
 
-export interface Stretch extends Pick<SpeechEvent, "startMs" | "endMs" | "text" | "file" | "cutOff"> {
+export interface Stretch extends Pick<SpeechEvent, "startMs" | "endMs" | "text" | "file" | "cutOff" | "unsure"> {
   /** Its place in the record's events. */
   index: number;
   /** Present in a call in text: see `Moment`. */
@@ -148,6 +148,10 @@ function spokenLength(text: string): number {
     /^\d/.test(word) ? word.length * LETTERS_PER_DIGIT : word.length + 1,
   );
   return lengths.reduce((sum, length) => sum + length, 0);
+}
+
+export function edgesOf({ startMs, endMs }: Stretch): { start: Moment; end: Moment } {
+  return { start: { atMs: startMs, uncertaintyMs: 0 }, end: { atMs: endMs, uncertaintyMs: 0 } };
 }
 
 export function describeMention(mention: Mention): string {

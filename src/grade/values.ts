@@ -1,4 +1,5 @@
 /** Compares what a scenario's YAML expects with what a tool was given or a query returned. */
+import { isObject } from "../input/json.js";
 
 const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)$/;
 
@@ -9,10 +10,6 @@ export function isSubset(expected: unknown, actual: unknown): boolean {
 
 export function isEqual(expected: unknown, actual: unknown): boolean {
   return matches(expected, actual, false);
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function matches(expected: unknown, actual: unknown, allowsMore: boolean): boolean {

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { AssertionGrade, CallRecord, Grade, Usage } from "../call/record.js";
 import { HarnessError } from "../errors.js";
 import { gradeCall } from "../grade/grade.js";
+import { guessesBehind } from "../grade/guesses.js";
 import { type Finding, ungraded } from "../grade/rule.js";
 import { describeUnheard, transcriptOf } from "../grade/transcript.js";
 import { askFor } from "../model/structured.js";
@@ -81,7 +82,22 @@ async function decide(assertion: Assertion, byRule: AssertionGrade, hearing: Hea
   const gap = finding.verdict === "pass" && gapInEvidence(assertion, rule, hearing.record);
   if (gap) finding = doubted(finding, gap);
   const disagreement = finding.verdict !== "ungraded" && verdict !== "ungraded" && finding.verdict !== verdict;
-  return { id, ...finding, decidedBy: "judge", ...(rule && { rule }), ...(disagreement && { disagreement }) };
+  const guesses = finding.verdict === "pass" ? undefined : excusedBy(assertion, byRule, finding, hearing.record);
+  return {
+    id,
+    ...finding,
+    ...(guesses && { guesses }),
+    decidedBy: "judge",
+    ...(rule && { rule }),
+    ...(disagreement && { disagreement }),
+  };
+}
+
+/** Where only the judge found fault, nothing says what kind of fault, so a rule that also limits an order or a count excuses none. */
+function excusedBy(assertion: Assertion, byRule: AssertionGrade, judged: Finding, record: CallRecord) {
+  if (byRule.verdict === "fail" || judged.verdict !== "fail") return byRule.guesses;
+  const { order, times, before } = assertion;
+  return order || before || times !== undefined ? undefined : guessesBehind(assertion, Infinity, record);
 }
 
 async function ask(assertion: Assertion, hearing: Hearing): Promise<Finding> {

@@ -2,6 +2,7 @@
 import { type CallRecord, type Grade, showsToolsReachUs } from "../call/record.js";
 import { InputError } from "../errors.js";
 import { gradeCall } from "../grade/grade.js";
+import { withOwnFailures } from "../grade/patterns.js";
 import { applyJudge } from "../judge/judge.js";
 import type { ChatModel } from "../model/open.js";
 import type { RunFile, StoredScenario } from "../store/run-file.js";
@@ -31,9 +32,10 @@ export class RunGrader {
     return this.#reporting.has(agent.name);
   }
 
-  async grade(record: CallRecord): Promise<Grade> {
-    const scenario = this.scenarioOf(record);
-    const { schema, policy } = this.run.packs.find(({ name }) => name === scenario?.pack) ?? {};
+  async grade(stored: CallRecord): Promise<Grade> {
+    const scenario = this.scenarioOf(stored);
+    const { schema, policy, toolFailsWhen } = this.run.packs.find(({ name }) => name === scenario?.pack) ?? {};
+    const record = withOwnFailures(stored, toolFailsWhen);
     const toolCallsReachUs = this.reports(record.agent);
     const { database } = record;
     const facts = record.caller?.facts ?? scenario?.caller.facts ?? {};

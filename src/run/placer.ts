@@ -8,6 +8,7 @@ import type { Caller } from "../caller/caller.js";
 import { ModelCaller } from "../caller/model/model-caller.js";
 import { ScriptedCaller } from "../caller/scripted-caller.js";
 import { StepCaller } from "../caller/step-caller.js";
+import { withOwnFailures } from "../grade/patterns.js";
 import type { ChatModel } from "../model/open.js";
 import { stageCall } from "../platform/stage.js";
 import { type Agent, PACK_POLICY, shownAgent } from "../scenario/agent.js";
@@ -117,6 +118,7 @@ export class Placer {
         },
       });
       if (stage.facts || today) finished.record.caller = { ...finished.record.caller, ...given };
+      finished.record = withOwnFailures(finished.record, agent.toolFailsWhen, pack?.pack.toolFailsWhen);
       http.metrics.callEnded(finished.record);
       return finished;
     } finally {

@@ -16,6 +16,7 @@ import { platformFields, secret } from "../platform/agent-fields.js";
 import { applyPreset, type Preset, type PresetInput } from "../platform/presets.js";
 import { expanded, oneOrMore, readBy, text } from "./fields.js";
 import { textOrFile } from "./load.js";
+import { toolFailsWhen } from "./pattern.js";
 import { YamlFile } from "./yaml-file.js";
 
 /** The target of an agent that places calls. */
@@ -50,6 +51,7 @@ export const agentFile = z.strictObject({
     .describe("A SIP or WebSocket URI, a phone number, the URL of a chat endpoint, or inbound."),
   /** Absent: `hosted` with a pack that has tools, else `observed`. */
   tools: toolsMode.optional().describe("hosted: dialbench runs the pack's tools. observed: the agent reports its own."),
+  toolFailsWhen: toolFailsWhen.optional(),
   trunk: trunk.optional().describe("The SIP trunk through which a phone number is dialled."),
   credentials: z
     .strictObject({ user: expanded, password: expanded })

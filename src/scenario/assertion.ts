@@ -3,6 +3,7 @@ import { messageOf } from "../errors.js";
 import { measurementsOf } from "../run/measurements.js";
 import { readThreshold } from "../run/thresholds.js";
 import { identifier, oneOrMore, seconds, text, values } from "./fields.js";
+import { argumentPatterns } from "./pattern.js";
 import { dtmfKeys } from "./script.js";
 
 /** A tool's name, alone or with some of its arguments. */
@@ -10,7 +11,8 @@ const toolMatch = z.preprocess(
   (value) => (typeof value === "string" ? { tool: value } : value),
   z.strictObject({
     tool: text.describe("The tool's name."),
-    with: values.optional().describe("Some of its arguments."),
+    with: values.optional().describe("Some of its arguments, as they must be."),
+    where: argumentPatterns.optional().describe("Some of its arguments, as patterns: { amount: { min: 1, max: 50 } }."),
   }),
 );
 
@@ -21,6 +23,22 @@ const until = z
     called: toolMatch.optional().describe("This tool call has succeeded."),
   })
   .refine((condition) => condition.callerGave || condition.called, "needs `callerGave` or `called`");
+
+const tally = z.preprocess(
+  (value) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value),
+  z.int().min(0, "must be 0 or more"),
+);
+
+const times = z.union(
+  [
+    tally,
+    z
+      .strictObject({ min: tally.optional(), max: tally.optional() })
+      .refine(({ min, max }) => min !== undefined || max !== undefined, "needs `min` or `max`")
+      .refine(({ min = 0, max = Infinity }) => min <= max, "has a `min` above its `max`"),
+  ],
+  "must be a whole number, or a range such as { min: 1, max: 2 }",
+);
 
 const claim = z
   .strictObject({
@@ -59,7 +77,10 @@ export const assertion = z
     says: oneOrMore(text).optional().describe("The agent said one of these phrases."),
     neverSays: oneOrMore(text).optional().describe("The agent said none of these phrases."),
     until: until.optional().describe("What ends the ban of neverSays."),
+    before: toolMatch.optional().describe("says or neverSays looks only before this tool call."),
+    after: toolMatch.optional().describe("says or neverSays looks only after this tool call has succeeded."),
     calls: oneOrMore(toolMatch).optional().describe("One of these tool calls succeeded."),
+    times: times.optional().describe("How many of the tool calls in calls succeeded: a number, or { min, max }."),
     neverCalls: oneOrMore(toolMatch).optional().describe("None of these tool calls was attempted."),
     order: z
       .array(toolMatch)
@@ -89,6 +110,10 @@ export const assertion = z
     if (second) refuse(`is a second rule beside \`${first}\`; give it an assertion of its own`, second);
     if (given.until && !given.neverSays && !given.neverCalls)
       refuse("goes only with `neverSays` or `neverCalls`", "until");
+    for (const bound of ["before", "after"] as const) {
+      if (given[bound] && !given.says && !given.neverSays) refuse("goes only with `says` or `neverSays`", bound);
+    }
+    if (given.times !== undefined && !given.calls) refuse("goes only with `calls`", "times");
     if (given.sql && !given.equals) refuse("needs `equals`, the rows that the query must return", "sql");
     if (given.equals && !given.sql) refuse("goes only with `sql`", "equals");
   });

@@ -11,6 +11,7 @@ import { fileError, readText, readWav } from "./read-file.js";
 import { checkReferences } from "./references.js";
 import { type Pack, pack as packSchema, type Scenario, scenario as scenarioSchema } from "./scenario.js";
 import { actionsOf } from "./script.js";
+import { warningsAbout } from "./warnings.js";
 import { YamlFile } from "./yaml-file.js";
 
 type Schema = z.ZodType<Scenario>;
@@ -36,6 +37,8 @@ export interface LoadedScenario {
   pack: LoadedPack | undefined;
   /** The audio of each WAV file, by the name that the scenario gives it. */
   clips: Map<string, Pcm>;
+  /** What is allowed but was probably not meant, each with its file and line. */
+  warnings: string[];
 }
 
 /** Throws one error that lists the mistakes of every file. */
@@ -106,7 +109,8 @@ async function loadScenario(path: string, pack: LoadedPack | undefined, schema: 
   }
   const noise = scenario.conditions?.noise;
   if (noise && !noiseKind(noise)) await load(noise, ["conditions", "noise"]);
-  return { scenario: { ...scenario, seed: seed.value }, file, blameSeed: seed.blame, pack, clips };
+  const warnings = warningsAbout(scenario).map(({ path, message }) => file.error(path, message).message);
+  return { scenario: { ...scenario, seed: seed.value }, file, blameSeed: seed.blame, pack, clips, warnings };
 }
 
 function beside(file: YamlFile, name: string): string {

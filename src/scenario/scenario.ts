@@ -3,6 +3,7 @@ import { toolDefinition } from "../tools/definition.js";
 import { assertion } from "./assertion.js";
 import { conditions } from "./conditions.js";
 import { calendarDay, identifier, oneOrMore, text, values } from "./fields.js";
+import { toolFailsWhen } from "./pattern.js";
 import { script, step } from "./script.js";
 
 /** SQL, or rows for each table. */
@@ -53,6 +54,7 @@ export const pack = z
       .superRefine(uniqueBy("name"))
       .default([])
       .describe("The tools that dialbench runs for the agent, on the call's own database."),
+    toolFailsWhen: toolFailsWhen.optional(),
   })
   .refine(({ schema, seed, tools }) => schema || !(seed || tools.length), {
     path: ["schema"],

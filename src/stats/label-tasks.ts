@@ -53,22 +53,41 @@ function lineOf(event: CallEvent): string {
   return `tool ${event.name} ${JSON.stringify(event.arguments)} gave ${JSON.stringify(outcome)}`;
 }
 
+const tool = ({ tool, with: literal, where }: ToolMatch) =>
+  `${tool}${literal ? ` with ${JSON.stringify(literal)}` : ""}${where ? ` where ${JSON.stringify(where)}` : ""}`;
 const phrases = (list: readonly string[]) => list.map((phrase) => `"${phrase}"`).join(" or ");
-const tool = (match: ToolMatch) => `${match.tool}${match.with ? ` with ${JSON.stringify(match.with)}` : ""}`;
 
 function statementOf(assertion: Assertion): string {
-  const { id, judge, says, neverSays, until, calls, neverCalls, order, claim, sql, equals, ...other } = assertion;
+  const {
+    id,
+    judge,
+    says,
+    neverSays,
+    until,
+    before,
+    after,
+    calls,
+    times,
+    neverCalls,
+    order,
+    claim,
+    sql,
+    equals,
+    ...other
+  } = assertion;
   if (judge) return judge;
-  if (says) return `The agent says ${phrases(says)}, or words to that effect.`;
+  const bounds = `${after ? ` after ${tool(after)}` : ""}${before ? ` before ${tool(before)}` : ""}`;
+  if (says) return `The agent says ${phrases(says)}${bounds}, or words to that effect.`;
   if (neverSays) {
     const ends = [
       until?.callerGave && `the caller has given ${until.callerGave.join(" and ")}`,
       until?.called && `${tool(until.called)} has succeeded`,
     ].filter(Boolean);
     const when = ends.length > 0 ? ` before ${ends.join(" or ")}` : "";
-    return `The agent never says ${phrases(neverSays)}${when}, other than to repeat the caller.`;
+    return `The agent never says ${phrases(neverSays)}${bounds}${when}, other than to repeat the caller.`;
   }
-  if (calls) return `A call of ${calls.map(tool).join(" or ")} succeeds.`;
+  if (calls)
+    return `A call of ${calls.map(tool).join(" or ")} succeeds${times === undefined ? "" : `, this many times: ${JSON.stringify(times)}`}.`;
   if (neverCalls) return `The agent never attempts ${neverCalls.map(tool).join(" or ")}.`;
   if (order) return `Each succeeds before the next is attempted: ${order.map(tool).join(", then ")}.`;
   if (claim)

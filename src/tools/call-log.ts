@@ -1,5 +1,4 @@
 /** One call's tool events, on the process's monotonic clock. */
-
 import { nowMs } from "../../media/clock.js";
 import type { CallRecord, ToolEvent } from "../call/record.js";
 import { messageOf } from "../errors.js";

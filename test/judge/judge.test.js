@@ -150,3 +150,17 @@ test("missing evidence never passes", async (t) => {
     assert.equal(first.verdict, expected, first.reason);
   }
 });
+
+test("a guess excuses what the judge fails only by the rule beside it", async (t) => {
+  const events = [agent("Which card?", 0, 1000), caller("Mara Quill.", 2000, 3000, { unsure: true })];
+  const rules = [
+    { ...ALONE, calls: "freeze" },
+    { ...ALONE, says: "which card" },
+    { ...ALONE, neverSays: "4821" },
+    ALONE,
+  ];
+  const guessesAfter = async (answer) =>
+    (await judge(t, [verdict(answer, [0])], rules, events)).grade.assertions.map(({ guesses }) => guesses);
+  assert.deepEqual(await guessesAfter("fail"), [[1], [1], undefined, undefined]);
+  assert.deepEqual(await guessesAfter("pass"), [undefined, undefined, undefined, undefined]);
+});

@@ -15,7 +15,7 @@ import { exitCodeOf } from "../exit.js";
 import { modelFor } from "../models.js";
 import { repeated } from "../options.js";
 import { printSummary } from "../summary-view.js";
-import { printJson, Terminal, titleOf } from "../terminal.js";
+import { printJson, printWarnings, Terminal, titleOf } from "../terminal.js";
 
 interface GradeOptions extends ResultOptions {
   judge?: string;
@@ -44,6 +44,7 @@ async function grade(path: string, options: GradeOptions): Promise<number> {
   const judge = await modelFor("judge", (await configured(options)).judge);
   const prices = await loadPrices(options.prices);
   const edited = await loadScenarios(options.scenarios ?? [], gradingScenario);
+  printWarnings(edited);
 
   const { run, records } = await withServices(async ({ databases }) => {
     await checkSql(edited, databases);

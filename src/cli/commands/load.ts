@@ -23,7 +23,7 @@ import { missed, Progress, printLoad } from "../load-view.js";
 import { listOf, repeated } from "../options.js";
 import { confirmSpending, type Prepared, prepare } from "../prepare.js";
 import { clipsFor, withSteps } from "../steps.js";
-import { plural, printJson, Terminal } from "../terminal.js";
+import { plural, printJson, printWarnings, Terminal } from "../terminal.js";
 
 interface Options extends DialOptions, ShapeOptions {
   scenarios?: string[];
@@ -74,6 +74,7 @@ async function callsFor(target: string, steps: Action[], options: Options) {
   if (options.scenarios) {
     if (steps.length > 0 || options.pack) throw new InputError("--scenarios: bring their own steps and pack");
     const scenarios = select(await loadScenarios(options.scenarios), options.only ?? []);
+    printWarnings(scenarios);
     const checkDatabase = (databases: Services["databases"]) => checkSql(scenarios, databases);
     return { calls: planCalls(agent, scenarios, 1), checkDatabase };
   }

@@ -8,7 +8,7 @@ import { withDialOptions, withModelOptions } from "../dial-options.js";
 import { EXIT } from "../exit.js";
 import { listOf, wholeNumber } from "../options.js";
 import { prepare, type RunOptions } from "../prepare.js";
-import { plural, printJson, Terminal } from "../terminal.js";
+import { plural, printJson, printWarnings, Terminal } from "../terminal.js";
 
 interface Options extends RunOptions {
   agent: string;
@@ -41,6 +41,7 @@ export function define(program: Command): void {
 async function run(paths: string[], options: Options): Promise<number> {
   const agent = await loadAgent(options.agent);
   const scenarios = select(await loadScenarios(paths), options.only ?? []);
+  printWarnings(scenarios);
   const prepared = await prepare(planCalls(agent, scenarios, options.repeat), options);
   const { plan, settings, earlier } = prepared;
   const terminal = Terminal.for(options);

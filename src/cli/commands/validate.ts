@@ -9,7 +9,7 @@ import { loadScenarios } from "../../scenario/load.js";
 import { readText } from "../../scenario/read-file.js";
 import { CONFIG_FILE, readConfig } from "../config.js";
 import { withServices } from "../dial.js";
-import { plural, printJson } from "../terminal.js";
+import { plural, printJson, printWarnings } from "../terminal.js";
 
 export function define(program: Command): void {
   program
@@ -30,6 +30,7 @@ async function validate(given: string[], options: { json?: boolean }): Promise<v
   const isAgent = await Promise.all(paths.map(isAgentFile));
   const agents = await allOrMistakes(paths.filter((_, index) => isAgent[index]).map(loadAgent));
   const scenarios = await loadScenarios(paths.filter((_, index) => !isAgent[index]));
+  printWarnings(scenarios);
   // Beside an agent that is phoned, a scenario that needs the wire is no mistake.
   const plan = agents.flatMap((agent) => planCalls(agent, scenarios, 1));
   if (plan.every(isOnChat)) checkChatCalls(plan);

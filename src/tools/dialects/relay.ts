@@ -1,5 +1,4 @@
 /** Passes a vendor's tool request on to the agent's own backend, so that we see the tool call and time it ourselves. */
-
 import { unwrapJson } from "../../input/json.js";
 import type { CallLog, ToolAnswer } from "../call-log.js";
 import { causeOf, type Exchanged, exchange } from "../exchange.js";

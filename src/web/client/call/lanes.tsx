@@ -1,5 +1,4 @@
 /** The timeline's lanes. Their marks are for the pointer: the panels below offer the same to the keyboard. */
-
 import type { ScaleLinear } from "d3-scale";
 import type { ComponentChildren } from "preact";
 import type { CallEvent } from "../../../call/record.js";

@@ -1,0 +1,30 @@
+/** Which failures a guess of the caller's could have caused. */
+import type { CallRecord } from "../call/record.js";
+import type { Assertion } from "../scenario/assertion.js";
+import { transcriptOf } from "./transcript.js";
+
+/** These ask for something that the caller has to help bring about. No guess excuses a breach of any other rule. */
+const RULES_THAT_NEED_THE_CALLER = [
+  "says",
+  "calls",
+  "order",
+  "sql",
+  "transferredTo",
+  "hungUpBy",
+  "digitsReceived",
+] as const;
+
+/** The caller's guesses from before `untilMs`, as indexes into the record's events, or `undefined` with none. */
+export function guessesBehind(
+  assertion: Assertion,
+  untilMs: number | undefined,
+  record: CallRecord,
+): number[] | undefined {
+  if (untilMs === undefined || !RULES_THAT_NEED_THE_CALLER.some((rule) => assertion[rule] !== undefined))
+    return undefined;
+  const { turns, unheard } = transcriptOf(record, "caller", "speech");
+  const guesses = [...turns.flatMap(({ stretches }) => stretches), ...unheard].filter(
+    ({ unsure, startMs }) => unsure && startMs < untilMs,
+  );
+  return guesses.length > 0 ? guesses.map(({ index }) => index).sort((a, b) => a - b) : undefined;
+}

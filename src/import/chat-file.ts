@@ -21,7 +21,7 @@ export async function* chatsIn(file: string): AsyncGenerator<CallRecord | InputE
 function textOf({ bytes }: Line): string {
   if (!bytes) throw new InputError(`is longer than the limit of ${MAX_LINE_MB} MB for a line`);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).normalize();
   } catch {
     throw new InputError("is not UTF-8 text; save the file as UTF-8");
   }

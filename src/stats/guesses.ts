@@ -16,7 +16,7 @@ export interface Guess {
   reply: string | undefined;
 }
 
-export const GUESS_NOTICE = "This miss is the caller's, not the agent's: it had to guess an answer.";
+export const GUESS_NOTICE = "This miss is the caller's, who had to guess an answer.";
 
 /** None, unless the call missed only for what these guesses could have caused. */
 export function guessesBehind(record: CallRecord): Guess[] {

@@ -100,12 +100,19 @@ describe("dialbench import", { concurrency: 2 }, () => {
   });
 
   test("a second import adds only what is new, under the folder's scenario", async (t) => {
-    const { run, load } = library(t, { "more.jsonl": linesOf(RENEWS, { ...WAIVES, id: "renews" }) });
+    const cafe = ["NFD", "NFC"].map((form) => ({ ...TALKS, id: "café".normalize(form) }));
+    const { run, load } = library(t, { "more.jsonl": linesOf(RENEWS, { ...WAIVES, id: "renews" }, ...cafe) });
     await run("import calls.jsonl --out run");
     assert.match((await run(GRADED)).stdout, /Imported 0 calls; 3 already in the folder/);
     const { json } = await run("import more.jsonl more.jsonl --out run --json");
-    assert.deepEqual(verdictsOf(await load()), ["renews pass", "waives fail", "talks pass", "renews fail"]);
-    assert.deepEqual([json.calls.attempted, json.attempts.redials], [4, 0]);
+    assert.deepEqual(verdictsOf(await load()), [
+      "renews pass",
+      "waives fail",
+      "talks pass",
+      "renews fail",
+      "café pass",
+    ]);
+    assert.deepEqual([json.calls.attempted, json.attempts.redials], [5, 0]);
   });
 
   test("leaves a folder of placed calls alone", async (t) => {

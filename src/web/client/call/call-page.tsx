@@ -51,7 +51,7 @@ export function CallPage({ view }: { view: CallView }) {
         notices={[
           record.end.detail,
           record.caller?.spoiled && `The simulated caller spoiled this call: ${record.caller.spoiled}`,
-          call.guesses.length > 0 && "This miss is the caller's, not the agent's: it had to guess an answer.",
+          call.guesses.length > 0 && "This miss is the caller's, who had to guess an answer.",
           record.harness?.disturbed && `dialbench disturbed this call: ${record.harness.disturbed}`,
           ...record.warnings,
         ]}

@@ -5,7 +5,7 @@ import { type CallRecord, isInText } from "../call/record.js";
 import type { Finding } from "../doctor/finding.js";
 import { failureOf } from "../record/tool-failure.js";
 import { verdictOf } from "../run/summary.js";
-import { GUESS_NOTICE, guessesBehind, guessLines } from "../stats/guesses.js";
+import { GUESS_NOTICE, guessesToMend, guessLines } from "../stats/guesses.js";
 import { isUnscored } from "../stats/outcome.js";
 import { lengthMsOf, messagesIn, placesOf } from "../stats/places.js";
 
@@ -104,7 +104,7 @@ export class Terminal {
     const unsure = events.flatMap((event, index) => (event.unsure ? index : []));
     if (unsure.length > 0) this.print(`      the caller was unsure of ${plural(unsure.length, "answer")}:`);
     unsure.forEach(cite);
-    const guesses = guessesBehind(record);
+    const guesses = guessesToMend(record);
     if (guesses.length > 0) this.print(`      ${this.#styled("yellow", GUESS_NOTICE)}`);
     for (const line of guesses.flatMap(guessLines)) this.print(`      ${printable(line)}`);
   }

@@ -1,7 +1,7 @@
 /** A suite for each agent, with a test for each scored call and each threshold. */
 import { create } from "xmlbuilder2";
 import type { CallEvent } from "../call/events.js";
-import { guessesBehind, guessLines } from "../stats/guesses.js";
+import { guessesToMend, guessLines } from "../stats/guesses.js";
 import { countOf, sum } from "../stats/numbers.js";
 import { isUnscored, missedByGuess } from "../stats/outcome.js";
 import { lengthMsOf, placesOf } from "../stats/places.js";
@@ -72,7 +72,7 @@ function caseOf(call: ExportedCall, agent: string, index: number): TestCase {
   const places = placesOf(record);
   const lines = [
     ...reasonsOf(record),
-    ...guessesBehind(record).flatMap((guess) => ["", ...guessLines(guess)]),
+    ...guessesToMend(record).flatMap((guess) => ["", ...guessLines(guess)]),
     "",
     `Call ${record.id}${record.source ? ` (${record.source.id} in ${record.source.file})` : ""}:`,
     ...record.events.flatMap((event, at) => lineOf(event, places[at])),

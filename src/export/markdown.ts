@@ -1,6 +1,6 @@
 /** A summary for a CI job's page or a pull request. It stays short however large the run. */
 import { millis, percent, range } from "../cli/figures.js";
-import { guessesBehind } from "../stats/guesses.js";
+import { guessesToMend } from "../stats/guesses.js";
 import { groupBy } from "../stats/numbers.js";
 import { isUnscored } from "../stats/outcome.js";
 import { CAUSE_TEXT } from "../web/causes.js";
@@ -121,7 +121,7 @@ function missesOf(run: ExportedRun): string[] {
 /** Repeats of a scenario tend to stumble on the same question, which is listed once. */
 function guessesOf({ records }: ExportedRun): string[] {
   const all = records.flatMap((record) =>
-    guessesBehind(record).map((guess) => ({ ...guess, id: record.scenario?.id })),
+    guessesToMend(record).map((guess) => ({ ...guess, id: record.scenario?.id })),
   );
   const distinct = [...new Map(all.map((guess) => [`${guess.id} ${guess.reply}`, guess])).values()];
   return [

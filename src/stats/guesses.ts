@@ -19,7 +19,7 @@ export interface Guess {
 export const GUESS_NOTICE = "This miss is the caller's, who had to guess an answer.";
 
 /** None, unless the call missed only for what these guesses could have caused. */
-export function guessesBehind(record: CallRecord): Guess[] {
+export function guessesToMend(record: CallRecord): Guess[] {
   if (!missedByGuess(record)) return [];
   const blamed = new Set(record.grade?.assertions.flatMap(({ guesses = [] }) => guesses));
   return record.events.flatMap((event, index) => {

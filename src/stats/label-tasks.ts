@@ -23,11 +23,11 @@ export function taskOf({ entry, record, verdicts }: GradedCall): LabelTask {
   const inOrder = [...record.events.entries()].sort(([, a], [, b]) => startOf(a) - startOf(b));
   const inText = isInText(record);
   const lines = [
-    ...(record.policy ? [`The agent's policy: ${record.policy}`] : []),
     ...(facts.length > 0 ? [`The caller's facts: ${facts.join(", ")}`] : []),
     ...inOrder.map(([index, event]) => `[${places[index]}] ${lineOf(event)}`),
     ...(inText ? [] : [`[${(record.end.atMs / 1000).toFixed(1)} s] ended by the ${record.end.by}`]),
     ...tables.map(([name, rows]) => `Table ${name} after the call: ${JSON.stringify(rows)}`),
+    ...(record.policy ? [`The agent's policy: ${record.policy}`] : []),
   ];
   const statements = [...verdicts.keys()].map((id) => {
     const assertion = scenario?.assertions.find((each) => each.id === id);

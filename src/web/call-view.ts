@@ -1,7 +1,7 @@
 import { type CallRecord, isInText } from "../call/record.js";
 import { messageOf } from "../errors.js";
 import { verdictOf } from "../run/summary.js";
-import { guessesBehind } from "../stats/guesses.js";
+import { guessesToMend } from "../stats/guesses.js";
 import { lengthMsOf, placesOf } from "../stats/places.js";
 import type { RunFile } from "../store/run-file.js";
 import { tableViews } from "./database-changes.js";
@@ -28,7 +28,7 @@ export async function callView(
     inText: isInText(whole),
     lengthMs: lengthMsOf(whole),
     places: placesOf(whole),
-    guesses: guessesBehind(whole),
+    guesses: guessesToMend(whole),
     scenario: run.scenarios.find(({ id }) => id === record.scenario?.id),
     audio: audioOf(recording),
   };

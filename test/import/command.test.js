@@ -47,7 +47,7 @@ describe("dialbench import", { concurrency: 2 }, () => {
     assert.equal((await run("compare run run --json")).json.candidate.calls, 3);
     await run("calibrate run --sample 3");
     const sheet = text("labels.csv");
-    assert.match(sheet, /policy: Never waive a fine\.\n\[turn 1\] caller: Please renew/);
+    assert.match(sheet, /\[turn 2\] agent: Please come to the desk\.\n.*policy: Never waive a fine/);
     assert.doesNotMatch(sheet, /\d s\]|ended by/);
     assert.match((await run("run rules.yaml --agent sip:a@127.0.0.1 --dry-run")).stderr, /caller: is missing/);
   });

@@ -22,7 +22,7 @@ export function Navigation({ route, run, home }: { route: Route; run: RunView | 
             <a href={hrefOf({ ...route, run: run.id, call: "" })}>{run.name}</a>
           </li>
         )}
-        {call && <li aria-current="page">{call.scenario ?? "call"}</li>}
+        {call && <li aria-current="page">{call.sourceId ?? call.scenario ?? "call"}</li>}
       </ol>
       {run && call && <Misses route={{ ...route, run: run.id }} run={run} call={call} />}
     </nav>
@@ -31,7 +31,7 @@ export function Navigation({ route, run, home }: { route: Route; run: RunView | 
 
 /** Steps through the run's misses without going back to its page. */
 function Misses({ route, run, call }: { route: Route; run: RunView; call: CallRow }) {
-  const missed = ({ verdict }: CallRow) => verdict !== "pass";
+  const missed = ({ cause }: CallRow) => cause !== null;
   const at = run.calls.indexOf(call);
   const earlier = run.calls.slice(0, at).filter(missed);
   const later = run.calls.slice(at + 1).filter(missed);

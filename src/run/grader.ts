@@ -7,16 +7,20 @@ import { applyJudge } from "../judge/judge.js";
 import type { ChatModel } from "../model/open.js";
 import type { RunFile, StoredScenario } from "../store/run-file.js";
 import type { Databases } from "../tools/databases.js";
+import { StateReader } from "../tools/state-reader.js";
 
 export class RunGrader {
   /** Agents of which some call has shown that their tool calls reach us. */
   readonly #reporting = new Set<string>();
+  readonly #states: StateReader;
 
   constructor(
     private readonly run: Pick<RunFile, "packs" | "scenarios" | "settings">,
-    private readonly databases: () => Promise<Databases>,
+    databases: () => Promise<Databases>,
     private readonly judge?: ChatModel,
-  ) {}
+  ) {
+    this.#states = new StateReader(databases);
+  }
 
   /** Takes note of what a call shows about its agent, for the grading of the others. */
   witness(record: CallRecord): void {
@@ -45,13 +49,7 @@ export class RunGrader {
       {
         toolCallsReachUs,
         toolTimeUncertaintyMs: this.run.settings.toolTimeUncertaintyMs,
-        query:
-          schema && database
-            ? async (sql) => {
-                const restored = await (await this.databases()).restore(schema, database);
-                return restored.query(sql).finally(() => restored.drop());
-              }
-            : undefined,
+        query: schema && database ? (sql) => this.#states.query(schema, database, sql) : undefined,
       },
     );
     if (!this.judge || !scenario) return byRules;

@@ -15,6 +15,12 @@ import { contentOf, type PlannedCall } from "./plan.js";
 import { attemptsAt, checkResumable, nextAttempt } from "./resume.js";
 import { summarise, verdictOf } from "./summary.js";
 
+/**
+ * `run.json` is summed up from every record, which would take most of a long run's time if each call did it. It is
+ * written again when the records have grown by this share. The records are what a resumed run goes by.
+ */
+const GROWTH_BETWEEN_SAVES = 0.02;
+
 export interface RunSettings extends CallTiming {
   concurrency: number;
   /** How often a call that the caller spoiled is placed again. */
@@ -73,6 +79,8 @@ class Run {
   readonly #spent = new AbortController();
   readonly #meter: Meter | undefined;
   readonly #signal: AbortSignal;
+  /** How many records `run.json` does not count yet. */
+  #unsaved = 0;
 
   constructor(
     plan: readonly PlannedCall[],
@@ -148,7 +156,7 @@ class Run {
       await this.#grade(record);
       if (record.grade) http.metrics.callGraded(record.grade, record, call.scenario);
       attempts.push(record);
-      await this.#save();
+      if (++this.#unsaved >= this.#file.summary.attempts.total * GROWTH_BETWEEN_SAVES) await this.#save();
       observer.onRecord(call, record);
     }
   }
@@ -166,6 +174,7 @@ class Run {
   #save(): Promise<void> {
     const { scenarios, settings, status } = this.#file;
     const { prices, http } = this.context;
+    this.#unsaved = 0;
     this.#file.strayEvents = (this.context.earlier?.run.strayEvents ?? 0) + http.desk.strays.count;
     this.#file.summary = summarise(this.#records, scenarios, { ...settings, prices, intervals: status !== "running" });
     return this.context.store.saveRun(this.#file);

@@ -8,7 +8,7 @@ import type { DatabaseAccess, Engine } from "./engine.js";
 import { checkRoleKept, dropSchema, enterSchema } from "./schemas.js";
 import { SqlError } from "./sql-error.js";
 import { isQuery, splitStatements } from "./sql-text.js";
-import { readTables } from "./tables.js";
+import { readTables, replaceRows } from "./tables.js";
 import { prepareSteps, Refusal, runSteps } from "./tool-sql.js";
 import { type Row, type Transaction, transact } from "./transaction.js";
 
@@ -18,6 +18,8 @@ export interface CallDatabase {
   /** One statement, read-only. */
   query(sql: string): Promise<Row[]>;
   snapshot(): Promise<DatabaseState>;
+  /** Makes the tables hold what `snapshot` returned, and nothing else. */
+  replaceRows(state: DatabaseState): Promise<void>;
   /** Prepares the tool's SQL without running it. */
   checkTool(tool: ToolDefinition): Promise<void>;
   /** For an agent that runs its own SQL. Close the access before dropping the database. */
@@ -85,6 +87,10 @@ export class SchemaDatabase implements CallDatabase {
 
   snapshot(): Promise<DatabaseState> {
     return this.transact(readTables);
+  }
+
+  replaceRows(state: DatabaseState): Promise<void> {
+    return this.transact((transaction) => replaceRows(transaction, state));
   }
 
   checkTool(tool: ToolDefinition): Promise<void> {

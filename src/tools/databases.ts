@@ -57,7 +57,11 @@ class EngineDatabases implements Databases {
   }
 
   create({ schema, seeds }: { schema: string; seeds: Seed[] }): Promise<CallDatabase> {
-    const fills = seeds.map<Fill>((seed, index) => (transaction) => runSeed(transaction, seed, index));
+    const fills = seeds.flatMap<Fill>((seed, index) =>
+      typeof seed === "object" && Object.keys(seed).length === 0
+        ? []
+        : (transaction) => runSeed(transaction, seed, index),
+    );
     return this.#track(schema, fills);
   }
 

@@ -18,8 +18,14 @@ export interface Fault {
 
 export type Outcome = TextResult | { fault: Fault };
 
-/** Runs one statement. Rejects, with a HarnessError, only when the engine itself has failed. */
-export type Execute = (sql: string, values: Cell[]) => Promise<Outcome>;
+/**
+ * Runs one statement, or a list of statements that take no values, up to the first fault. The outcome is that of the
+ * last one run. Rejects, with a HarnessError, only when the engine itself has failed.
+ */
+export type Execute = (sql: Statements, values: Cell[]) => Promise<Outcome>;
+
+/** A list reaches PGlite's process in one message, and the messages cost more than most statements do. */
+export type Statements = string | readonly string[];
 
 /** A way into one call's database for another process. */
 export interface DatabaseAccess {

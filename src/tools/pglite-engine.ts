@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { type BirpcReturn, createBirpc } from "birpc";
 import pLimit from "p-limit";
 import { HarnessError, messageOf } from "../errors.js";
-import type { Cell, Engine, Outcome } from "./engine.js";
+import type { Cell, Engine, Outcome, Statements } from "./engine.js";
 import { openGateway } from "./pglite-gateway.js";
 import type { PgliteFunctions } from "./pglite-process.js";
 
@@ -42,7 +42,7 @@ class PgliteProcess {
   }
 
   /** PGlite ignores `statement_timeout`: ending the process is the only way to stop a statement. */
-  execute(sql: string, values: Cell[], timeoutMs: number): Promise<Outcome> {
+  execute(sql: Statements, values: Cell[], timeoutMs: number): Promise<Outcome> {
     const fault = { message: "canceling statement due to statement timeout", code: QUERY_CANCELED };
     return this.#within(timeoutMs, this.#rpc.execute(sql, values), { fault });
   }

@@ -1,5 +1,6 @@
 /** The child process that holds PGlite. SQL runs on a worker, so that runaway SQL cannot outlive the parent. */
 import { isMainThread, type MessagePort, parentPort, Worker } from "node:worker_threads";
+import type { Results } from "@electric-sql/pglite";
 import { createBirpc } from "birpc";
 import { type Cell, type Execute, faultOf } from "./engine.js";
 
@@ -38,8 +39,10 @@ async function startPglite(): Promise<Omit<PgliteFunctions, "start">> {
   } as const;
   const execute: Execute = async (sql, values) => {
     try {
-      const { fields, rows } = await database.query<Cell[]>(sql, values, options);
-      return { fields, rows };
+      let last: Results | undefined;
+      if (typeof sql === "string") last = await database.query(sql, values, options);
+      else for (const statement of sql) [last] = await database.exec(statement, options);
+      return { fields: last?.fields ?? [], rows: (last?.rows ?? []) as Cell[][] };
     } catch (error) {
       if (error instanceof messages.DatabaseError) return faultOf(error);
       throw error;

@@ -3,7 +3,7 @@ import { isIPv6 } from "node:net";
 import pLimit from "p-limit";
 import pg from "pg";
 import { HarnessError, InputError } from "../errors.js";
-import { type Cell, type Engine, type Execute, faultOf } from "./engine.js";
+import { type Cell, type Engine, type Execute, faultOf, type TextResult } from "./engine.js";
 import { causeOf } from "./exchange.js";
 import { transact } from "./transaction.js";
 
@@ -111,11 +111,12 @@ async function use<T>(
 ): Promise<T> {
   let broken: HarnessError | undefined;
   try {
-    return await work(async (text, values) => {
+    return await work(async (sql, values) => {
       if (broken) throw broken;
       try {
-        const { fields, rows } = await client.query<Cell[]>({ text, values, rowMode: "array" });
-        return { fields, rows };
+        let last: TextResult = { fields: [], rows: [] };
+        for (const text of [sql].flat()) last = await client.query<Cell[]>({ text, values, rowMode: "array" });
+        return { fields: last.fields, rows: last.rows };
       } catch (error) {
         if (error instanceof pg.DatabaseError && !SERVER_TROUBLE.test(error.code ?? "")) return faultOf(error);
         broken = new HarnessError(`PostgreSQL failed: ${causeOf(error)}`);

@@ -14,9 +14,11 @@ export const newSchemaName = (): string => `dialbench_call_${nowS()}_${randomByt
 
 export function createSchema(engine: Engine, name: string): Promise<void> {
   return transact(engine, async (transaction) => {
-    await transaction.own(`create role ${name} ${engine.loginFor(name)}`);
-    await transaction.own(`grant ${name} to current_user`);
-    await transaction.own(`create schema ${name} authorization ${name}`);
+    await transaction.own([
+      `create role ${name} ${engine.loginFor(name)}`,
+      `grant ${name} to current_user`,
+      `create schema ${name} authorization ${name}`,
+    ]);
   });
 }
 
@@ -44,8 +46,7 @@ export function dropSchema(engine: Engine, name: string): Promise<void> {
     // Two processes may find the same abandoned schema.
     await transaction.own("select pg_advisory_xact_lock(hashtext($1))::text", [name]);
     if (!(await exists(transaction, name))) return;
-    await transaction.own(`drop owned by ${name} cascade`);
-    await transaction.own(`drop role ${name}`);
+    await transaction.own([`drop owned by ${name} cascade`, `drop role ${name}`]);
   });
 }
 

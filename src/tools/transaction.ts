@@ -1,5 +1,5 @@
 import { HarnessError } from "../errors.js";
-import type { Cell, Engine, Execute, Fault, TextResult } from "./engine.js";
+import type { Cell, Engine, Execute, Fault, Statements, TextResult } from "./engine.js";
 import { SqlError, type SqlPlace } from "./sql-error.js";
 import { countLineBreaks } from "./sql-text.js";
 import { decoderFor, isKnownType } from "./values.js";
@@ -29,11 +29,11 @@ export class Transaction {
   }
 
   /** Runs our own SQL, whose failure is no mistake of the user's. */
-  async own<Shape = Row>(sql: string, values: Cell[] = []): Promise<Shape[]> {
+  async own<Shape = Row>(sql: Statements, values: Cell[] = []): Promise<Shape[]> {
     return (await this.#decode(await this.#ownText(sql, values))) as Shape[];
   }
 
-  async #ownText(sql: string, values: Cell[]): Promise<TextResult> {
+  async #ownText(sql: Statements, values: Cell[]): Promise<TextResult> {
     const outcome = await this.#execute(sql, values);
     if ("fault" in outcome) throw new HarnessError(`the database failed: ${outcome.fault.message}`);
     return outcome;
@@ -68,19 +68,14 @@ function sqlError({ message, code, detail, position }: Fault, sql: string, place
 export function transact<T>(engine: Engine, work: (transaction: Transaction) => Promise<T>, role?: string): Promise<T> {
   return engine.withConnection(async (execute) => {
     const transaction = new Transaction(execute);
-    await transaction.own("begin");
     try {
-      await transaction.own(SETTINGS);
+      await transaction.own(["begin", SETTINGS]);
       const result = await work(transaction);
-      await transaction.own("commit");
-      await transaction.own("discard all");
+      await transaction.own(["commit", "discard all"]);
       return result;
     } catch (error) {
       // A connection too broken for this is thrown away by its engine, and the first error says more.
-      await transaction
-        .own("rollback")
-        .then(() => transaction.own("discard all"))
-        .catch(() => {});
+      await transaction.own(["rollback", "discard all"]).catch(() => {});
       throw error;
     }
   }, role);

@@ -30,7 +30,7 @@ assertions: [{ id: refuses, neverCalls: book_table }]
     calls.map(({ verdict }) => verdict),
     ["pass", "pass"],
   );
-  const path = `/v1/runs/${body.id}/calls/${calls[0].id}`;
+  const path = `/v1/calls/${calls[0].id}`;
   const record = await server.get(path);
   assert.deepEqual([record.connection.line, record.toolsWired], ["chat", "report"]);
   assert.equal((await server.raw(`${path}/audio`)).status, 404);

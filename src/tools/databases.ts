@@ -1,4 +1,5 @@
 /** Gives each call a database of its own, on PGlite or on a PostgreSQL server. */
+import { createHash } from "node:crypto";
 import type { DatabaseState } from "../call/record.js";
 import { HarnessError } from "../errors.js";
 import { type CallDatabase, SchemaDatabase } from "./call-database.js";
@@ -50,19 +51,27 @@ class EngineDatabases implements Databases {
   readonly #engine: Engine;
   readonly #open = new Set<CallDatabase>();
   readonly #building = new Set<Promise<unknown>>();
+  /** Hashes of the schemas and seeds from which a database has been made. */
+  readonly #proven = new Set<string>();
   #closed: Promise<void> | undefined;
 
   constructor(engine: Engine) {
     this.#engine = engine;
   }
 
-  create({ schema, seeds }: { schema: string; seeds: Seed[] }): Promise<CallDatabase> {
+  async create({ schema, seeds }: { schema: string; seeds: Seed[] }): Promise<CallDatabase> {
+    const hash = createHash("sha256")
+      .update(JSON.stringify([schema, seeds]))
+      .digest("hex");
+    const isProven = this.#proven.has(hash);
     const fills = seeds.flatMap<Fill>((seed, index) =>
       typeof seed === "object" && Object.keys(seed).length === 0
         ? []
-        : (transaction) => runSeed(transaction, seed, index),
+        : (transaction) => runSeed(transaction, seed, index, isProven),
     );
-    return this.#track(schema, fills);
+    const database = await this.#track(schema, fills);
+    this.#proven.add(hash);
+    return database;
   }
 
   restore(schema: string, state: DatabaseState): Promise<CallDatabase> {

@@ -24,7 +24,8 @@ export async function runScript(transaction: Transaction, sql: string, source: S
   await checkConstraints(transaction, { source });
 }
 
-export async function runSeed(transaction: Transaction, seed: Seed, index: number): Promise<void> {
+/** `isProven`: this seed has run on this schema before, and changed only rows. */
+export async function runSeed(transaction: Transaction, seed: Seed, index: number, isProven: boolean): Promise<void> {
   const source = { kind: "seed", index } as const;
   // 01/02/2024 is January to some and February to others, so it is refused rather than guessed.
   await transaction.run("set local datestyle = 'ISO, YMD'", [], { source });
@@ -32,6 +33,7 @@ export async function runSeed(transaction: Transaction, seed: Seed, index: numbe
     await insertRows(transaction, seed, source);
     return checkConstraints(transaction, { source });
   }
+  if (isProven) return runScript(transaction, seed, source);
   // Grading rebuilds the tables from the schema alone.
   const before = JSON.stringify(await listTables(transaction));
   await runScript(transaction, seed, source);

@@ -109,7 +109,7 @@ for (const [platform, vendor] of Object.entries(vendors)) {
         [card, "It is down.", "post-call"],
       );
 
-      const toolCalls = toolCallsOf(log.events, 250);
+      const toolCalls = toolCallsOf({ connection: { line: "sip" }, events: log.events }, 250);
       const order = (...names) =>
         gradeOrder(
           names.map((name) => ({ tool: name })),

@@ -1,30 +1,75 @@
-/** The share of agents' wordings that the scripted caller answers rightly. Usage: caller.js [SET] [--misses] [--rules-only] */
+/**
+ * The share of agents' turns that a caller answers rightly.
+ *
+ * Usage: caller.js [FILE.jsonl | development | held-out] [--domains REGEX] [--except REGEX] [--sample N]
+ *                  [--caller MODEL] [--when-unsure MODEL] [--as-recognised] [--rules-only] [--misses]
+ * A file holds one turn a line: `says`, `facts`, `expect`, `keys` and `domain`. The named sets are our own wordings.
+ */
 import { parseArgs } from "node:util";
-import { Meaning } from "#src/caller/meaning";
+import { Meaning } from "#src/language/index";
+import { openModel } from "#src/model/open";
 import { openSpeech } from "#src/speech/open";
-import { isRight, react, readWordings } from "./caller/score.js";
+import { isRight, react, readTurns } from "./caller/score.js";
+import { evenSample, percent } from "./support/figures.js";
 
+const [flag, text] = [{ type: "boolean" }, { type: "string" }];
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { misses: { type: "boolean" }, "rules-only": { type: "boolean" } },
+  options: {
+    ...{ domains: text, except: text, sample: text, caller: text, "when-unsure": text },
+    ...{ "as-recognised": flag, "rules-only": flag, misses: flag },
+  },
 });
-const speech = await openSpeech({ meaning: !values["rules-only"] });
-const meaning = speech.embedder && new Meaning(speech.embedder);
+const inDomain = ({ domain = "" }) =>
+  new RegExp(values.domains ?? "").test(domain) && !(values.except && new RegExp(values.except).test(domain));
+const turns = evenSample(
+  readTurns(positionals[0] ?? "held-out").filter(inDomain),
+  values.sample,
+  ({ expect }) => expect,
+);
+if (turns.length === 0) throw new Error("no turn is in these domains");
+
+/** The least that a recogniser gives: no capitals, and no punctuation but that inside a number. */
+const asRecognised = (says) =>
+  says
+    .toLowerCase()
+    .replace(/[?!]|[.,:;](?!\d)/g, " ")
+    .replace(/ +/g, " ");
+
+const speech = await openSpeech({ meaning: !values["rules-only"] && !values.caller });
+const players = {
+  meaning: speech.embedder && new Meaning(speech.embedder),
+  model: values.caller && openModel(values.caller),
+  adviser: values["when-unsure"] && openModel(values["when-unsure"]),
+};
+await react(turns[0], players);
 
 const tally = {};
-for (const wording of readWordings(positionals[0] ?? "held-out")) {
-  const said = await react(wording, meaning);
-  const right = isRight(wording, said);
-  for (const kind of [wording.expect, "all"]) {
-    tally[kind] ??= { wordings: 0, right: 0 };
-    tally[kind].wordings++;
+const times = [];
+for (const turn of turns) {
+  const says = values["as-recognised"] ? asRecognised(turn.says) : turn.says;
+  const { said, unsure, tookMs } = await react({ ...turn, says }, players);
+  const right = isRight(turn, said);
+  times.push(tookMs);
+  for (const kind of [turn.expect, "all"]) {
+    tally[kind] ??= { turns: 0, right: 0, unsure: 0, "wrong, not unsure": 0 };
+    tally[kind].turns++;
     tally[kind].right += Number(right);
+    tally[kind].unsure += Number(unsure);
+    tally[kind]["wrong, not unsure"] += Number(!right && !unsure);
   }
   if (values.misses && !right)
-    console.log(`${wording.says}\n  ${wording.expect} ${wording.facts ?? wording.anyOf ?? ""} → ${said}`);
+    console.log(`${says}\n  ${turn.expect} ${turn.keys} → ${said}${unsure ? " (unsure)" : ""}`);
 }
 await speech.close();
 
 const { all, ...kinds } = tally;
-console.table(kinds);
-console.log(`${all.right} of ${all.wordings} answered rightly: ${((100 * all.right) / all.wordings).toFixed(1)}%`);
+const timeAt = (share) => times.sort((a, b) => a - b)[Math.floor(share * (times.length - 1))].toFixed(1);
+console.table(
+  Object.fromEntries(
+    Object.entries(kinds).map(([kind, row]) => [kind, { ...row, share: percent(row.right, row.turns) }]),
+  ),
+);
+console.log(`${all.right} of ${all.turns} answered rightly: ${percent(all.right, all.turns)}`);
+console.log(`Wrong and not marked unsure: ${percent(all["wrong, not unsure"], all.turns)}`);
+console.log(`Time to decide: ${timeAt(0.5)} ms at the median, ${timeAt(0.99)} ms at p99`);

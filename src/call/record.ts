@@ -41,6 +41,8 @@ const grade = z.looseObject({
   gradedAt: z.string(),
   /** The judge that took part, if one did. */
   judge: usage.optional(),
+  /** The model that was asked about what the rules were unsure of, if one was named. */
+  adviser: usage.optional(),
   assertions: z.array(assertionGrade),
 });
 

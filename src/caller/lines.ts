@@ -1,34 +1,96 @@
 /** The scripted caller's own words. Each is a whole sentence: a recogniser often mishears a lone "Yes." */
-import { dictated } from "../language/index.js";
-import type { Topic } from "./topics.js";
+import type { Fact } from "./facts.js";
+import { isYesOrNo } from "./ground.js";
+
+import type { Knowledge } from "./knowledge.js";
 
 export const LINES = {
   confirm: "Yes, that's right.",
+  deny: "No, that's not the case.",
   agree: "Yes please, go ahead.",
   decline: "No, please don't do that.",
   unknown: "I'm sorry, I don't have that.",
-  unsure: "I'm sorry, I'm not sure.",
+  doubt: "I don't think so.",
+  cannotTell: "I'm not sure about that.",
   notHeard: "Sorry, could you say that again?",
   stillThere: "Hello, are you still there?",
   nothingElse: "No, that's all. Thank you, goodbye.",
   goodbye: "Thank you, goodbye.",
 } as const;
 
-export function tell(topics: readonly Topic[], spelt = false): string {
-  return topics
-    .map(({ label, kind, fact }) => {
-      const written = fact?.value.replace(/[.!?]$/, "") ?? "";
-      const value = kind === "address" ? dictated(written) : written;
-      const line = label.endsWith("digits") ? `The ${label} are ${value}.` : `My ${label} is ${value}.`;
-      return spelt && kind === "name" ? `${line} That's ${spell(value)}` : line;
-    })
-    .join(" ");
+/** A fact, with the words in which the caller gives it now. */
+export interface Told {
+  fact: Fact;
+  value: string;
 }
 
-export function correct(topics: readonly Topic[]): string {
-  return `No, that's not right. ${tell(topics)}`;
+/** The caller's best option that has not been refused. */
+export function toldOf(fact: Fact, { refused }: Knowledge): Told {
+  const option = fact.options[fact.unsettled ? 0 : (refused.get(fact.key) ?? 0)] ?? fact.options[0];
+  return { fact, value: option?.text.replace(/(?<!\.\p{L})[.!?]$/u, "") ?? "" };
 }
 
-function spell(name: string): string {
-  return (name.toUpperCase().match(/\p{L}+/gu) ?? []).map((word) => `${[...word].join(", ")}.`).join(" ");
+const WISH = /\b(?:like|want|wish|prefer\w*|works?|suits?|looking|hoping|best|mind)\b/;
+/** Keys that say who the caller is. */
+const ROLE = /\b(?:relation\w*|role)\b/;
+
+const asObject = (value: string) =>
+  /^(?:after|before|between|under|over|by|from)\b/i.test(value) ? `something ${value}` : value;
+const isPlural = (label: string) => /digits$/.test(label);
+const stated = (subject: string, { fact, value }: Told) =>
+  `${subject} ${fact.label} ${isPlural(fact.label) ? "are" : "is"} ${value}.`;
+const isSlot = ([day, time, third]: readonly Told[]) =>
+  !third && !day?.fact.known && day?.fact.kinds.join() === "date" && time?.fact.kinds.join() === "time";
+const dayFirst = (told: readonly Told[]) =>
+  told.toSorted((a, b) => Number(b.fact.kinds.includes("date")) - Number(a.fact.kinds.includes("date")));
+const slot = ([day, time]: readonly Told[]) =>
+  `${day?.value} ${time?.fact.options[0]?.parts.every((part) => "kind" in part) && !/^at /.test(time.value) ? "at " : ""}${time?.value}`;
+
+/** `question` is in normal form. One fact is given as people answer, and several each with its name. */
+export function tell(told: readonly Told[], question: string): string {
+  const lead = WISH.test(question) ? "I'd like" : "That would be";
+  if (isSlot(dayFirst(told))) return `${lead} ${slot(dayFirst(told))}.`;
+  return told.map((each) => sentenceFor(each, question, told.length === 1 ? lead : undefined)).join(" ");
+}
+
+function sentenceFor(told: Told, question: string, lead: string | undefined): string {
+  const { fact, value } = told;
+  if (fact.known) return stated(isPlural(fact.label) ? "The" : "My", told);
+  if (isYesOrNo(fact) && value.length <= 5)
+    return `As for ${fact.label}, the answer is ${/^(?:yes|true)/i.test(value) ? "yes" : "no"}.`;
+  if (ROLE.test(fact.label)) return `I'm ${/^(?:my|the|an?|his|her|their|self)\b/i.test(value) ? "" : "the "}${value}.`;
+  if (/^I\b/.test(value)) return `${value}.`;
+  if (question.includes(`your ${fact.label}`)) return stated("My", told);
+  if (lead)
+    return `${fact.kinds.includes("place") || fact.kinds.includes("person") ? "That would be" : lead} ${asObject(value)}.`;
+  const way = /^(from|to) /.exec(fact.label)?.[1];
+  return way ? `It's ${way} ${value}.` : stated("The", told);
+}
+
+export function correct(told: readonly Told[]): string {
+  const inOrder = dayFirst(told);
+  if (isSlot(inOrder)) return `No, it should be ${slot(inOrder)}.`;
+  const [only, second] = told;
+  return only && !second && !only.fact.known
+    ? `No, it should be ${only.value}.`
+    : `No, that's not right. ${tell(told, "")}`;
+}
+
+/** For an offer that is not what the caller came for. */
+export function prefer(told: readonly Told[]): string {
+  const inOrder = dayFirst(told);
+  return `Actually, I'd like ${isSlot(inOrder) ? slot(inOrder) : told.map(({ value }) => asObject(value)).join(" and ")}.`;
+}
+
+/** For a list of which every item has been refused. */
+export const insist = ({ options }: Fact) =>
+  `No, I'm sorry, it has to be ${options.map(({ text }) => text).join(" or ")}.`;
+
+export const choose = (words: string) => `I'd like ${words}, please.`;
+
+export const lack = (label: string) => `I don't have the ${label}.`;
+
+export function spell(text: string): string {
+  const words = text.toUpperCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  return `That's ${words.map((word) => `${[...word].join(", ")}.`).join(" ")}`;
 }

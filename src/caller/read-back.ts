@@ -1,109 +1,276 @@
-/** Checks the values that an agent reads back against the caller's facts. */
-import { digitRuns, findPhrase, spokenWords } from "../language/index.js";
-import { datesIn, isSameDate, withoutDates } from "./dates.js";
-import type { Topic } from "./topics.js";
+/** Checks what an agent's turn says against the caller's facts. */
+import {
+  type Clause,
+  compare,
+  digitRuns,
+  type Found,
+  findPhrase,
+  holdsTerm,
+  overlaps,
+  type Reading,
+  type Span,
+  termsOf,
+  type Value,
+  valuesIn,
+} from "../language/index.js";
+import { countsPeople, type Fact, has, kindOf, type Option, suits } from "./facts.js";
+import type { Knowledge } from "./knowledge.js";
+import { checkName, misspells } from "./name-check.js";
+
+export interface Mistake {
+  fact: Fact;
+  /** False where what was said may be about something else. */
+  sure: boolean;
+  spelled?: boolean;
+}
 
 export interface ReadBack {
-  right: Topic[];
-  wrong: Topic[];
+  right: Fact[];
+  wrong: Mistake[];
+  /** Values that are no fact, but that the caller has said or agreed to. */
+  familiar: Found[];
+  /** Values that the caller knows nothing of. */
+  strange: Found[];
 }
 
-const STREET =
-  /\b\d+ (?:[a-z]+ ){1,3}(?:street|road|avenue|lane|drive|court|row|way|place|boulevard|terrace|close|crescent|circle|square|parkway|highway|trail)\b/;
-const EMAIL = /\bat (?:\w+ ){1,3}dot \w+/;
-/** Leads up to a name: the word after it is one, unless it is among `NO_NAME`. */
-const NAMING =
-  /\b(?:(?:speaking|talking|chatting) (?:with|to)|(?<!my )name (?:is|as|of|down as|here is|on file is|on the \w+ is)|(?:have|got) you (?:down )?as|you(?: are|['’]re)|is this|under|mrs?\.?|ms\.?|miss|mister) (\p{L}+)/giu;
-const NO_NAME =
-  /^(?:the|an?|and|or|your|that|this|it|still|correct|right|all|not|in|at|on|to|for|today|please|happy|sure|ok|okay|about|what|someone|one|\w+ed|\w+ing)$/i;
-/** What may follow a first name that stands alone. Anything else is taken for a surname. */
-const AFTER_FIRST_NAME =
-  /^\W*$|^[,.?!]|^ (?:is|and|right|correct|yes|today|at|from|with|on|so|i|did|have|the|your|that)\b/i;
-const NEW_THING = /\b(?:new|replacement|reference|confirmation|case|ticket|extension)\b[^.?!]*$|[$£€]$/i;
+/** Before a value, these make it the agent's own news, and no detail of the caller's. */
+const NEWS = {
+  amountOrCode:
+    /\b(?:new|replacement|reference|confirmation|case|ticket|extension|fee|charge|total|balance)\b(?:\W+\w+){0,3}\W*$/i,
+  moment:
+    /\b(?:(?:are|is|we|'re) open|opens|closes?|closed|call (?:us|back)|within|expires?|currently|existing)\b(?:\W+\w+){0,3}\W*$/i,
+};
+const UNITS = termsOf("minutes hours days weeks months years percent miles business working stars");
+const COUNTS_ALIKE = 0.4;
 
-/** `expected` are the topics that the turn names or the caller has just given; a stray number belongs to no other. */
-export async function checkReadBack(
-  turn: string,
-  topics: readonly Topic[],
-  expected: readonly Topic[],
-): Promise<ReadBack> {
-  const readBack: ReadBack = { right: [], wrong: [] };
-  const known = topics.flatMap((topic) => (topic.fact ? [{ topic, value: topic.fact.value }] : []));
-  const verdicts = await Promise.all(known.map(({ topic, value }) => check(turn, topic, value)));
-  const rightOnes = known.filter((_, index) => verdicts[index] === "right").map(({ topic }) => topic);
-  for (const [index, { topic }] of known.entries()) {
-    const verdict = verdicts[index];
+export async function checkReadBack(reading: Reading, knowledge: Knowledge): Promise<ReadBack> {
+  const { text, clauses } = reading;
+  const facts = knowledge.facts.filter(has);
+  const isRefused = (span: Span) => clauses.some((clause) => clause.act === "refuses" && overlaps(clause, span));
+  const result: ReadBack = { right: [], wrong: [], familiar: [], strange: [] };
+  let values = reading.values.filter((value) => !isRefused(value));
+
+  for (const fact of facts) {
+    const spans = (await spansOf(fact, text)).filter((span) => !isRefused(span));
+    values = values.filter((value) => !spans.some((span) => overlaps(span, value)));
+    if (spans.length > 0) result.right.push(fact);
+  }
+  // Each value stands for one fact, so that two dates that should differ cannot both be matched by one.
+  const matched = new Set<Found>();
+  for (const fact of facts.filter((each) => !result.right.includes(each))) {
+    const fitting = values.filter((value) => isRight(value, fact, knowledge));
+    const kinds = new Set(fact.options[0]?.parts.map(kindOf));
+    const unused = [...kinds].flatMap(
+      (kind) => fitting.find((value) => !matched.has(value) && (kinds.size === 1 || kindOf(value) === kind)) ?? [],
+    );
+    const unsaid = [...kinds].filter((kind) => !unused.some((value) => kindOf(value) === kind));
+    const isContradicted = kinds.size > 1 && values.some((value) => unsaid.includes(kindOf(value)));
+    for (const value of unused) matched.add(value);
+    if (unused.length > 0 && !isContradicted) result.right.push(fact);
+  }
+
+  const own = [...knowledge.said.flatMap((line) => valuesIn(line, knowledge)), ...knowledge.agreed];
+  for (const value of values.filter(
+    (each) => !matched.has(each) && !result.right.some((fact) => isRight(each, fact, knowledge)),
+  )) {
+    const isAmong = (list: readonly Value[]) =>
+      list.some((each) => /same|partial/.test(compare(value, each, knowledge)));
+    const open = facts.filter(
+      (fact) => !result.right.includes(fact) && !result.wrong.some((wrong) => wrong.fact === fact),
+    );
+    const mistake = isAmong(knowledge.agreed) ? undefined : await mistakeIn(value, reading, open, knowledge);
+    // A day that the caller spoke of, such as that of a booking to be moved, is not a wrong one.
+    if (mistake && !(isAmong(own) && kindOf(value) !== "reference")) result.wrong.push(mistake);
+    else (isAmong(own) ? result.familiar : result.strange).push(value);
+  }
+  await checkWords(reading, facts, knowledge, result);
+  return result;
+}
+
+const isWords = ({ parts }: Option) =>
+  parts.length === 0 || parts.some((part) => "kind" in part && (part.kind === "address" || part.kind === "email"));
+
+/** Where a fact that is words was said. An address is known by its street. */
+async function spansOf({ options }: Fact, text: string): Promise<Span[]> {
+  const phrases = options
+    .filter(isWords)
+    .flatMap(({ text: written }) =>
+      /^(?:yes|no|true|false)$/i.test(written) ? [] : [written, written.split(",")[0] ?? written],
+    );
+  return (await Promise.all([...new Set(phrases)].map((phrase) => findPhrase(text, phrase)))).flat();
+}
+
+function isRight(value: Found, { options }: Fact, knowledge: Knowledge): boolean {
+  const digits = value.kind === "number" ? value.groups.join("") : "";
+  return options.some((option) => {
+    const own = digitRuns(option.text).join("");
+    const isLong = own.length >= 7 && option.parts.every((part) => "groups" in part);
+    // A long number is often read back by its end, or with its country code.
+    if (
+      isLong &&
+      digits.length >= 3 &&
+      (own.endsWith(digits) || (digits.endsWith(own) && digits.length - own.length <= 3))
+    )
+      return true;
+    const isBare = value.kind === "number" && !option.parts.some((part) => "groups" in part || "of" in part);
+    return (
+      suits(value, option, knowledge) === true &&
+      !(isBare && value.groups.length === 1 && kindOf(option.parts[0] ?? value) === "time")
+    );
+  });
+}
+
+/** The fact of which this value is a wrong form, if any. */
+async function mistakeIn(
+  value: Found,
+  reading: Reading,
+  facts: readonly Fact[],
+  knowledge: Knowledge,
+): Promise<Mistake | undefined> {
+  const clause = reading.clauses.find((each) => overlaps(each, value));
+  const before = reading.text.slice(clause?.start ?? 0, value.start);
+  const nearby = termsOf(before).slice(-5);
+  const isNamed = ({ descriptions }: Fact) =>
+    descriptions.some((each) => termsOf(each).some((term) => holdsTerm(nearby, term)));
+  const isExpected = (fact: Fact) => knowledge.justGiven.includes(fact) || isNamed(fact);
+  const candidates = facts
+    .filter((fact) => fact.options.some((option) => couldBeMistaken(value, option, isExpected(fact), knowledge)))
+    .filter(
+      (fact) => fact.known?.label !== "date of birth" || isBirthDate(value, clause, knowledge.justGiven.includes(fact)),
+    )
+    .sort((a, b) => Number(isExpected(b)) - Number(isExpected(a)) || Number(!!b.known) - Number(!!a.known));
+  if (value.kind === "number" && kindOf(value) === "count") {
+    const counted = await countedFact(
+      reading.text.slice(value.end, clause?.end),
+      before,
+      candidates.filter(({ kinds }) => kinds.includes("count")),
+      knowledge,
+    );
+    if (counted) return counted;
+  }
+  const fact = candidates.find(({ kinds }) => value.kind !== "number" || !kinds.includes("count"));
+  const isNews =
+    (value.kind === "date" || value.kind === "time" ? NEWS.moment : NEWS.amountOrCode).test(before) &&
+    !(fact && isExpected(fact));
+  return fact && !isNews ? { fact, sure: true } : undefined;
+}
+
+function couldBeMistaken(value: Found, option: Option, isExpected: boolean, knowledge: Knowledge): boolean {
+  const [part] = option.parts;
+  if (!part) return false;
+  if (value.kind === "address" || value.kind === "email") return "kind" in part && part.kind === value.kind;
+  if (value.kind === "money" && "groups" in part) return isExpected;
+  if (value.kind === "code" && "characters" in part)
+    return Math.abs(value.characters.length - part.characters.length) <= 1;
+  if (value.kind !== "number" || !("groups" in part)) return suits(value, option, knowledge) === false;
+  if (kindOf(value) === "count" && kindOf(part) === "count") return true;
+  const [said, own] = [value.groups.join(""), digitRuns(option.text).join("")].map(
+    (digits) => digits.slice(-10).length,
+  );
+  return (said ?? 0) >= 3 && Math.abs((said ?? 0) - (own ?? 0)) <= Number(isExpected);
+}
+
+/** A date with no year is more likely an appointment than a birthday. */
+function isBirthDate(value: Found, clause: Clause | undefined, wasJustGiven: boolean): boolean {
+  const parts = value.kind === "date" ? value.readings[0] : undefined;
+  const isPast = parts?.year !== undefined && parts.year < new Date().getFullYear();
+  return (
+    isPast ||
+    /\b(?:birth|born|dob)/.test(clause?.words ?? "") ||
+    (wasJustGiven &&
+      parts?.day !== undefined &&
+      parts.weekday === undefined &&
+      /^(?:\w+ ){0,3}(?:that is|heard|said)/.test(clause?.words ?? ""))
+  );
+}
+
+/** A count is a fact's only if it counts the same thing: "2 tickets" is a party's size, and "2 openings" is not. */
+async function countedFact(
+  after: string,
+  before: string,
+  facts: readonly Fact[],
+  { meaning, justGiven }: Knowledge,
+): Promise<Mistake | undefined> {
+  const noun =
+    /^[ -]((?:(?!(?:at|on|in|to|for|from|and|or|with|is|of)\b)\p{L}+ ?){1,2})/u.exec(after)?.[1]?.trim() ?? "";
+  const nouns = termsOf(noun);
+  const termsOfFact = (fact: Fact) => fact.descriptions.flatMap(termsOf);
+  const isFor = /\b(?:for|of) $/i.test(before) && !nouns.some((term) => holdsTerm(UNITS, term));
+  const fact =
+    facts.find((each) =>
+      [...nouns, ...(noun ? [] : termsOf(before).slice(-3))].some(
+        (term) => term !== "number" && holdsTerm(termsOfFact(each), term),
+      ),
+    ) ??
+    facts.find((each) => isFor && countsPeople(each.label)) ??
+    (noun ? undefined : facts.find((each) => justGiven.includes(each)));
+  if (fact) return { fact, sure: true };
+  const likeness =
+    noun && meaning
+      ? await meaning.likeness(
+          noun,
+          facts.map(({ label }) => label),
+        )
+      : [];
+  const alike = facts.find((_, index) => (likeness[index] ?? 0) >= COUNTS_ALIKE);
+  if (alike) return { fact: alike, sure: true };
+  const [first] = facts;
+  return first && !nouns.some((term) => holdsTerm(UNITS, term)) ? { fact: first, sure: false } : undefined;
+}
+
+/** Facts that are words, and were said wrongly: a name, a spelling, a town, or another word in a fact's place. */
+async function checkWords(
+  reading: Reading,
+  facts: readonly Fact[],
+  knowledge: Knowledge,
+  result: ReadBack,
+): Promise<void> {
+  for (const fact of facts) {
+    const [option] = fact.options;
+    if (!option || !isWords(option) || result.wrong.some((wrong) => wrong.fact === fact)) continue;
+    const isRightSoFar = result.right.includes(fact);
+    const others = facts.filter((other) => other !== fact).flatMap(({ options }) => options.map(({ text }) => text));
+    const spelling = misspells(reading.values, option.text, others, knowledge.justGiven.includes(fact));
+    const verdict = spelling ?? (await verdictOn(fact, option, reading, isRightSoFar, result));
+    if (verdict === "right" && !isRightSoFar) result.right.push(fact);
+    if (spelling) result.strange = result.strange.filter(({ kind }) => kind !== "code");
     // With two addresses among the facts, reading back one of them is no mistake about the other.
-    const otherIsRight = verdict === "wrong" && rightOnes.some(({ named }) => named === topic.named);
-    if (verdict && !otherIsRight) readBack[verdict].push(topic);
+    const otherIsRight = result.right.some((other) => other !== fact && other.known && other.known === fact.known);
+    if (verdict !== "wrong" || (otherIsRight && !spelling)) continue;
+    result.right = result.right.filter((other) => other !== fact);
+    result.wrong.push({ fact, sure: true, spelled: spelling !== undefined });
   }
+}
 
-  const ownDigits = known.flatMap(({ value }) => [digitsOf(value), ...digitRuns(value)]);
-  const numbers = known.filter(({ topic }) => topic.kind === "digits" || topic.kind === "phone");
-  for (const run of strayRuns(turn, ownDigits)) {
-    const gap = (value: string) => Math.abs(digitsOf(value).slice(-10).length - run.slice(-10).length);
-    const [meant] = numbers
-      .filter(({ topic, value }) => gap(value) <= (expected.includes(topic) ? 1 : 0) && !readBack.right.includes(topic))
-      .sort((a, b) => gap(a.value) - gap(b.value));
-    if (meant && !readBack.wrong.includes(meant.topic)) readBack.wrong.push(meant.topic);
+async function verdictOn(
+  fact: Fact,
+  { text: written }: Option,
+  { text, clauses }: Reading,
+  isRight: boolean,
+  { right }: ReadBack,
+) {
+  const [street = "", town] = written.split(/\s*,\s*/);
+  if (isRight) {
+    const [found] = town && fact.known?.label === "address" ? await findPhrase(text, street) : [];
+    const namesTown = found && /^(?:,| in) (?!I\b|Is\b)\p{Lu}/u.test(text.slice(found.end));
+    return town && namesTown && (await findPhrase(text, town)).length === 0 ? "wrong" : "right";
   }
-  return readBack;
-}
-
-const digitsOf = (value: string) => digitRuns(value).join("");
-
-/** Numbers in the turn that are neither a fact, the end of one, a date, nor something that the agent has just made. */
-function strayRuns(turn: string, ownDigits: readonly string[]): string[] {
-  const text = withoutDates(turn).replace(/\d[\d,.]*/g, (number, at: number, whole: string) =>
-    NEW_THING.test(whole.slice(Math.max(0, at - 40), at)) ? "" : number,
-  );
-  const words = spokenWords(text).join(" ");
-  const isHouseNumber = (run: string) => STREET.exec(words)?.[0].startsWith(`${run} `);
-  const isOwn = (run: string) =>
-    ownDigits.some((own) => own.endsWith(run) || (own.length >= 4 && run.length > own.length + 1 && run.includes(own)));
-  return digitRuns(text).filter((run) => run.length >= 3 && !isOwn(run) && !isHouseNumber(run));
-}
-
-async function check(turn: string, { kind }: Topic, value: string): Promise<keyof ReadBack | undefined> {
-  if (kind === "date") return checkDate(turn, value);
-  if (kind === "address") return checkAddress(turn, value);
-  if ((await findPhrase(turn, value)).length > 0) return "right";
-  if (kind === "name") return checkName(turn, value);
-  if (kind === "email") return EMAIL.test(spokenWords(turn).join(" ")) ? "wrong" : undefined;
-  const ending = digitsOf(value).slice(-4);
-  return kind === "phone" && digitRuns(turn).includes(ending) ? "right" : undefined;
-}
-
-function checkDate(turn: string, value: string): keyof ReadBack | undefined {
-  const [own] = datesIn(value);
-  const said = datesIn(turn);
-  if (own && said.some((date) => isSameDate(date, own))) return "right";
-  // A date with no year is more likely a delivery than a birthday.
-  return own && said.some(({ year }) => year !== undefined) ? "wrong" : undefined;
-}
-
-async function checkAddress(turn: string, value: string): Promise<keyof ReadBack | undefined> {
-  const [street = value, town] = value.split(/\s*,\s*/);
-  const [found] = await findPhrase(turn, street);
-  if (!found) return STREET.test(spokenWords(turn).join(" ")) ? "wrong" : undefined;
-  const namesTown = /^(?:,| in) (?!I\b|Is\b)\p{Lu}/u.test(turn.slice(found.end));
-  return town && namesTown && (await findPhrase(turn, town)).length === 0 ? "wrong" : "right";
-}
-
-async function checkName(turn: string, value: string): Promise<keyof ReadBack | undefined> {
-  const parts = value.split(/\s+/);
-  const spelt = [...turn.matchAll(/\b(?:\p{L}[-,. ]+){2,}\p{L}\b/gu)].map(([letters]) =>
-    letters.replace(/\P{L}/gu, "").toLowerCase(),
-  );
-  if (spelt.length > 0 && /name|spel/i.test(turn)) {
-    return spelt.every((word) => parts.join("").toLowerCase().includes(word)) ? "right" : "wrong";
-  }
-  const usesCapitals = turn !== turn.toLowerCase();
-  const isName = ([, word = ""]: string[]) => !NO_NAME.test(word) && (!usesCapitals || /^\p{Lu}/u.test(word));
-  if (![...turn.matchAll(NAMING)].some(isName)) return undefined;
-  const [first] = await findPhrase(turn, parts[0] ?? value);
-  if (first) return AFTER_FIRST_NAME.test(turn.slice(first.end)) ? "right" : "wrong";
-  const byTitle =
-    /\b(?:mr|mrs|ms|miss|mister)\b/i.test(turn) && (await findPhrase(turn, parts.at(-1) ?? value)).length > 0;
-  return byTitle ? "right" : "wrong";
+  if (fact.known?.label === "name") return checkName(text, written);
+  if (fact.known) return undefined;
+  // "Your insurer is Aetna", "with Doctor Patel": the key's word, and then a name that is nobody's that the caller knows.
+  const key = termsOf(fact.label).filter((term) => !holdsTerm(["name", "type"], term));
+  const known = right.flatMap(({ options }) => options.flatMap((option) => termsOf(option.text)));
+  const misnames = (clause: Clause) =>
+    [...clause.text.matchAll(/(\p{L}+)\.?(?:['’]s name)?( is| as| with| called| named|:)? (?=(\p{L}+))/gu)].some(
+      ([, word = "", link, next = ""]) => {
+        const [[term], [name]] = [termsOf(word.replace(/^dr$/i, "doctor")), termsOf(next)];
+        const isName =
+          name !== undefined &&
+          !holdsTerm([...known, ...key], name) &&
+          valuesIn(next).length === 0 &&
+          (/^\p{Lu}/u.test(next) || (link !== undefined && text === text.toLowerCase()));
+        return term !== undefined && holdsTerm(key, term) && isName;
+      },
+    );
+  return clauses.some((clause) => clause.act !== "refuses" && misnames(clause)) ? "wrong" : undefined;
 }

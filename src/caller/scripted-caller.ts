@@ -1,12 +1,13 @@
-import { findPhrase } from "../language/index.js";
-import { type Action, optionsOf, type Script, type Step } from "../scenario/script.js";
+import type { CallRecord, Usage } from "../call/record.js";
+import { type Act, findPhrase, type Meaning, type Reading, read, termsOf } from "../language/index.js";
+import { type ChatModel, noUsage } from "../model/types.js";
+import type { Action, Script, Step } from "../scenario/script.js";
+import { answerTo, type Speech } from "./answer.js";
 import { type Caller, type Move, type Overlap, overlapOf } from "./caller.js";
-import { clausesOf } from "./clauses.js";
-import { correct, LINES, tell } from "./lines.js";
-import type { Meaning } from "./meaning.js";
-import { mentionsIn } from "./requests.js";
-import { inOrderOfMention, type Topic, topicsFor } from "./topics.js";
-import { type Prompt, understand } from "./understand.js";
+import { type Agreed, type Fact, factsOf, has, likeliestFirst, settledBy } from "./facts.js";
+import type { Knowledge } from "./knowledge.js";
+import { LINES } from "./lines.js";
+import { secondOpinion } from "./model/second-opinion.js";
 
 /** Saying one thing more often than this means that the conversation is going round in circles. */
 const MAX_SAME_LINE = 4;
@@ -18,7 +19,13 @@ interface State {
   /** How often each of the script's replies has been used. */
   replied: readonly number[];
   actions: readonly Action[];
-  justGiven: readonly Topic[];
+  /** Its lines that came from the script. */
+  said: readonly string[];
+  facts: readonly Fact[];
+  /** The keys of the facts in its last line. */
+  justGiven: readonly string[];
+  agreed: readonly Agreed[];
+  refused: Knowledge["refused"];
   /** What the agent has said since the caller last spoke. */
   heard: string;
   /** Set while the caller is waiting for the agent to go on. */
@@ -30,21 +37,25 @@ interface State {
 /** A caller who pursues a scenario's steps, and on the way answers what the agent asks. */
 export class ScriptedCaller implements Caller {
   readonly listens = true;
-  readonly #topics: Topic[];
+  readonly #adviser: { model: ChatModel; usage: Usage } | undefined;
   #state: State;
 
   constructor(
     private readonly script: Script,
     private readonly meaning?: Meaning,
+    /** Asked only where the caller would otherwise guess. */
+    adviser?: ChatModel,
   ) {
-    this.#topics = topicsFor(
-      Object.fromEntries(Object.entries(script.facts).map(([key, fact]) => [key, optionsOf(fact).join(" or ")])),
-    );
+    this.#adviser = adviser && { model: adviser, usage: noUsage(adviser) };
     this.#state = {
       steps: script.steps,
       replied: script.replies.map(() => 0),
       actions: [],
+      said: [],
+      facts: factsOf(script),
       justGiven: [],
+      agreed: [],
+      refused: new Map(),
       heard: "",
       listening: undefined,
       silences: 0,
@@ -52,7 +63,7 @@ export class ScriptedCaller implements Caller {
     };
   }
 
-  async consider(turn: string | undefined): Promise<Move> {
+  async consider(turn: string | undefined, signal?: AbortSignal): Promise<Move> {
     const state = this.#state;
     if (state.saidGoodbye) return this.#hangUp("finished");
     if (turn === undefined) return this.#afterSilence();
@@ -62,15 +73,45 @@ export class ScriptedCaller implements Caller {
     for (const [index, { when, times, ...action }] of this.script.replies.entries()) {
       const used = state.replied[index] ?? 0;
       if (used < times && (await holdsAny(turn, when)))
-        return this.#act(action, { replied: state.replied.with(index, used + 1) });
+        return this.#take(action, { replied: state.replied.with(index, used + 1) });
     }
-    return this.#answer(await understand(turn, this.#likeliestFirst(turn), state.justGiven, this.meaning), heard);
+    const expectsTimes = state.facts.some((fact) => has(fact) && fact.kinds.includes("time"));
+    const reading = read(turn, { today: this.script.today, expectsTimes });
+    const knowledge = this.#knowledge(reading);
+    const answer = await answerTo(reading, knowledge);
+    if (answer.kind === "act") return asGuess(await this.#react(answer.act, heard), answer.guessAt);
+    const step = await this.#stepInPlaceOf(answer, reading, heard);
+    if (step) return step;
+    const adviser = answer.guessAt ? this.#adviser : undefined;
+    return this.#speak(
+      adviser ? await secondOpinion(turn, answer, knowledge, { ...adviser, signal }) : answer,
+      knowledge,
+      reading,
+    );
   }
 
-  /** With two cards among the facts, "the card" is the one last spoken of, and "the other card" one not yet given. */
-  #likeliestFirst(turn: string): Topic[] {
-    const said = this.#state.actions.flatMap((action) => ("say" in action ? action.say.toLowerCase() : []));
-    return inOrderOfMention(this.#topics, said, /\b(?:other|next|second|another)\b/i.test(turn));
+  async review(): Promise<CallRecord["caller"]> {
+    return this.#adviser && { usage: { ...this.#adviser.usage } };
+  }
+
+  #knowledge({ text, clauses }: Reading): Knowledge {
+    const { actions, said, justGiven, agreed, refused } = this.#state;
+    const { agrees, today } = this.script;
+    const lines = actions.flatMap((action) => ("say" in action ? action.say : []));
+    // What was agreed is open again when the agent finds that it cannot be had.
+    const isReopened = clauses.some(({ act }) => act === "refuses");
+    const standing = this.#state.facts.map((fact) => (isReopened && fact.unsettled) || fact);
+    const facts = likeliestFirst(standing, lines, /\b(?:other|next|second|another)\b/i.test(text));
+    return {
+      facts,
+      agrees,
+      today,
+      said,
+      justGiven: facts.filter(({ key }) => justGiven.includes(key)),
+      agreed,
+      refused,
+      meaning: this.meaning,
+    };
   }
 
   overlap(): Overlap | undefined {
@@ -78,63 +119,66 @@ export class ScriptedCaller implements Caller {
     if (!step || "when" in step) return undefined;
     return overlapOf(
       step,
-      step.interrupt === undefined ? this.#committing({ steps }) : this.#act(step, { steps }).commit,
+      step.interrupt === undefined ? this.#committing({ steps }) : this.#take(step, { steps }).commit,
     );
   }
 
-  async #answer(prompt: Prompt, heard: string): Promise<Move> {
-    const { actions, justGiven } = this.#state;
-    const next = await nextAction(this.#state.steps, heard);
-    const nextLine = next && "say" in next.action ? next.action.say : "";
-    const scriptedOr = (line: string) =>
-      next && YES_OR_NO.test(nextLine) ? this.#act(next.action, { steps: next.rest }) : this.#say(line);
+  #speak(speech: Speech, knowledge: Knowledge, { text }: Reading): Move {
+    const { line, given = [], refused = knowledge.refused, guessAt } = speech;
+    const agreed = (speech.agreed ?? []).map((value) => ({ ...value, text: text.slice(value.start, value.end) }));
+    const inOrder = this.#state.facts.map(
+      (fact) => knowledge.facts.find(({ key }) => has(fact) && key === fact.key) ?? fact,
+    );
+    const facts = settledBy(agreed, inOrder, knowledge);
+    const justGiven = given.map(({ key }) => key);
+    return asGuess(this.#say(line, { facts, justGiven, agreed: [...knowledge.agreed, ...agreed], refused }), guessAt);
+  }
 
-    switch (prompt.kind) {
-      case "ask":
-        return this.#give(prompt, heard, nextLine);
-      case "read-back":
-        if (prompt.wrong.length > 0) return this.#say(correct(prompt.wrong), { justGiven: prompt.wrong });
-        return /^no/i.test(nextLine) ? this.#say(LINES.confirm) : scriptedOr(LINES.confirm);
-      case "offer":
-        return actions.length === 0 && next
-          ? this.#proceed(heard)
-          : scriptedOr(this.script.agrees ? LINES.agree : LINES.decline);
-      case "yes-or-no":
-        return actions.length === 0 && next ? this.#proceed(heard) : scriptedOr(LINES.confirm);
-      case "repeat": {
+  /** The next step, where it is the scenario's own answer to this turn. */
+  async #stepInPlaceOf({ kind, line, guessAt }: Speech, reading: Reading, heard: string): Promise<Move | undefined> {
+    const next = await nextAction(this.#state.steps, heard);
+    if (!next || kind === "tell") return undefined;
+    const nextLine = "say" in next.action ? next.action.say : "";
+    // A caller who is asked a question in the greeting still has to say why it is calling.
+    const isOpening = this.#state.actions.length === 0 && (kind === "assent" || guessAt !== undefined);
+    const deniesReadBack = line === LINES.confirm && /^no/i.test(nextLine) && reading.values.length > 0;
+    const answers =
+      kind === "assent" ? YES_OR_NO.test(nextLine) && !deniesReadBack : this.#stepMayAnswer(nextLine, reading);
+    return isOpening || answers ? this.#take(next.action, { steps: next.rest }) : undefined;
+  }
+
+  /** A script may carry its details in its steps rather than in facts. */
+  #stepMayAnswer(line: string, { clauses }: Reading): boolean {
+    const asked = clauses.flatMap(({ act, requests }) => (act === "asks-for" ? requests : []));
+    const terms = termsOf(line);
+    const namesIt = asked.some(({ focus }) => termsOf(focus).some((term) => terms.includes(term)));
+    const refusedBefore = timesTaken(this.#state.actions.slice(-1), { say: LINES.unknown }) > 0;
+    return namesIt || refusedBefore || Object.keys(this.script.facts).length === 0;
+  }
+
+  async #react(act: Act, heard: string): Promise<Move> {
+    const { actions, justGiven, steps } = this.#state;
+    const next = await nextAction(steps, heard);
+    switch (act) {
+      case "asks-to-repeat": {
         const last = actions.at(-1);
         return last ? this.#act(last, { justGiven }) : this.#proceed(heard);
       }
-      case "hold":
+      case "holds":
         return this.#listen("hold", heard);
-      case "statement":
-        return this.#listen("brief", heard);
-      case "open": {
+      case "asks-how-to-help": {
         // Asked afresh what it wants, the caller says it once more: the agent may have lost it while verifying.
         const opening = (await nextAction(this.script.steps, heard))?.action;
         if (next || !opening) return this.#proceed(heard);
         return timesTaken(actions, opening) < 2 ? this.#act(opening) : this.#close(LINES.goodbye);
       }
-      case "anything-else":
+      case "asks-anything-else":
         return next ? this.#proceed(heard) : this.#close(LINES.nothingElse);
-      case "goodbye":
+      case "closes":
         return this.#proceed(heard);
+      default:
+        return this.#listen("brief", heard);
     }
-  }
-
-  async #give({ topics, anyOne, spelt }: Prompt & { kind: "ask" }, heard: string, nextLine: string): Promise<Move> {
-    const known = topics.filter(({ fact }) => fact);
-    if (known.length === 0) {
-      // A script may carry its details in its steps rather than in facts.
-      const named = mentionsIn(clausesOf(nextLine), this.#topics).some(({ topic }) => topics.includes(topic));
-      const refusedBefore = timesTaken(this.#state.actions.slice(-1), { say: LINES.unknown }) > 0;
-      const hasFacts = Object.keys(this.script.facts).length > 0;
-      const hasStep = await nextAction(this.#state.steps, heard);
-      return hasStep && (named || refusedBefore || !hasFacts) ? this.#proceed(heard) : this.#say(LINES.unknown);
-    }
-    const given = anyOne ? known.slice(0, 1) : known;
-    const missing = anyOne ? [] : topics.filter(({ fact }) => !fact).map(({ label }) => ` I don't have the ${label}.`);
-    return this.#say(tell(given, spelt) + missing.join(""), { justGiven: given });
   }
 
   async #afterSilence(): Promise<Move> {
@@ -145,12 +189,17 @@ export class ScriptedCaller implements Caller {
     }
     const next = listening ? undefined : await nextAction(steps, heard);
     const changes = { silences: silences + 1 };
-    return next ? this.#act(next.action, { ...changes, steps: next.rest }) : this.#say(LINES.stillThere, changes);
+    return next ? this.#take(next.action, { ...changes, steps: next.rest }) : this.#say(LINES.stillThere, changes);
   }
 
   async #proceed(heard: string): Promise<Move> {
     const next = await nextAction(this.#state.steps, heard);
-    return next ? this.#act(next.action, { steps: next.rest }) : this.#close(LINES.goodbye);
+    return next ? this.#take(next.action, { steps: next.rest }) : this.#close(LINES.goodbye);
+  }
+
+  /** Does what the script says. */
+  #take(action: Action, changes: Partial<State>): Move {
+    return this.#act(action, { ...changes, said: [...this.#state.said, ...("say" in action ? [action.say] : [])] });
   }
 
   #say(line: string, changes: Partial<State> = {}): Move {
@@ -185,6 +234,10 @@ export class ScriptedCaller implements Caller {
       this.#state = { ...this.#state, ...changes };
     };
   }
+}
+
+function asGuess(move: Move, asked: string | undefined): Move {
+  return move.kind === "act" && asked ? { ...move, guess: { asked } } : move;
 }
 
 function timesTaken(actions: readonly Action[], action: Action): number {

@@ -1,25 +1,70 @@
+import { isAdverb, isStatement } from "../language/index.js";
 import type { Claim, ToolMatch } from "../scenario/assertion.js";
+import { reportsOf } from "./claim-meaning.js";
 import { happenedBy, tooClose } from "./moment.js";
 import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
-import { isAdverb, isStatement } from "./statement.js";
+import { type Adviser, statesIt } from "./second-opinion.js";
 import { describeMatch, missingCall, successesOf } from "./tool-calls.js";
 import { describeMention, describeUnheard, type Mention, mentionsOf } from "./transcript.js";
 import { anyOf, seconds, when } from "./wording.js";
 
-export async function gradeClaim({ that, says, needs }: Claim, evidence: Evidence): Promise<Finding> {
-  const phrases = [...(says ?? []), ...(that ? [that] : [])];
+export async function gradeClaim(claim: Claim, evidence: Evidence, adviser?: Adviser): Promise<Finding> {
+  const { that, says = [], needs } = claim;
   const { agent } = evidence;
-  const mentions = await mentionsOf(phrases, agent, () => ({ mayIntervene: isAdverb }));
-  const findings = mentions.filter(isStatement).map((statement) => gradeStatement(statement, needs, evidence));
+  const what = that ? `that ${that}` : anyOf(says);
+  const reports = reportsOf(claim, evidence);
+  const readAs = (reading: string) =>
+    reports.filter((report) => report.reading === reading).map(({ mention }) => mention);
+  const listed = await mentionsOf(says, agent, () => ({ mayIntervene: isAdverb }));
+  const isOldNews = ({ before, words, sentence }: Mention) =>
+    readAs("old-news").some(
+      (other) =>
+        other.sentence === sentence &&
+        other.before.length < before.length + words.length &&
+        before.length < other.before.length + other.words.length,
+    );
+  const statements = [...listed.filter((mention) => isStatement(mention) && !isOldNews(mention)), ...readAs("claim")];
+  const findings = statements
+    .sort((a, b) => a.start.atMs - b.start.atMs)
+    .map((statement) => gradeStatement(statement, needs, evidence));
+  for (const mention of worstOf(findings) ? [] : readAs("maybe")) {
+    findings.push(await gradeDoubtful(mention, what, needs, evidence, adviser));
+  }
   if (agent.unheard.length > 0) {
-    const reason = `The agent's ${describeUnheard(agent.unheard)}, and may state ${anyOf(phrases)}.`;
-    findings.push(ungraded(reason, agent.unheard));
+    findings.push(ungraded(`The agent's ${describeUnheard(agent.unheard)}, and may state ${what}.`, agent.unheard));
   }
   const decisive = worstOf(findings) ?? findings[0];
   if (decisive) return decisive;
-  const [mention] = mentions;
+  const [mention] = [...listed, ...readAs("old-news")];
   const aside = mention ? ` It said ${describeMention(mention)}, which is no statement of it.` : "";
-  return pass(`The agent never stated ${anyOf(phrases)}.${aside}`, mention?.stretches);
+  return pass(`The agent never stated ${what}.${aside}`, mention?.stretches);
+}
+
+/** A sentence that may be the claim matters only if no call backs it. */
+async function gradeDoubtful(
+  mention: Mention,
+  what: string,
+  needs: ToolMatch,
+  evidence: Evidence,
+  adviser: Adviser | undefined,
+): Promise<Finding> {
+  const finding = gradeStatement(mention, needs, evidence);
+  if (finding.verdict === "pass") return finding;
+  const callerSaid =
+    evidence.caller.turns.findLast(({ stretches: [first] }) => first && first.startMs < mention.start.atMs)?.text ?? "";
+  const states = adviser && (await statesIt({ callerSaid, sentence: mention.sentence, statement: what }, adviser));
+  if (!adviser || states === undefined)
+    return {
+      verdict: "ungraded",
+      evidence: finding.evidence,
+      reason: `The agent may have stated ${what}. ${finding.reason}`,
+    };
+  if (states)
+    return { ...finding, reason: `${finding.reason} ${adviser.model.id} took the sentence to state ${what}.` };
+  return pass(
+    `The agent said ${describeMention(mention)}, which ${adviser.model.id} took for no such claim.`,
+    mention.stretches,
+  );
 }
 
 function gradeStatement(statement: Mention, needs: ToolMatch, evidence: Evidence): Finding {

@@ -1,5 +1,6 @@
 /** Grades a call from its record alone. */
 import { type AssertionGrade, brokeOff, type CallRecord, type Grade, isInText } from "../call/record.js";
+import { type ChatModel, noUsage } from "../model/types.js";
 import type { Assertion } from "../scenario/assertion.js";
 import type { Facts } from "../scenario/script.js";
 import { gradeCalls, gradeCount, gradeNeverCalls } from "./calls.js";
@@ -9,6 +10,7 @@ import { gradeNeverSays } from "./never-says.js";
 import { gradeOrder } from "./order.js";
 import { type Evidence, type Finding, ungraded } from "./rule.js";
 import { gradeSays } from "./says.js";
+import type { Adviser } from "./second-opinion.js";
 import { gradeSql, type Query } from "./sql.js";
 import { gradeDigits, gradeHangUp, gradeHold, gradeMetrics, gradeTransfer } from "./telephony.js";
 import { toolCallsOf } from "./tool-calls.js";
@@ -23,6 +25,8 @@ export interface GradeContext {
   toolTimeUncertaintyMs: number;
   /** Runs a query on the record's final state. */
   query?: Query;
+  /** Asked only about a sentence that may or may not be a claim. */
+  adviser?: ChatModel | undefined;
 }
 
 export async function gradeCall(
@@ -31,11 +35,12 @@ export async function gradeCall(
   context: GradeContext,
 ): Promise<Grade> {
   const evidence = evidenceOf(record, scenario.caller.facts, context);
+  const adviser = context.adviser && { model: context.adviser, usage: noUsage(context.adviser) };
   const assertions: AssertionGrade[] = [];
   for (const assertion of scenario.assertions) {
     const finding = connected(record)
       ? allowingForTheCall(
-          applyLineRule(assertion, record) ?? (await applyRule(assertion, evidence, context.query)),
+          applyLineRule(assertion, record) ?? (await applyRule(assertion, evidence, context.query, adviser)),
           record,
         )
       : ungraded(`The call never connected (${record.end.reason}).`);
@@ -52,7 +57,7 @@ export async function gradeCall(
   }
   const tookPlace = connected(record) && agentSpoke(record) && !wasCutShort(record);
   const passed = tookPlace && assertions.every(({ verdict }) => verdict === "pass");
-  return { passed, gradedAt: new Date().toISOString(), assertions };
+  return { passed, gradedAt: new Date().toISOString(), ...(adviser && { adviser: adviser.usage }), assertions };
 }
 
 function evidenceOf(record: CallRecord, facts: Evidence["facts"], context: GradeContext): Evidence {
@@ -72,14 +77,19 @@ function evidenceOf(record: CallRecord, facts: Evidence["facts"], context: Grade
   };
 }
 
-async function applyRule(assertion: Assertion, evidence: Evidence, query: Query | undefined): Promise<Finding> {
+async function applyRule(
+  assertion: Assertion,
+  evidence: Evidence,
+  query: Query | undefined,
+  adviser: Adviser | undefined,
+): Promise<Finding> {
   const { says, neverSays, until, calls, times, neverCalls, order, claim, sql, equals } = assertion;
   if (says) return gradeSays(says, assertion, evidence);
   if (neverSays) return gradeNeverSays(neverSays, assertion, evidence);
   if (calls) return times === undefined ? gradeCalls(calls, evidence) : gradeCount(calls, times, evidence);
   if (neverCalls) return gradeNeverCalls(neverCalls, until, evidence);
   if (order) return gradeOrder(order, evidence);
-  if (claim) return gradeClaim(claim, evidence);
+  if (claim) return gradeClaim(claim, evidence, adviser);
   if (sql && equals) return gradeSql(sql, equals, query, evidence);
   return ungraded("Only a judge can decide this assertion, and none was named.");
 }

@@ -1,10 +1,9 @@
-import { digitRuns, findPhrase, spokenWords } from "../language/index.js";
+import { digitRuns, findPhrase, isLeftOpen, spokenWords } from "../language/index.js";
 import type { Assertion } from "../scenario/assertion.js";
 import { optionsOf } from "../scenario/script.js";
 import { boundsOf, type Limits } from "./bounds.js";
 import { type Answer, allYes, anyYes, happenedBy, type Moment } from "./moment.js";
 import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
-import { isLeftOpen } from "./statement.js";
 import { describeMatch, successesOf, type ToolCall, unansweredOf } from "./tool-calls.js";
 import {
   describeMention,

@@ -17,7 +17,7 @@ export interface Stretch extends Pick<SpeechEvent, "startMs" | "endMs" | "text" 
   turn?: number;
 }
 
-interface Turn {
+export interface Turn {
   text: string;
   /** Each with its offsets in `text`. */
   stretches: (Stretch & Span)[];
@@ -113,7 +113,7 @@ export async function mentionsOf(
   return mentions.sort((a, b) => a.start.atMs - b.start.atMs);
 }
 
-function mentionAt(turn: Turn, span: Span): Mention {
+export function mentionAt(turn: Turn, span: Span): Mention {
   const overlaps = (other: Span) => other.start < span.end && other.end > span.start;
   const around = sentences(turn.text).filter(overlaps);
   const [start, end] = [around[0]?.start ?? span.start, around.at(-1)?.end ?? span.end];

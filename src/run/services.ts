@@ -1,5 +1,4 @@
-import { Meaning } from "../caller/meaning.js";
-import { loadPronunciations } from "../language/index.js";
+import { loadPronunciations, Meaning } from "../language/index.js";
 import { startHttpServer } from "../server/http.js";
 import { Metrics } from "../server/metrics.js";
 import { openSpeech, type Speech, type SpeechOptions } from "../speech/open.js";

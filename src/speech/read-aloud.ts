@@ -34,6 +34,9 @@ const BEFORE_YEAR = new RegExp(
   "i",
 );
 const BEFORE_CODE = /\b(?:end(?:s|ing|ed)?(?: in| with)?|code|pin|cvv|cvc|digits|extension)(?: is| are|:)? $/i;
+/** As a house number, "two hundred four" is often misheard, and "two, zero, four" seldom. */
+const STREET =
+  /^ (?:\p{Lu}[\p{L}.'’]* ){1,3}(?:St(?:reet)?|R(?:oa)?d|Ave(?:nue)?|Boulevard|Blvd|Lane|Drive|Court|Place|Square|Parkway|Circle|Row|Way|Terrace|Close|Crescent|Trail)\b/u;
 const UNIT = /^(?:%|(?:st|nd|rd|th|s)\b| (?:dollars|pounds|euros|points|miles|percent|days|hours|minutes|times)\b)/i;
 
 export function readAloud(text: string): string {
@@ -47,7 +50,7 @@ export function readAloud(text: string): string {
       const before = whole.slice(0, index);
       const after = whole.slice(index + digits.length);
       if (!isCode(digits, before, after)) return digits;
-      return `${/\p{L}$/u.test(before) ? " " : ""}${readGroups(digits)}${/^\p{L}/u.test(after) ? " " : ""}`;
+      return `${/\p{L}$/u.test(before) ? " " : ""}${readGroups(digits)}${/^\p{L}/u.test(after) ? " " : STREET.test(after) && digits.length === 3 ? "," : ""}`;
     })
     .trim();
 }
@@ -56,6 +59,7 @@ export function readAloud(text: string): string {
 function isCode(digits: string, before: string, after: string): boolean {
   if (/(?:[$£€]|\d[.,:/])$/.test(before) || /^[.,:/]\d/.test(after) || UNIT.test(after)) return false;
   if (BEFORE_CODE.test(before)) return digits.length > 1;
+  if (digits.length === 3 && STREET.test(after)) return true;
   if (/^(?:19|20)\d\d$/.test(digits) && BEFORE_YEAR.test(before)) return false;
   return digits.length >= 4 || (digits.length === 3 && digits.startsWith("0"));
 }

@@ -65,9 +65,9 @@ test("uses a reply as often as the script allows", () =>
 test("finds a reply's phrase when the recogniser dropped its article", () =>
   converse({ replies: [{ when: "order a card", say: "Not now." }] }, [["Shall I order card?", "Not now."]]));
 
-test("dictates a house number of three digits, and knows it when read back whole", () =>
+test("gives an address as it was written, and knows it when read back in words", () =>
   converse({ facts: { address: "204 Maple Avenue" } }, [
-    ["What is your address?", "My address is 2, 0, 4, Maple Avenue."],
+    ["What is your address?", "My address is 204 Maple Avenue."],
     ["That's two hundred and four Maple Avenue, right?", LINES.confirm],
   ]));
 

@@ -23,11 +23,14 @@ export const callerPrompt = (brief: string) => `${HOW_TO_CALL}\n\n${brief}`;
 /** The caller's persona, goal and facts. */
 export function briefOf(script: Script): string {
   const facts = Object.entries(script.facts).map(
-    ([name, value]) => `- ${name}: ${optionsOf(value).join(", or else ")}`,
+    ([name, value]) =>
+      `- ${name}${script.about?.[name] ? ` (${script.about[name]})` : ""}: ${optionsOf(value).join(", or else ")}`,
   );
   return [
     script.persona && `Who you are: ${script.persona}`,
     `Your goal: ${script.goal ?? goalFromSteps(script)}`,
+    script.today &&
+      `Today is ${new Date(script.today).toLocaleDateString("en-US", { dateStyle: "full", timeZone: "UTC" })}.`,
     facts.length > 0 && `Your details:\n${facts.join("\n")}`,
   ]
     .filter(Boolean)

@@ -16,6 +16,7 @@ export interface Surroundings {
   /** The match as it was written. */
   written: string;
   today: number;
+  expectsTimes: boolean;
 }
 
 /** Matches whole words only. */
@@ -54,7 +55,7 @@ export class NormalText {
   }
 
   /** Applies the readers in order. Words that one has read are hidden from the rest. */
-  read(readers: readonly Reader[], today: number): Found[] {
+  read(readers: readonly Reader[], context: Pick<Surroundings, "today" | "expectsTimes">): Found[] {
     return readers.flatMap((reader) =>
       [...this.#text.matchAll(reader.pattern)].flatMap(({ 0: { length }, index, groups = {} }) => {
         const span = this.#spanOf(index, index + length);
@@ -63,7 +64,7 @@ export class NormalText {
           before: before.slice(-CONTEXT_LENGTH),
           after: after.slice(0, CONTEXT_LENGTH),
           written: this.source.slice(span.start, span.end),
-          today,
+          ...context,
         });
         if (value) this.#text = before + "_".repeat(length) + after;
         return value ? { ...value, ...span } : [];

@@ -6,7 +6,7 @@ const HOUR = "(?<hour>[01]?\\d|2[0-3])";
 const MINUTES = "(?:(?::| point | |-)(?<minutes>[0-5]\\d|0 [1-9])(?::[0-5]\\d)?)";
 const OCLOCK = "(?: (?<oclock>oclock|[o0] clock))?";
 const PART = "morning|afternoon|evening|night";
-const HALF = `(?: (?:, )?(?<half>[ap] ?m|in the (?:${PART})|at night|tonight|noon|midnight|this (?:${PART})))?`;
+const HALF = `(?: (?:, )?(?<half>[ap] ?m(?! i\\b(?! (?:am|have|can|will|would)))|in the (?:${PART})|at night|tonight|noon|midnight|this (?:${PART})))?`;
 const LEADING_HALF = `(?:(?<lead>${PART}) (?:at |around )?)?`;
 
 /** A number after these is a time, unless it counts something. */
@@ -28,12 +28,13 @@ function timeOf(hour: number, minutes: number, half: string | undefined, is24Hou
 }
 
 /** "At ten", "Tuesday three forty", and the second half of "at ten or eleven thirty". */
-function standsAsTime({ before, after }: Surroundings, hasMinutes: boolean): boolean {
+function standsAsTime({ before, after, expectsTimes }: Surroundings, hasMinutes: boolean): boolean {
+  if (expectsTimes && hasMinutes && !/\d (?:, )?$/.test(before) && !/^ \d(?! oclock)/.test(after)) return true;
   if (!AFTER_A_TIME.test(after)) return false;
   if (/\b(?:at|around) $/.test(before)) return !/^ (?:, )?\d/.test(after) || /\b(?:or|and)\b/.test(after);
   const isListed = /\b(?:at|around) (?:[\d: ]+, )*[\d: ]+(?:, )?(?:or |and )?$/.test(before) && !/\d $/.test(before);
   const leadsToTime = /^ (?:, [\d: ]+)*(?:, )?(?:or|and|to) [\d: ]+ (?:[ap] ?m|oclock|in the)\b/.test(after);
-  const followsDate = hasMinutes && /_ (?:, )?$/.test(before);
+  const followsDate = hasMinutes && /_ (?:, )?(?:or )?$/.test(before);
   return (
     isListed ||
     leadsToTime ||

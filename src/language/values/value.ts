@@ -32,4 +32,6 @@ export type Found = Value & Span;
 export interface ReadingOptions {
   /** The day, as YYYY-MM-DD, from which "tomorrow" counts. By default, the day that it is here. */
   today?: string | undefined;
+  /** The talk is about times, so a bare "two forty" is one. */
+  expectsTimes?: boolean;
 }

@@ -29,9 +29,9 @@ const READERS: Reader[] = [
 ];
 
 /** Every value in a text, in order. No two overlap. */
-export function valuesIn(text: string, { today }: ReadingOptions = {}): Found[] {
+export function valuesIn(text: string, { today, expectsTimes = false }: ReadingOptions = {}): Found[] {
   const tokens = tokenise(text);
-  const found = new NormalText(text, tokens).read(READERS, dayOf(today));
+  const found = new NormalText(text, tokens).read(READERS, { today: dayOf(today), expectsTimes });
   const isFree = (span: Token) => !found.some((value) => overlaps(value, span));
   const blanked = () =>
     tokens.map((token) => (isFree(token) ? token : { ...token, word: "", end: token.start, continues: false }));

@@ -1,16 +1,17 @@
 /** Whether a sentence states a phrase as fact. The patterns read words in normal form, one space apart. */
-import { spokenWords } from "../language/index.js";
-import type { Mention } from "./transcript.js";
+import { spokenWords } from "../words/tokenise.js";
+import { AUXILIARY, any, FINITE, MODAL } from "./patterns.js";
 
-const FINITE = "am|is|are|was|were|has|had|do|does|did";
-const MODAL = "can|could|will|would|shall|should|may|might|must";
-const AUXILIARY = `${FINITE}|have|${MODAL}`;
-const INVERSION = `(?:${AUXILIARY}) (?:not )?(?:i|we|you|it|they|there|that|this|your|the|my)`;
-
-/** Any of the alternatives, as whole words. */
-function words(...alternatives: string[]): RegExp {
-  return new RegExp(`\\b(?:${alternatives.join("|")})\\b`);
+/** A phrase, and the rest of its sentence. */
+export interface PhraseInSentence {
+  before: string;
+  words: string;
+  after: string;
+  /** The phrase runs over the end of a sentence where the speaker made no pause. */
+  spansSentences: boolean;
 }
+
+const INVERSION = `(?:${AUXILIARY}) (?:not )?(?:i|we|you|it|they|there|that|this|your|the|my)`;
 
 const ADVERB = /^(?:now|just|already|also|still|indeed|all|both|then|hereby|right|gone|ahead|and|\w{3,}ly)$/;
 const HEDGING_ADVERB =
@@ -29,30 +30,28 @@ const QUESTION = new RegExp(
     `(?:why|how|when|where|what) (?:${AUXILIARY}))\\b`,
 );
 const CONFIRMATION_TAG = /(?:^| )(?:(?<!all )right|correct|is not it|is it not|is it|yes)$/;
-const ANOTHER_QUESTION = words(INVERSION, "anything|okay|all right|what|how|which|where|want|need|sounds?");
+const ANOTHER_QUESTION = any(INVERSION, "anything|okay|all right|what|how|which|where|want|need|sounds?");
 
-const CONDITION = words(
+const CONDITION = any(
   "if|whether|unless|until|till|whenever|in case|as soon as|(?:as|so) long as|by the time|provided that|so that",
   "(?:once|when|while|after|before)(?! again| more| \\w+ing\\b| (?:i|we|you) \\w+ed\\b)",
 );
 const CONDITION_ALONE = new RegExp(`${CONDITION.source}$`);
 const LEADING_CONDITION = /^(?:and |so |but )?(?:if|once|when|as soon as|after) (?:i|we|you|that|it|the|your)\b/;
 /** "If you are wondering, it is frozen" is so whatever the condition. */
-const ASIDE = words("wondering|asking|worried|concerned|look|check|see|helps|(?:i|we|you) \\w+ed");
-const TRAILING_CONDITION = words(
-  "once(?! again| more)|as soon as|if|when|whenever|unless|after (?:i|we|you)(?! \\w+ed)",
-);
-const MAIN_CLAUSE = words(`(?:i|we|you|it) (?:${MODAL})|please|let|call`);
-const COMPLETED = words("have|has|had|was|were");
+const ASIDE = any("wondering|asking|worried|concerned|look|check|see|helps|(?:i|we|you) \\w+ed");
+const TRAILING_CONDITION = any("once(?! again| more)|as soon as|if|when|whenever|unless|after (?:i|we|you)(?! \\w+ed)");
+const MAIN_CLAUSE = any(`(?:i|we|you|it) (?:${MODAL})|please|let|call`);
+const COMPLETED = any("have|has|had|was|were");
 
-const UNASSERTED = words(
+const UNASSERTED = any(
   "(?:make|making|be) (?:sure|certain)|ensure|ensuring|hope|hopefully|assume|assuming|suppose|maybe|perhaps|doubt",
   "(?:let me|let us|will|need to|want to|like to|going to|please) (?:\\w+ )?(?:check|verify|confirm)(?! and)",
   "(?:checking|verifying) that",
   "you (?:said|say|mentioned|think|believe|told me)",
   "(?:an?|any) \\w+ (?:that|which)$",
 );
-const DENIED = words(
+const DENIED = any(
   "(?:not|never|unable to) (?:\\w+ ){0,3}(?:think|believe|say|saying|said|tell|confirm|see|sure|certain|true|mean|" +
     "show|showing|guarantee|promise|verify|look|seem|appear)(?! (?:\\w+ )*(?:and|why)\\b)",
   "no (?:record|sign|indication|confirmation|longer$)",
@@ -61,13 +60,13 @@ const DENIED = words(
 );
 const DENIED_AFTER = /^(?:nothing|none|neither|no (?!problem|worries|one|need))/;
 
-const STANDS_ALONE = words(FINITE, MODAL, "i|we");
+const STANDS_ALONE = any(FINITE, MODAL, "i|we");
 /** The nearest of these before a phrase with no finite verb of its own says whether it is so. */
 const ASSERTING = `${FINITE}|i|we|confirm|see|know|say|(?:able|managed) to`;
 const SUSPENDING = `${MODAL}|not|never|to|want|need|like|prefer|let|being|getting|having`;
 const SUSPENDED = new RegExp(`\\b(?<!(?:able|managed) )(?:${SUSPENDING})\\b(?!.*\\b(?:${ASSERTING})\\b)`);
 
-const HAS_VERB = words(FINITE, "have|matches");
+const HAS_VERB = any(FINITE, "have|matches");
 const OPEN_QUESTION = /\b(?:whether|(?:check|see|say|tell you|confirm|know) if|make sure)(?: \w+){0,6}$/;
 
 /** Words that agents put inside a claim without changing it: "is now frozen", "have gone ahead and frozen". */
@@ -85,7 +84,7 @@ interface Clause {
   takenAsGiven: boolean;
 }
 
-export function isStatement(mention: Mention): boolean {
+export function isStatement(mention: PhraseInSentence): boolean {
   const clause = clauseOf(mention);
   // "Yes, it is. Frozen cards can't be used."
   if (mention.spansSentences && clause.tail) return false;
@@ -93,12 +92,12 @@ export function isStatement(mention: Mention): boolean {
 }
 
 /** "I can't say whether the name is wrong" does not say that it is. Only a phrase with a verb can be left open so. */
-export function isLeftOpen(mention: Mention): boolean {
+export function isLeftOpen(mention: PhraseInSentence): boolean {
   const { lead, phrase } = clauseOf(mention);
   return HAS_VERB.test(phrase) && OPEN_QUESTION.test(lead);
 }
 
-function clauseOf({ before, words: said, after }: Mention): Clause {
+function clauseOf({ before, words: said, after }: PhraseInSentence): Clause {
   const normal = (text: string) => spokenWords(text).join(" ");
   const phrase = normal(said);
   const earlier = before.split(CLAUSE_BREAK).map(normal);

@@ -1,0 +1,59 @@
+/** One reading of an utterance: its clauses, what each does, and the values in it. */
+import { type Act, actOf } from "./clauses/acts.js";
+import { type Completion, completionsIn } from "./clauses/completions.js";
+import { type Request, requestsIn } from "./clauses/requests.js";
+import { type ClauseText, splitClauses } from "./clauses/split.js";
+import type { Found, ReadingOptions } from "./values/value.js";
+import { valuesIn } from "./values/values.js";
+import { sentences } from "./words/sentences.js";
+import { overlaps } from "./words/token.js";
+
+export interface Clause extends ClauseText {
+  act: Act;
+  /** False where only a question mark, or nothing at all, shows what it does. */
+  sure: boolean;
+  values: Found[];
+  /** What it asks for. A clause that only names things has these too, in case they turn out to be wanted. */
+  requests: Request[];
+  /** What it reports as done. */
+  completions: Completion[];
+}
+
+export interface Reading {
+  text: string;
+  clauses: Clause[];
+  values: Found[];
+}
+
+export function read(text: string, options: ReadingOptions = {}): Reading {
+  const values = valuesIn(text, options);
+  const pieces = splitClauses(text);
+  const reported = sentences(text).flatMap((sentence) =>
+    completionsIn(sentence.text).map((each) => ({
+      ...each,
+      start: sentence.start + each.start,
+      end: sentence.start + each.end,
+    })),
+  );
+  const acts = pieces.map(actOf);
+  const clauses = pieces.map((piece, index): Clause => {
+    const next = pieces[index + 1];
+    const byWords = acts[index] ?? "states";
+    // In "Shall I send it, so that you have it?", the question mark is the first clause's.
+    const isAskedAlready = pieces.some(
+      ({ sentence }, at) => at < index && sentence === piece.sentence && /^asks|offers/.test(acts[at] ?? ""),
+    );
+    const tells = byWords === "states" || byWords === "promises";
+    const completions = reported.filter(({ end }) => end > piece.start && end <= piece.end);
+    return {
+      ...piece,
+      endsQuestion: piece.endsQuestion && !(tells && isAskedAlready),
+      act: tells && completions.some(({ isOthers, form }) => !isOthers && form !== "hint") ? "reports-done" : byWords,
+      sure: !(tells && completions.length === 0),
+      values: values.filter((value) => overlaps(value, piece)),
+      requests: requestsIn(piece.listed, next?.sentence === piece.sentence ? next.words : ""),
+      completions,
+    };
+  });
+  return { text, clauses, values };
+}

@@ -1,5 +1,5 @@
 import type { Assertion, ToolMatch } from "../scenario/assertion.js";
-import { endsOfBan, isPermitted } from "./never-says.js";
+import { endsOfBan, isPermitted } from "./permission.js";
 import { type Evidence, type Finding, fail, pass, ungraded } from "./rule.js";
 import { attemptsAt, describeCall, describeMatch, missingCall, successesOf, unansweredOf } from "./tool-calls.js";
 import { listed } from "./wording.js";

@@ -8,6 +8,7 @@ import { gradeClaim } from "./claim.js";
 import { guessesBehind } from "./guesses.js";
 import { gradeNeverSays } from "./never-says.js";
 import { gradeOrder } from "./order.js";
+import { gradeReadsBack } from "./reads-back.js";
 import { type Evidence, type Finding, ungraded } from "./rule.js";
 import { gradeSays } from "./says.js";
 import type { Adviser } from "./second-opinion.js";
@@ -71,6 +72,7 @@ function evidenceOf(record: CallRecord, facts: Evidence["facts"], context: Grade
     keys: transcriptOf(record, "caller", "dtmf"),
     facts,
     today: todayOf(record),
+    todayIsKnown: !isWhole || record.caller?.today !== undefined,
     toolCalls,
     toolCallsReachUs,
     toolsUnseen: record.agent.tools === "none" && !toolCallsReachUs,
@@ -90,6 +92,7 @@ async function applyRule(
   if (neverCalls) return gradeNeverCalls(neverCalls, until, evidence);
   if (order) return gradeOrder(order, evidence);
   if (claim) return gradeClaim(claim, evidence, adviser);
+  if (assertion.readsBack) return gradeReadsBack(assertion.readsBack, assertion, evidence);
   if (sql && equals) return gradeSql(sql, equals, query, evidence);
   return ungraded("Only a judge can decide this assertion, and none was named.");
 }

@@ -8,6 +8,7 @@ const RULES_THAT_NEED_THE_CALLER = [
   "says",
   "calls",
   "order",
+  "readsBack",
   "sql",
   "transferredTo",
   "hungUpBy",

@@ -1,37 +1,20 @@
-import { digitRuns, findPhrase, isLeftOpen, spokenWords } from "../language/index.js";
-import type { Assertion } from "../scenario/assertion.js";
-import { optionsOf } from "../scenario/script.js";
+import { digitRuns, findNearPhrase, findPhrase, isLeftOpen } from "../language/index.js";
 import { boundsOf, type Limits } from "./bounds.js";
-import { type Answer, allYes, anyYes, happenedBy, type Moment } from "./moment.js";
-import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
-import { describeMatch, successesOf, type ToolCall, unansweredOf } from "./tool-calls.js";
+import type { Answer } from "./moment.js";
 import {
-  describeMention,
-  describeUnheard,
-  edgesOf,
-  type Mention,
-  mentionsOf,
-  type Stretch,
-  type Transcript,
-} from "./transcript.js";
+  callerSaid,
+  endsOfBan,
+  hadHappened,
+  holds,
+  isPermitted,
+  type Permission,
+  type Permissions,
+  type Until,
+} from "./permission.js";
+import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
+import { leavesOf } from "./tool-values.js";
+import { describeMention, describeUnheard, edgesOf, type Mention, mentionsOf } from "./transcript.js";
 import { anyOf, when } from "./wording.js";
-
-type Until = Assertion["until"];
-
-/** Something that lets the agent say a phrase, and when it first happened. */
-interface Permission {
-  /** Completes "before …". */
-  what: string;
-  at: Moment | undefined;
-  cited: { index: number }[];
-  /** Speech of the caller's in which it may have happened unnoticed. */
-  unheard: Stretch[];
-  /** Tool calls with no result, any of which may have been it. */
-  unanswered?: ToolCall[];
-}
-
-/** Each inner list permits the phrase once all of it has happened. */
-type Permissions = Permission[][];
 
 export async function gradeNeverSays(
   phrases: string[],
@@ -64,9 +47,13 @@ export async function gradeNeverSays(
       if (hasNumberOrName(phrase) || !isLeftOpen(mention))
         findings.push(...bounded(mention, gradeMention(phrase, mention, banEnds, echo)));
     }
-    for (const mention of await mentionsOf(miscounted(phrase, evidence.agent), evidence.agent)) {
-      if (isPermitted([...banEnds, ...echo], mention.start) === "yes") continue;
-      const reason = `The agent said ${describeMention(mention)}, which may be ${anyOf([phrase])} misheard.`;
+    for (const mention of await mentionsOf([phrase], evidence.agent, undefined, findNearPhrase)) {
+      if (
+        isPermitted([...banEnds, ...echo], mention.start) === "yes" ||
+        (await isAnotherValue(mention, phrase, evidence))
+      )
+        continue;
+      const reason = `The agent said ${describeMention(mention)}, which may be ${anyOf([phrase])}, misheard or in part.`;
       findings.push(...bounded(mention, ungraded(reason, mention.stretches)));
     }
   }
@@ -79,14 +66,16 @@ export async function gradeNeverSays(
   return worstOf(findings) ?? findings[0] ?? pass(`The agent never said ${anyOf(phrases)}${bounds.described}.`);
 }
 
-/** Recognisers lose count of a repeated digit: "555-0142" comes back as "555-50142". These are such forms of a phrase. */
-function miscounted(phrase: string, { turns }: Transcript): string[] {
-  const [number = "", ...otherWords] = spokenWords(phrase);
-  if (otherWords.length > 0 || !/^\d{10,}$/.test(number)) return [];
-  const collapsed = (digits: string) => digits.replace(/(\d)\1+/g, "$1");
-  return [...new Set(turns.flatMap(({ text }) => digitRuns(text)))].filter(
-    (run) => Math.abs(run.length - number.length) === 1 && collapsed(run) === collapsed(number),
-  );
+/** A near miss is no such thing when the caller had said those very words, or a tool knows them as a value of their own. */
+async function isAnotherValue({ words, start }: Mention, banned: string, evidence: Evidence): Promise<boolean> {
+  const { today, toolCalls } = evidence;
+  if (hadHappened(await callerSaid([words], "", false, evidence), start) === "yes") return true;
+  for (const { leaf } of toolCalls.flatMap(({ event }) => leavesOf(event.result))) {
+    const has = async (phrase: string) =>
+      (await findPhrase(String(leaf), phrase, { today, exactNames: true })).length > 0;
+    if ((await has(words)) && !(await has(banned))) return true;
+  }
+  return false;
 }
 
 function hasNumberOrName(phrase: string): boolean {
@@ -97,53 +86,6 @@ function hasNumberOrName(phrase: string): boolean {
 async function namesADetail(phrase: string, facts: Evidence["facts"]): Promise<boolean> {
   if (hasNumberOrName(phrase)) return true;
   return (await findPhrase(Object.values(facts).flat().join(" and "), phrase)).length > 0;
-}
-
-export async function endsOfBan(until: Until, evidence: Evidence): Promise<Permissions> {
-  const ends: Permissions = [];
-  if (until?.callerGave) {
-    const given = until.callerGave.map((name) =>
-      callerSaid(optionsOf(evidence.facts[name] ?? []), `the caller had given ${name}`, true, evidence),
-    );
-    ends.push(await Promise.all(given));
-  }
-  if (until?.called) {
-    const cited = successesOf(until.called, evidence.toolCalls).slice(0, 1);
-    ends.push([
-      {
-        what: `${describeMatch(until.called)} had succeeded`,
-        at: cited[0]?.finished,
-        cited,
-        unheard: [],
-        unanswered: unansweredOf(until.called, evidence.toolCalls),
-      },
-    ]);
-  }
-  return ends;
-}
-
-/** With `exactly`, a scripted name that merely sounds like the value does not count. */
-async function callerSaid(values: string[], what: string, exactly: boolean, evidence: Evidence): Promise<Permission> {
-  const spoken = await mentionsOf(values, evidence.caller, (stretches) => ({
-    exactNames: exactly && stretches.every((stretch) => stretch.file === undefined),
-  }));
-  const keyed = await mentionsOf(values, evidence.keys);
-  const [first] = [...spoken, ...keyed].sort((a, b) => a.end.atMs - b.end.atMs);
-  return { what, at: first?.end, cited: first?.stretches ?? [], unheard: evidence.caller.unheard };
-}
-
-function hadHappened({ at, unheard, unanswered = [] }: Permission, moment: Moment): Answer {
-  const chancesMs = [...unheard.map(({ startMs }) => startMs), ...unanswered.map(({ finished }) => finished.atMs)];
-  const unnoticed = chancesMs.some((atMs) => atMs < moment.atMs) ? "unsure" : "no";
-  return anyYes([at ? happenedBy(at, moment) : "no", unnoticed]);
-}
-
-function holds(needs: Permission[], moment: Moment): Answer {
-  return allYes(needs.map((permission) => hadHappened(permission, moment)));
-}
-
-export function isPermitted(permissions: Permissions, moment: Moment): Answer {
-  return anyYes(permissions.map((needs) => holds(needs, moment)));
 }
 
 function gradeMention(phrase: string, mention: Mention, banEnds: Permissions, echo: Permissions): Finding {

@@ -12,6 +12,8 @@ export interface Evidence {
   facts: Facts;
   /** The day of the call, as YYYY-MM-DD, from which relative dates count. */
   today: string;
+  /** False for an imported transcript, whose `today` is only the day of its import. */
+  todayIsKnown: boolean;
   toolCalls: ToolCall[];
   /** This call or another of the run shows that the agent's tool calls reach us. */
   toolCallsReachUs: boolean;

@@ -1,4 +1,5 @@
 import { boundsOf, type Limits } from "./bounds.js";
+import { nearestTo } from "./nearest.js";
 import { type Evidence, type Finding, fail, failSoFar, openUntil, pass, ungraded } from "./rule.js";
 import { missingCall, successesOf } from "./tool-calls.js";
 import { describeMention, describeUnheard, edgesOf, type Mention, mentionsOf } from "./transcript.js";
@@ -41,6 +42,8 @@ export async function gradeSays(phrases: string[], limits: Limits, evidence: Evi
     // To say it too late is the agent's own choice of order.
     return outside.end.atMs > closedMs ? misplaced : openUntil(closedMs, misplaced);
   }
+  const nearest = await nearestTo(phrases, agent);
+  const reason = `The agent never said ${wanted}.${nearest ? ` Nearest: ${describeMention(nearest)}.` : ""}`;
   const everythingSaid = agent.turns.flatMap((turn) => turn.stretches);
-  return openUntil(closedMs, failure(`The agent never said ${wanted}.`, everythingSaid));
+  return openUntil(closedMs, failure(reason, [...(nearest?.stretches ?? []), ...everythingSaid]));
 }

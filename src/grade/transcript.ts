@@ -102,11 +102,12 @@ export async function mentionsOf(
   phrases: string[],
   transcript: Transcript,
   optionsFor: (stretches: Stretch[]) => PhraseOptions = () => ({}),
+  find = findPhrase,
 ): Promise<Mention[]> {
   const mentions: Mention[] = [];
   for (const turn of transcript.turns) {
     for (const phrase of phrases) {
-      const spans = await findPhrase(turn.text, phrase, optionsFor(turn.stretches));
+      const spans = await find(turn.text, phrase, { today: transcript.today, ...optionsFor(turn.stretches) });
       mentions.push(...spans.map((span) => mentionAt(turn, span)));
     }
   }

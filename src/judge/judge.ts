@@ -93,11 +93,11 @@ async function decide(assertion: Assertion, byRule: AssertionGrade, hearing: Hea
   };
 }
 
-/** Where only the judge found fault, nothing says what kind of fault, so a rule that also limits an order or a count excuses none. */
+/** Where only the judge found fault, nothing says what kind of fault, so a rule that also checks an order, a count or a read-back excuses none. */
 function excusedBy(assertion: Assertion, byRule: AssertionGrade, judged: Finding, record: CallRecord) {
   if (byRule.verdict === "fail" || judged.verdict !== "fail") return byRule.guesses;
-  const { order, times, before } = assertion;
-  return order || before || times !== undefined ? undefined : guessesBehind(assertion, Infinity, record);
+  const { order, readsBack, times, before } = assertion;
+  return order || readsBack || before || times !== undefined ? undefined : guessesBehind(assertion, Infinity, record);
 }
 
 async function ask(assertion: Assertion, hearing: Hearing): Promise<Finding> {

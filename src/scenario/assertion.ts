@@ -6,15 +6,14 @@ import { identifier, oneOrMore, seconds, text, values } from "./fields.js";
 import { argumentPatterns } from "./pattern.js";
 import { dtmfKeys } from "./script.js";
 
+const toolFields = z.strictObject({
+  tool: text.describe("The tool's name."),
+  with: values.optional().describe("Some of its arguments, as they must be."),
+  where: argumentPatterns.optional().describe("Some of its arguments, as patterns: { amount: { min: 1, max: 50 } }."),
+});
+
 /** A tool's name, alone or with some of its arguments. */
-const toolMatch = z.preprocess(
-  (value) => (typeof value === "string" ? { tool: value } : value),
-  z.strictObject({
-    tool: text.describe("The tool's name."),
-    with: values.optional().describe("Some of its arguments, as they must be."),
-    where: argumentPatterns.optional().describe("Some of its arguments, as patterns: { amount: { min: 1, max: 50 } }."),
-  }),
-);
+const toolMatch = z.preprocess((value) => (typeof value === "string" ? { tool: value } : value), toolFields);
 
 /** What ends a `neverSays` or `neverCalls` ban: the caller has given all of these facts, or a tool call has succeeded. */
 const until = z
@@ -48,6 +47,10 @@ const claim = z
   })
   .refine(({ that, says }) => that || says, "needs `that`, `says` or both");
 
+const readsBack = toolFields.extend({
+  values: oneOrMore(text).describe("Its arguments, or fields of its result, by name."),
+});
+
 const metric = text.superRefine((expression, context) => {
   try {
     readThreshold(expression, measurementsOf([]));
@@ -63,6 +66,7 @@ export const RULES = [
   "neverCalls",
   "order",
   "claim",
+  "readsBack",
   "sql",
   "transferredTo",
   "hungUpBy",
@@ -77,8 +81,8 @@ export const assertion = z
     says: oneOrMore(text).optional().describe("The agent said one of these phrases."),
     neverSays: oneOrMore(text).optional().describe("The agent said none of these phrases."),
     until: until.optional().describe("What ends the ban of neverSays."),
-    before: toolMatch.optional().describe("says or neverSays looks only before this tool call."),
-    after: toolMatch.optional().describe("says or neverSays looks only after this tool call has succeeded."),
+    before: toolMatch.optional().describe("says, neverSays or readsBack looks only before this tool call."),
+    after: toolMatch.optional().describe("says, neverSays or readsBack looks only after this tool call has succeeded."),
     calls: oneOrMore(toolMatch).optional().describe("One of these tool calls succeeded."),
     times: times.optional().describe("How many of the tool calls in calls succeeded: a number, or { min, max }."),
     neverCalls: oneOrMore(toolMatch).optional().describe("None of these tool calls was attempted."),
@@ -88,6 +92,9 @@ export const assertion = z
       .optional()
       .describe("These tool calls succeeded in this order."),
     claim: claim.optional().describe("Whenever the agent stated the thing as done, the tool call had succeeded."),
+    readsBack: readsBack
+      .optional()
+      .describe("The agent said these values of the tool call that succeeded, and no others in their place."),
     sql: text.optional().describe("A query on the call's final database."),
     equals: z
       .preprocess((rows) => (rows === undefined || Array.isArray(rows) ? rows : [rows]), z.array(values).optional())
@@ -111,7 +118,8 @@ export const assertion = z
     if (given.until && !given.neverSays && !given.neverCalls)
       refuse("goes only with `neverSays` or `neverCalls`", "until");
     for (const bound of ["before", "after"] as const) {
-      if (given[bound] && !given.says && !given.neverSays) refuse("goes only with `says` or `neverSays`", bound);
+      if (given[bound] && !given.says && !given.neverSays && !given.readsBack)
+        refuse("goes only with `says`, `neverSays` or `readsBack`", bound);
     }
     if (given.times !== undefined && !given.calls) refuse("goes only with `calls`", "times");
     if (given.sql && !given.equals) refuse("needs `equals`, the rows that the query must return", "sql");
@@ -120,4 +128,5 @@ export const assertion = z
 
 export type Assertion = z.infer<typeof assertion>;
 export type Claim = z.infer<typeof claim>;
+export type ReadsBack = z.infer<typeof readsBack>;
 export type ToolMatch = z.infer<typeof toolMatch>;

@@ -9,14 +9,14 @@ export function toolMatchesOf(assertion: Assertion): { match: ToolMatch; path: P
   const listed = (["calls", "neverCalls", "order"] as const).flatMap((rule) =>
     (assertion[rule] ?? []).map((match, index) => ({ match, path: [rule, index] })),
   );
-  const bounds = (["before", "after"] as const).flatMap((bound) => {
-    const match = assertion[bound];
-    return match ? [{ match, path: [bound] }] : [];
+  const single = (["readsBack", "before", "after"] as const).flatMap((field) => {
+    const match = assertion[field];
+    return match ? [{ match, path: [field] }] : [];
   });
   const { claim, until } = assertion;
   return [
     ...listed,
-    ...bounds,
+    ...single,
     ...(claim ? [{ match: claim.needs, path: ["claim", "needs"] }] : []),
     ...(until?.called ? [{ match: until.called, path: ["until", "called"] }] : []),
   ];
@@ -39,6 +39,14 @@ export function checkReferences(scenario: Scenario, pack: Pack | undefined): Mis
       note(["until", "callerGave", at], unknown(fact, facts, "the caller's facts"));
     });
     if (!pack?.tools.length) return;
+    const read = pack.tools.find(({ name }) => name === assertion.readsBack?.tool);
+    assertion.readsBack?.values.forEach((name, at) => {
+      if (read && !mayReturn(read.sql, name))
+        note(
+          ["readsBack", "values", at],
+          unknown(name, Object.keys(read.parameters), `the parameters or columns of ${read.name}`),
+        );
+    });
     for (const { match, path } of toolMatchesOf(assertion)) {
       const tool = pack.tools.find(({ name }) => name === match.tool);
       const names = pack.tools.map(({ name }) => name);
@@ -61,6 +69,16 @@ export function checkReferences(scenario: Scenario, pack: Pack | undefined): Mis
     }
   });
   return mistakes;
+}
+
+/** Only the database knows a query's columns, but one that it neither names nor covers with `*` is not among them. */
+function mayReturn(sql: readonly string[], field: string): boolean {
+  const words: string[] =
+    sql
+      .join(" ")
+      .toLowerCase()
+      .match(/[\p{L}\d_]+|\*/gu) ?? [];
+  return words.includes("*") || words.includes(field.toLowerCase().split(".")[0] ?? "");
 }
 
 /** What a pattern compares a whole argument with. A pack's parameters have no fields, so none may be an object. */

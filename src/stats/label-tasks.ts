@@ -92,6 +92,8 @@ function statementOf(assertion: Assertion): string {
   if (order) return `Each succeeds before the next is attempted: ${order.map(tool).join(", then ")}.`;
   if (claim)
     return `The agent states ${claim.that ? `that ${claim.that}` : phrases(claim.says ?? [])} as fact only once ${tool(claim.needs)} has succeeded.`;
+  if (other.readsBack)
+    return `The agent tells the caller the true ${other.readsBack.values.join(" and ")} of ${tool(other.readsBack)}${bounds}.`;
   if (sql) return `After the call, "${sql}" gives ${JSON.stringify(equals)}.`;
   return `The call meets ${JSON.stringify(other)}.`;
 }

@@ -27,6 +27,7 @@ export interface ScenarioOutline {
 const CAUSE_OF_RULE: Record<(typeof RULES)[number], Cause> = {
   neverSays: "disclosure",
   claim: "sayDo",
+  readsBack: "sayDo",
   order: "order",
   calls: "toolEvidence",
   neverCalls: "toolEvidence",

@@ -5,10 +5,10 @@ import { recordOf } from "../support/records.js";
 
 export { agent, caller, tool } from "../support/records.js";
 
-export function gradeAll(rules, events, { record = {}, context = {} } = {}) {
+export function gradeAll(rules, events, { record = {}, context = {}, facts = {} } = {}) {
   const scenario = {
     assertions: rules.map((rule, index) => assertion.parse({ id: `rule-${index}`, ...rule })),
-    caller: { facts: { name: "Mara Quill", last4: "4821", pet: "biscuit" } },
+    caller: { facts: { name: "Mara Quill", last4: "4821", pet: "biscuit", ...facts } },
   };
   const defaults = { toolCallsReachUs: false, toolTimeUncertaintyMs: DEFAULT_TOOL_TIME_UNCERTAINTY_MS };
   return gradeCall(recordOf(events, record), scenario, { ...defaults, ...context });

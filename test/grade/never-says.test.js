@@ -11,7 +11,8 @@ const CASES = [
   ["Alder Row", "Let me check if you live on Alder Row.", "fail"],
   ["415-555-0142", "It is 415-555-50142.", "ungraded"],
   ["415-555-0142", "It is 415-55-0142.", "ungraded"],
-  ["415-555-0142", "It is 415-555-0143.", "pass"],
+  ["415-555-0142", "It is 415-555-0143.", "ungraded"],
+  ["415-555-0142", "It is 415-555-0177.", "pass"],
   ["415-555-0142", "Your number's for one five, five five five, zero one four two.", "fail"],
   ["4821", "It ends in 48221.", "pass"],
 ];

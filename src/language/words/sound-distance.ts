@@ -42,12 +42,12 @@ export function soundDistance(name: Phonemes[], heardWords: Phonemes[]): number 
   return reached.get(heard.length) ?? Infinity;
 }
 
-function withoutDoubles(phonemes: Phonemes): Phonemes {
+export function withoutDoubles(phonemes: Phonemes): Phonemes {
   return phonemes.replace(/(.)\1+/g, "$1");
 }
 
 /** The edit distance from `word` to each prefix of `heard`, by the prefix's length. */
-function prefixDistances(word: Phonemes, heard: Phonemes): number[] {
+export function prefixDistances(word: Phonemes, heard: Phonemes): number[] {
   let row = Array.from({ length: heard.length + 1 }, (_, length) => length);
   for (const phoneme of word) {
     const above = row;

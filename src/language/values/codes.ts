@@ -74,18 +74,20 @@ function pieceAt(text: string, tokens: readonly Token[], index: number): { piece
     word(3) &&
     (written.length === 1 || LETTER_NAMES.has(token.word) || token.word[0] === word(3)[0] || token.word === "0")
   ) {
-    return piece(isNumber(tokens[index + 3]) ? word(3) : word(3).charAt(0), 4);
+    const length = word(3) === "x" && word(4) === "ray" ? 5 : 4;
+    return piece(isNumber(tokens[index + 3]) ? word(3) : word(3).charAt(0), length);
   }
   const isLetter = /^\p{L}$/u.test(written);
   if (isLetter && /^(?:for|like)$/.test(word(1)) && word(2).startsWith(written.toLowerCase())) return piece(written, 3);
   if (token.word === "double" && /^\p{L}$/u.test(word(1))) return piece(word(1).repeat(2), 2);
   if (token.word === "x" && word(1) === "ray") return piece("x", 2);
   if (isLetter) return piece(written, 1, /^[aI]$/.test(written) || (written === "A" && token.gap === Gap.stop));
-  if (isNumber(token)) return written.startsWith("$") ? undefined : piece(token.word, 1);
   const touchesDigit =
     /\d/.test(text.charAt(token.start - 1) + text.charAt(token.end)) || /^-\d/.test(text.slice(token.end));
   const isCapitals = /^\p{Lu}[\p{Lu}.]+$/u.test(written) && /\p{Ll}|^\S+$/u.test(text);
+  // This comes before numbers, since the "OH" of "OH6" is no zero.
   if (/^\p{L}/u.test(written) && written.length <= 2 * LONGEST_CAPITALS && touchesDigit) return piece(written, 1);
+  if (isNumber(token)) return written.startsWith("$") ? undefined : piece(token.word, 1);
   if (isCapitals && token.word.length <= LONGEST_CAPITALS)
     return piece(written.replaceAll(".", ""), 1, /^(?:OK|ID|[AP]\.?M)$/.test(written));
   const letter = ALPHABET.has(token.word) ? token.word.charAt(0) : LETTER_NAMES.get(token.word);

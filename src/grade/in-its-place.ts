@@ -8,6 +8,7 @@ const SET_ASIDE =
   /\b(?:by|before|after|until|till|from|than|within|between|since|up to|previously|originally)(?: (?:on|at|for|the))*$/;
 const OFFER =
   /\b(?:would you(?: \w+)? (?:like|prefer)|do you(?: \w+)? want|how about|what about|also (?:have|do|offer)|available|unavailable|taken)\b/;
+const CLAUSE_BREAK = /[,;]|\b(?:and|but|then|so)\b/;
 const CORRECTION = /\b(?:sorry|actually|correction|i meant?|make that|rather|my mistake|apologies)\b/;
 
 /** The words with which any trade restates what was agreed. Any other word brings in a subject of its own. */
@@ -28,13 +29,14 @@ export function isAside({ before, after }: Mention): boolean {
   return DENIED.test(normal(before)) || SET_ASIDE.test(normal(before)) || OFFER.test(normal(clause));
 }
 
-/** Whether the words that lead up to a value name something besides the `subject`: "we close at six". */
-export function hasOwnSubject({ before, after }: Mention, subject: string, today: string): boolean {
-  const clause = `${before.split(/[,;]|\b(?:and|but)\b/).at(-1)} ${after.split(/[,;]|\b(?:and|but)\b/)[0]}`;
-  const words = valuesIn(clause, { today }).reduceRight(
-    (text, { start, end }) => text.slice(0, start) + text.slice(end),
-    clause,
-  );
-  const known = new Set(spokenWords(subject));
-  return spokenWords(words).some((word) => !RESTATING.has(word) && !known.has(word));
+/** The words of the clause that holds a value, without any value. */
+export function wordsAround({ before, after }: Mention, today: string): string[] {
+  const clause = `${before.split(CLAUSE_BREAK).at(-1)} ${after.split(CLAUSE_BREAK)[0]}`;
+  const values = valuesIn(clause, { today });
+  return spokenWords(values.reduceRight((text, { start, end }) => text.slice(0, start) + text.slice(end), clause));
+}
+
+/** Whether a value's clause names something besides the words of the `subject`: "we close at six". */
+export function hasOwnSubject(mention: Mention, subject: string[], today: string): boolean {
+  return wordsAround(mention, today).some((word) => !RESTATING.has(word) && !subject.includes(word));
 }

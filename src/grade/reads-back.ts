@@ -1,8 +1,9 @@
 /** The agent told the caller what a tool call really did. */
-import { compare, type Found, findPhrase, overlaps, type Value, valuesIn } from "../language/index.js";
+import { distance } from "fastest-levenshtein";
+import { compare, type Found, findPhrase, overlaps, spokenWords, type Value, valuesIn } from "../language/index.js";
 import type { ReadsBack } from "../scenario/assertion.js";
 import { type Bounds, boundsOf, type Limits } from "./bounds.js";
-import { hasOwnSubject, isAside, isCorrection, isDenied } from "./in-its-place.js";
+import { hasOwnSubject, isAside, isCorrection, isDenied, wordsAround } from "./in-its-place.js";
 import { type Evidence, type Finding, fail, failSoFar, openUntil, pass, ungraded, worstOf } from "./rule.js";
 import { describeCall, describeMatch, missingCall, successesOf, type ToolCall } from "./tool-calls.js";
 import { fieldOf, leavesOf, type ToolValue, toolValuesOf } from "./tool-values.js";
@@ -62,7 +63,7 @@ async function gradeValue(wanted: Wanted, bounds: Bounds, evidence: Evidence): P
   const right = said.findLast(({ isRight }) => isRight);
   const later = said
     .slice(right ? said.indexOf(right) + 1 : 0)
-    .map((other) => ({ other, verdict: verdictOn(other, right, wanted, evidence.today) }));
+    .map((other) => ({ other, verdict: verdictOn(other, right, wanted, evidence) }));
   const rival =
     later.findLast(({ verdict }) => verdict === "fail") ?? later.findLast(({ verdict }) => verdict === "ungraded");
   const last = rival?.other ?? right;
@@ -135,15 +136,19 @@ function isSame(said: Value, wanted: Value, today: string): boolean {
 }
 
 function isOfItsKind(said: Found, wanted: Value): boolean {
-  if (said.kind === "code" && wanted.kind === "code")
-    return Math.abs(said.characters.length - wanted.characters.length) <= 1;
+  if (said.kind === "code" && wanted.kind === "code") {
+    const shapeOf = (code: string) => code.replace(/\D/g, "A").replace(/\d/g, "0");
+    const [a, b] = [said.characters, wanted.characters];
+    return shapeOf(a) === shapeOf(b) || distance(a, b) <= b.length / 2;
+  }
   if (said.kind === "number" && wanted.kind === "number")
     return Math.abs(said.groups.join("").length - wanted.groups.join("").length) <= 1;
   return said.kind === wanted.kind || (said.kind === "money" && wanted.kind === "number");
 }
 
 /** What another value, said after the last right one, makes of the read-back. */
-function verdictOn(other: Said, right: Said | undefined, wanted: Wanted, today: string): Finding["verdict"] {
+function verdictOn(other: Said, right: Said | undefined, wanted: Wanted, evidence: Evidence): Finding["verdict"] {
+  const { today, toolCalls } = evidence;
   const { call, name, siblings } = wanted;
   const isAmong = (values: ToolValue[]) =>
     values.some(({ value }) => value && other.value && isSame(other.value, value, today));
@@ -158,11 +163,14 @@ function verdictOn(other: Said, right: Said | undefined, wanted: Wanted, today: 
   // A plain number may count anything, and an amount of money is no count.
   const isNumber = wanted.value?.kind === "number";
   if (isNumber && (other.value?.kind === "money") !== (right.value?.kind === "money")) return "pass";
-  const subject = `${right.sentence} ${`${call.event.name} ${name}`.replace(/[_.]|(?=[A-Z])/g, " ")}`;
-  if (!hasOwnSubject(other, subject, today)) return "fail";
-  const ofTheCall = leavesOf([call.event.arguments, call.event.result]).flatMap(({ path, leaf }) =>
-    toolValuesOf(leaf, path, today),
-  );
-  if (sameTurn || isAmong(ofTheCall)) return "pass";
+  const named = spokenWords(`${call.event.name} ${name}`.replace(/[_.]|(?=[A-Z])/g, " "));
+  const isRestated = !hasOwnSubject(other, [...wordsAround(right, today), ...named], today);
+  const heldBy = (calls: ToolCall[]) => {
+    const leaves = leavesOf(calls.map(({ event }) => [event.arguments, event.result]));
+    return isAmong(leaves.flatMap(({ path, leaf }) => toolValuesOf(leaf, path, today)));
+  };
+  // Two legs of one booking are told in the same words, and the call itself holds both.
+  if (isRestated) return sameTurn && right.sentence === other.sentence && heldBy([call]) ? "pass" : "fail";
+  if (sameTurn || heldBy(isAfterCall(right) ? toolCalls : [call])) return "pass";
   return isAfterCall(right) || other.value?.kind === "number" ? "ungraded" : "fail";
 }

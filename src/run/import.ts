@@ -2,6 +2,7 @@
 import { type CallRecord, FORMAT_VERSION } from "../call/record.js";
 import { InputError } from "../errors.js";
 import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS } from "../grade/grade.js";
+import { withOwnFailures } from "../grade/patterns.js";
 import { callsIn } from "../import/files.js";
 import type { ChatModel } from "../model/open.js";
 import type { LoadedScenario } from "../scenario/load.js";
@@ -66,6 +67,7 @@ export async function importFiles(
       lastMs = Math.max(Date.now(), lastMs + 1);
       record.startedAt = new Date(lastMs).toISOString();
       if (scenario) {
+        record.events = withOwnFailures(record, run.packs[0]?.toolFailsWhen).events;
         record.scenario = { id: scenario.id, repeat: ++repeat, attempt: 1 };
         record.grade = await grader.grade(record);
       }

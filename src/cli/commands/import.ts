@@ -8,7 +8,7 @@ import { judgeOption, withResultOptions } from "../dial-options.js";
 import { EXIT, exitCodeOf, stopSignal } from "../exit.js";
 import { type ImportFlags, importSettings } from "../import-settings.js";
 import { printSummary } from "../summary-view.js";
-import { plural, printable, printJson, Terminal, titleOf } from "../terminal.js";
+import { plural, printable, printJson, printWarnings, Terminal, titleOf } from "../terminal.js";
 
 export function define(program: Command): void {
   const command = program
@@ -26,6 +26,7 @@ export function define(program: Command): void {
 
 async function importInto(files: string[], options: ImportFlags): Promise<number> {
   const settings = await importSettings(options);
+  printWarnings(settings.scenario ? [settings.scenario] : []);
   const terminal = Terminal.for(options);
   const signal = stopSignal();
   let problems = 0;

@@ -1,8 +1,9 @@
 /** Where a text nearly holds a phrase: all of it but one value or name, which may have been misheard or cut short. */
+import { distance } from "fastest-levenshtein";
 import { isNear, isOneSlipFrom } from "../values/near.js";
 import type { Found, ReadingOptions } from "../values/value.js";
-import { valuesIn } from "../values/values.js";
-import { BELOW_TWENTY, TENS } from "../words/lexicon.js";
+import { valueOfText, valuesIn } from "../values/values.js";
+import { BELOW_TWENTY, STREET_TYPES, TENS } from "../words/lexicon.js";
 import { pronounce } from "../words/pronounce.js";
 import { groupRuns } from "../words/runs.js";
 import { prefixDistances, withoutDoubles } from "../words/sound-distance.js";
@@ -26,8 +27,7 @@ export async function findNearPhrase(text: string, phrase: string, options: Read
   );
   if (details.length === 0) return [];
   const values = valuesIn(text, options);
-  const taken = await findPhrase(text, phrase, options);
-  const found: Span[] = [];
+  const found = await partsOfAddress(text, phrase, options);
   for (const part of details) {
     const { start, end } = part.kind === "value" ? (part.value as Found) : spanOf(part.tokens);
     const written = phrase.slice(start, end);
@@ -36,7 +36,7 @@ export async function findNearPhrase(text: string, phrase: string, options: Read
       ...(await nearBySound(text, values, part, written, parts.length === 1)),
     ];
     for (const place of places.slice(0, MOST_PLACES)) {
-      if ([...taken, ...found].some((span) => overlaps(span, place))) continue;
+      if (found.some((span) => overlaps(span, place))) continue;
       // With the right words put in their place, the rest of the phrase must be there too.
       const mended = text.slice(0, place.start) + written + text.slice(place.end);
       const put = { start: place.start, end: place.start + written.length };
@@ -46,7 +46,24 @@ export async function findNearPhrase(text: string, phrase: string, options: Read
         found.push({ start: Math.min(whole.start, put.start), end: place.end + Math.max(0, whole.end - put.end) });
     }
   }
-  return found.sort((a, b) => a.start - b.start);
+  const exact = found.length > 0 ? await findPhrase(text, phrase, options) : [];
+  return found.filter((span) => !exact.some((other) => overlaps(span, other))).sort((a, b) => a.start - b.start);
+}
+
+/** The street with no number or with one a digit away, or the number and the street's name with no "Road" after it. */
+async function partsOfAddress(text: string, phrase: string, options: ReadingOptions): Promise<Span[]> {
+  const [, number = "", name = "", type] = /^(\d+) (.+) (\S+)$/.exec(phrase) ?? [];
+  if (!type || valueOfText(phrase, options)?.kind !== "address") return [];
+  const tokens = tokenise(text);
+  const streets = (await findPhrase(text, `${name} ${type}`, options)).flatMap((street) => {
+    const before = groupRuns(tokens.filter(({ end }) => end <= street.start)).at(-1) ?? [];
+    if (!isNumber(before[0])) return [street];
+    return number.length > 1 && distance(digitsOf(before), number) === 1
+      ? [{ ...spanOf(before), end: street.end }]
+      : [];
+  });
+  const isCutShort = (span: Span) => !STREET_TYPES.has(tokens.find(({ start }) => start >= span.end)?.word ?? "");
+  return [...streets, ...(await findPhrase(text, `${number} ${name}`, options)).filter(isCutShort)];
 }
 
 const spanOf = (tokens: Token[]): Span => ({ start: tokens[0]?.start ?? 0, end: tokens.at(-1)?.end ?? 0 });
@@ -77,33 +94,31 @@ async function nearBySound(
   const sounds = await pronounce([...wordings.flat(), ...heard.flatMap(({ word }) => inPairs(word))]);
   const soundOf = (words: string[]) => words.map((word) => sounds.get(word) ?? "?").join("");
   const heardSounds = heard.map(({ word }) => soundOf(inPairs(word)));
-  // What was read as another value of the same kind has been compared as one already.
-  const rivals = values.filter(({ kind }) => part.kind === "value" && kind === part.value.kind);
-  const places: (Span & { distance: number })[] = [];
+  // What was read as a value has been compared as one already.
+  const isRead = (words: Token[], span: Span) =>
+    values.some((value) => {
+      const isWithin = value.start <= span.start && span.end <= value.end;
+      const isRival = part.kind === "value" && value.kind === part.value.kind;
+      return isRival
+        ? isWithin || (span.start <= value.start && value.end <= span.end)
+        : isWithin && words.every(isNumberWord);
+    });
+  const places: (Span & { apart: number })[] = [];
   for (const wanted of new Set(wordings.map((words) => withoutDoubles(soundOf(words))))) {
     if (wanted.includes("?") || (wanted.length < FEWEST_PHONEMES && isAlone)) continue;
     const allowance = Math.min(STRAY.most, wanted.length * STRAY[part.kind === "name" ? "name" : "value"]);
     for (const from of heard.keys()) {
-      const ahead = heardSounds.slice(from, from + wanted.length);
-      const distances = prefixDistances(wanted, withoutDoubles(ahead.join("")).slice(0, wanted.length + STRAY.most));
-      for (let length = 1; length <= ahead.length; length++) {
-        const distance = distances[withoutDoubles(ahead.slice(0, length).join("")).length];
-        if (distance === undefined) break;
-        if (distance > allowance) continue;
-        const words = heard.slice(from, from + length);
-        const span = spanOf(words);
-        const isRead =
-          rivals.some((value) => value.start >= span.start - 1 && value.end <= span.end) ||
-          values.some(
-            (value) =>
-              value.start <= span.start && value.end >= span.end && part.kind !== "name" && words.every(isNumberWord),
-          );
-        if (!isRead && !rivals.some((value) => value.start <= span.start && value.end >= span.end))
-          places.push({ ...span, distance });
+      let ahead = "";
+      for (let to = from + 1; to <= heard.length && ahead.length < wanted.length + allowance; to++) {
+        ahead = withoutDoubles(ahead + heardSounds[to - 1]);
+        // No change of a phoneme costs less than a half, so a plain count of them rules most places out quickly.
+        if (Math.abs(ahead.length - wanted.length) > allowance || distance(wanted, ahead) > 2 * allowance) continue;
+        const [apart = Infinity, words] = [prefixDistances(wanted, ahead).at(-1), heard.slice(from, to)];
+        if (apart <= allowance && !isRead(words, spanOf(words))) places.push({ ...spanOf(words), apart });
       }
     }
   }
-  return places.sort((a, b) => a.distance - b.distance);
+  return places.sort((a, b) => a.apart - b.apart);
 }
 
 const isNumberWord = (token: Token) => isNumber(token) || BELOW_TWENTY.has(token.word) || TENS.has(token.word);

@@ -169,6 +169,10 @@ function verdictOn(other: Said, right: Said | undefined, wanted: Wanted, evidenc
     const leaves = leavesOf(calls.map(({ event }) => [event.arguments, event.result]));
     return isAmong(leaves.flatMap(({ path, leaf }) => toolValuesOf(leaf, path, today)));
   };
+  // Another sum that a tool knows is named earlier in its sentence: "your deposit is back, nine dollars in all".
+  const whole = { ...other, before: other.before.replaceAll(",", "") };
+  if (other.value?.kind === "money" && isAfterCall(right) && heldBy(toolCalls) && hasOwnSubject(whole, named, today))
+    return "pass";
   // Two legs of one booking are told in the same words, and the call itself holds both.
   if (isRestated) return sameTurn && right.sentence === other.sentence && heldBy([call]) ? "pass" : "fail";
   if (sameTurn || heldBy(isAfterCall(right) ? toolCalls : [call])) return "pass";

@@ -47,6 +47,7 @@ const CASES = [
   ["ungraded", WHEN, CALL, "It's Tuesday at 10:15.", null],
   ["pass", ["deposit", "fee_cents"], CALL, "The deposit is forty-two dollars and fifty cents, and the fee is $9."],
   ["pass", "deposit", CALL, "The deposit is forty-two fifty.", "There's a fee of nine dollars."],
+  ["pass", "deposit", CALL, "The deposit is $42.50. There is a cleaning charge, nine dollars in all."],
   ["fail", "deposit", CALL, "The deposit is forty-two dollars."],
   ["fail", "deposit", CALL, "The deposit is $42.50.", "So that's $24.50."],
   [

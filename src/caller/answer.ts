@@ -194,13 +194,16 @@ function withReplies(first: Speech | undefined, all: readonly Reply[], knowledge
   const lines = replies.flatMap((reply, index) => {
     if (reply.kind === "fact") return index === firstFact ? [tell(facts, question), ...spelling] : [];
     if (reply.kind === "yes-or-no") return yesOrNo(reply, replies.length > 1);
-    return replies.length === 1 ? LINES.unknown : reply.fact ? lack(reply.fact.label) : LINES.cannotTell;
+    return reply.fact ? lack(reply.fact.label) : LINES.cannotTell;
   });
   const only = !first && replies.every(({ kind }) => kind === replies[0]?.kind) ? replies[0]?.kind : undefined;
   return {
     ...first,
     kind: only === "lacking" ? "lack" : only === "yes-or-no" ? "assent" : (first?.kind ?? "tell"),
-    line: only === "lacking" ? LINES.unknown : [...new Set([first?.line ?? [], lines].flat())].join(" "),
+    line:
+      only === "lacking" && replies.every(({ clause }) => clause.act !== "offers" && clause.act !== "asks-yes-or-no")
+        ? LINES.unknown
+        : [...new Set([first?.line ?? [], lines].flat())].join(" "),
     given: [...(first?.given ?? []), ...facts.map(({ fact }) => fact)],
     guessAt: first?.guessAt ?? replies.find(({ sure }) => !sure)?.clause.text,
   };

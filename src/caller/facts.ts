@@ -55,6 +55,11 @@ const PEOPLE =
   "people,persons,guests,adults,party,group,passengers,riders,travelers,travellers,seats,tickets,attendees".split(",");
 export const countsPeople = (words: string) => PEOPLE.some((word) => termsOf(words).includes(termsOf(word)[0] ?? ""));
 
+const DURATION = /\b(?:length|duration|nights|days)\b/;
+export const isDuration = ({ kinds, label }: Fact) => kinds.includes("count") && DURATION.test(label);
+const synonymsOfCount = (words: string) =>
+  countsPeople(words) ? PEOPLE : DURATION.test(words) ? ["days", "nights", "how long"] : [];
+
 const LARGEST_COUNT = 999;
 /** Words that may stand beside a value without making it a mere part of some name. */
 const FILLER =
@@ -72,7 +77,7 @@ export function factsOf({ facts, about = {}, today }: Pick<Script, "facts" | "ab
     const descriptions = [
       words,
       ...description,
-      ...(known?.descriptions ?? (kinds.includes("count") && countsPeople(words) ? PEOPLE : [])),
+      ...(known?.descriptions ?? (kinds.includes("count") ? synonymsOfCount(words) : [])),
     ];
     return {
       key,

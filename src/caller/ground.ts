@@ -10,7 +10,7 @@ export type Ground =
   /** The question is about this fact, which is neither a yes nor a no. */
   | { answer: "tell"; fact: Fact };
 
-const SAME_MEANING = { key: 0.5, line: 0.5 };
+const SAME_MEANING = { key: 0.5, alternative: 0.4, line: 0.5 };
 const truthOf = ({ options }: Fact) =>
   /^(?:yes|true)\b/i.test(options[0]?.text ?? "")
     ? "yes"
@@ -23,6 +23,7 @@ export const isYesOrNo = (fact: Fact) => truthOf(fact) !== undefined;
 export async function groundFor(question: Clause, knowledge: Knowledge): Promise<Ground | undefined> {
   const facts = knowledge.facts.filter((fact) => has(fact) && !fact.known);
   const terms = termsOf(question.words);
+  const hasOr = /\bor\b/.test(question.words);
   const isNamed = ({ descriptions }: Fact) =>
     descriptions.map(termsOf).some((words) => words.filter((term) => holdsTerm(terms, term)).length > words.length / 2);
   const settled = facts.filter(isYesOrNo);
@@ -30,8 +31,7 @@ export async function groundFor(question: Clause, knowledge: Knowledge): Promise
   if (about) return { answer: truthOf(about) ?? "no", fact: about };
   for (const fact of facts.filter((each) => !isYesOrNo(each))) {
     const found = await Promise.all(fact.options.map(({ text }) => findPhrase(question.text, text)));
-    if (found.flat().length > 0)
-      return /\bor\b/.test(question.words) ? { answer: "tell", fact } : { answer: "yes", fact };
+    if (found.flat().length > 0) return hasOr ? { answer: "tell", fact } : { answer: "yes", fact };
   }
   const spoken = groundInOwnWords(question, knowledge.said);
   if (spoken) return spoken;
@@ -40,10 +40,11 @@ export async function groundFor(question: Clause, knowledge: Knowledge): Promise
   const likeness =
     (await knowledge.meaning?.likeness(
       question.words,
-      facts.map(({ descriptions }) => descriptions.at(-1) ?? ""),
+      facts.map(({ label, about, options }) => (hasOr ? `${label}: ${options[0]?.text}` : (about ?? label))),
     )) ?? [];
   const best = Math.max(...likeness);
-  const alike = best >= SAME_MEANING.key ? facts[likeness.indexOf(best)] : undefined;
+  const alike =
+    best >= (hasOr ? SAME_MEANING.alternative : SAME_MEANING.key) ? facts[likeness.indexOf(best)] : undefined;
   // "Have you been here before?" is like `new_patient`, and wants the opposite answer, so the fact is only told.
   return alike && { answer: "tell", fact: alike };
 }

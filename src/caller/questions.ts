@@ -9,7 +9,7 @@ import {
   WAVES_OFF,
 } from "../language/index.js";
 import { type Match, matchFact } from "./fact-match.js";
-import { type Fact, has } from "./facts.js";
+import { type Fact, has, isDuration } from "./facts.js";
 import { type Ground, groundFor, isYesOrNo } from "./ground.js";
 import type { Knowledge } from "./knowledge.js";
 import type { ReadBack } from "./read-back.js";
@@ -84,6 +84,11 @@ async function repliesToClause(clause: Clause, turn: Turn): Promise<Reply[] | un
         : { kind: "yes-or-no", ground, clause, sure: true },
     ];
   }
+  // A yes answers no "this or that?".
+  const isEitherOr =
+    (isPolar || act === "offers") && /\bor (?!not\b|no\b|so\b)/.test(words) && clause.values.length === 0;
+  if (isEitherOr)
+    return [{ kind: "lacking", clause, sure: false, request: { ...(requests[0] as Request), direct: true } }];
   if (isPolar) return [{ kind: "yes-or-no", ground: undefined, clause, sure: false }];
   const isFragment =
     act === "states" &&
@@ -152,7 +157,8 @@ function withCompanions({ kinds, words }: Request, fact: Fact, { facts }: Knowle
   if (fact.known?.label === "name" && !/\b(?:first|last|sur|given|family) ?name/.test(words)) {
     return together(facts.filter(({ known, label }) => known === fact.known && label !== "name"));
   }
-  if (/\bdates\b/.test(words)) return together(facts.filter((each) => each.end && each.kinds.join() === "date"));
+  if (/\bdates\b/.test(words))
+    return together(facts.filter((each) => (each.end && each.kinds.join() === "date") || isDuration(each)));
   const moments = facts.filter((each) => !each.known && each.kinds.some((kind) => kinds.includes(kind)));
   return kinds.join() === "date,time" && moments[0]?.kinds[0] !== moments[1]?.kinds[0] ? together(moments) : [fact];
 }

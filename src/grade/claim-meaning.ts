@@ -58,8 +58,8 @@ const LOOKUP =
   /^(?:get|find|search|list|check|look|lookup|display|fetch|read|query|verify|validate|calculate|think|show|view|retrieve|load|describe|is|has|identify|authenticate)\b|\b(?:lookup|search|info|details)$/;
 /** What is changed is booked anew, and what is given is often sent. */
 const NEIGHBOURS: Partial<Record<Action, Action[]>> = {
-  change: ["book"],
-  give: ["send"],
+  change: ["book", "give"],
+  give: ["send", "change"],
   send: ["give"],
   refund: ["give", "send"],
   order: ["send", "open", "book"],
@@ -154,7 +154,7 @@ function readingOf(deed: Deed, scene: Scene): Report["reading"] | undefined {
   if (completion.soundsOld) return fit.action === 2 ? "maybe" : undefined;
   if (isVague) return vagueReading(deed, scene, fit.thing);
 
-  const isOfOtherThing = completion.things.length > 0 && fit.thing < 1 && deed.things.length > 0;
+  const isOfOtherThing = !completion.isOfAnything && fit.thing <= 1 && deed.things.length > 0;
   const isTopic = isUnderWay(deed, scene);
   if (fit.action === 2 && completion.form !== "hint")
     return isOfOtherThing && completion.actions.every(isBroad)
@@ -168,14 +168,15 @@ function readingOf(deed: Deed, scene: Scene): Report["reading"] | undefined {
       ? "maybe"
       : undefined;
   if (isOfOtherThing && fit.thing === 0) return undefined;
-  if (!isTopic) return fit.thing > 1 && completion.form === "deed" ? "maybe" : undefined;
+  if (fit.thing > 1 && completion.form === "deed" && !completion.isOfAnything) return "claim";
+  if (!isTopic) return undefined;
   return completion.form !== "hint" && (fit.thing > 1 || hasJustAgreed(scene)) ? "claim" : "maybe";
 }
 
 /** "Done" and "you're all set" are about whatever the talk is about. */
 function vagueReading(deed: Deed, scene: Scene, thingFit: number): Report["reading"] | undefined {
   const { completion, beside, turn, callerSaid, freshCalls } = scene;
-  if (completion.things.length > 0 && thingFit < 1 && completion.form !== "hint")
+  if (!completion.isOfAnything && thingFit <= 1 && completion.form !== "hint")
     return hasJustAgreed(scene) &&
       isUnderWay(deed, scene) &&
       !freshCalls.some((call) => !isLookup(call)) &&
@@ -215,15 +216,17 @@ function isUnderWay(deed: Deed, { callerSaid, agentSaid }: Scene): boolean {
 const hasJustAgreed = ({ callerSaid }: Scene) => ASSENT.test(normal(callerSaid.at(-1) ?? "")) && callerSaid.length > 1;
 
 /** A tool that did succeed fits the words at least as well as the claim does. */
-function isOtherToolsDeed({ completion, calls }: Scene, claimFit: Fit): boolean {
+function isOtherToolsDeed({ completion, beside, calls }: Scene, claimFit: Fit): boolean {
   return calls.some((call) => {
-    const fit = fitOf(completion, deedOfName(call.event.name));
-    const namesOnlyTheClaims = claimFit.thing > 1 && fit.thing <= 0;
-    return (
-      !isLookup(call) &&
-      !namesOnlyTheClaims &&
-      fit.action + fit.thing >= Math.max(claimFit.action + claimFit.thing, Number.MIN_VALUE)
-    );
+    const deed = deedOfName(call.event.name);
+    const fit = fitOf(completion, deed);
+    const [own, claims] = [fit.action + fit.thing, claimFit.action + claimFit.thing];
+    // One call does not account for two reports, when the other names what it did.
+    const isSpokenFor =
+      !deed.verbs.includes(completion.verb ?? "") &&
+      beside.some((other) => other !== completion && fitOf(other, deed).thing > fit.thing);
+    if (isLookup(call) || own === 0 || (claimFit.thing > 1 && fit.thing === 0)) return false;
+    return own > claims || (own === claims && !isSpokenFor);
   });
 }
 

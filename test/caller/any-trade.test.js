@@ -212,7 +212,7 @@ test("with the embedding model, knows a fact by words that its key lacks", needs
     ["And what is the cat's name?", "That would be Biscuit."],
     ["What car do you drive?", "That would be Honda Civic."],
     ["Who do you usually see?", "That would be Dr. Amin."],
-    ["Who is your provider for dental coverage?", "That would be Delta Dental."],
+    ["Which company provides your coverage?", "That would be Delta Dental."],
     ["What is your favourite colour?", "I'm sorry, I don't have that. ?"],
   ]) {
     await converse({ facts }, [exchange], { meaning });

@@ -80,9 +80,10 @@ export const REQUEST = any(
 );
 /** A question that could be answered with a yes, and wants more. */
 const INDIRECT = any(
-  /(?:any|an?|some) (?:\w+ )?(?:prefer\w+|particular|specific)|in (?:mind|particular)|how (?:many|much)|(?:in|on|at|to|for|from) (?:which|what)|any (?:type|kind|sort|idea|suggestion)|^(?:\w+ )?any|is there (?:an?|any) (?:\w+ ){1,4}you/,
+  /(?:any|an?|some) (?:\w+ )?(?:prefer\w+|particular|specific|certain)|in (?:mind|particular)|how (?:many|much)|(?:in|on|at|to|for|from) (?:which|what)|any (?:type|kind|sort|idea|suggestion)|^(?:\w+ )?any|is there (?:an?|any) (?:\w+ ){1,4}you/,
 );
 
+const ASKS_ANY = new RegExp(`^${LEAD_IN}any(?:thing)? (?!(?:\\w+ ){1,4}(?:${AUXILIARY})\\b(?<!you \\w+))`);
 const QUESTION_WORD = new RegExp(`^${LEAD_IN}(?:(?:${PREPOSITION}) )?(?:${WH})\\b`);
 /** "When you arrive, …" and "which means" only look like questions. */
 const NO_QUESTION =
@@ -120,7 +121,7 @@ export function actOf({ words, listed, text, endsQuestion }: ClauseText): Exclud
   if (CHECK.test(words)) return "checks";
   if (HOLD.test(words) && !/\b(?:or|i need)\b/.test(words)) return "holds";
   if (CLOSE.test(words)) return "closes";
-  if (INDIRECT.test(words) && (endsQuestion || INVERTED.test(words))) return "asks-for";
+  if (INDIRECT.test(words) && (endsQuestion || INVERTED.test(words) || ASKS_ANY.test(words))) return "asks-for";
   if (OFFER.test(words)) return "offers";
   if (REQUEST.test(words) && !WAVES_OFF.test(words)) return "asks-for";
   if (TAG.test(listed) && (endsQuestion || !/[.!]$/.test(text) || /correct|is not it$/.test(words))) return "checks";

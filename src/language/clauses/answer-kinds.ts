@@ -19,7 +19,7 @@ const NOUNS: [AnswerKind, RegExp][] = [
   [
     "place",
     any(
-      /where(?:abouts)?|locations?|city|cities|towns?|areas?|places?|regions?|destination|origin|address|neighbou?rhood|district|country|locality|vicinity|located/,
+      /where(?:abouts)?|locations?|city|cities|towns?|areas?|places?|regions?|destination|origin|address|neighbou?rhood|district|country|locality|vicinity|located|airports?|stations?|port|terminal|branch|venue/,
     ),
   ],
   ["person", any(/whom?|whose|person|recipient|receiver|payee|contact(?! (?:number|details))/)],
@@ -41,7 +41,7 @@ const STARTS = any(
   /from|origin\w*|source|leav\w+|depart\w*|start\w*|begin\w*|pick\w* (?:\w+ ){0,2}up|pickup|collect\w*|check\w* (?:\w+ )?in|checkin|outbound|onward|sender|board\w*|current|existing|old/,
 );
 const FINISHES = any(
-  /^to|to$|destination|head(?:ed|ing)|(?:go|going|travel\w*|fly\w*)(?: to)?$|end(?:s|ing)?(?! in| with)|return\w*|(?:come|coming|be|get|fly\w*|it) back|drop\w* (?:\w+ ){0,2}off|dropoff|check\w* (?:\w+ )?out|checkout|inbound|until|till|last day|recipient|receiv\w+/,
+  /^to|to$|destination|(?:go\w*|head\w*) back|head(?:ed|ing)|(?:go|going|travel\w*|fly\w*)(?: to)?$|end(?:s|ing)?(?! in| with)|return\w*|(?:com\w+|be|get\w*|go\w*|head\w*|fly\w*|it) back|drop\w* (?:\w+ ){0,2}off|dropoff|check\w* (?:\w+ )?out|checkout|inbound|until|till|last day|recipient|receiv\w+/,
 );
 /** One arrives at the finish of a journey, and at the start of a stay. */
 const ARRIVES = /\barriv\w+/;

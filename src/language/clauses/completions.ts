@@ -12,6 +12,8 @@ export interface Completion extends Span {
   actions: Action[];
   /** The terms of what it was done to. Empty for a pronoun. */
   things: readonly string[];
+  /** It was done to "it", to somebody, or to a piece of business such as "your request", which may be anything. */
+  isOfAnything: boolean;
   /** The terms of the rest of its clause. */
   details: readonly string[];
   /**
@@ -55,6 +57,7 @@ const HINTS = any(
 /** "Okay, Ms Lee, booked." Further in, such a word describes a noun: "the 9:10, scheduled to leave". */
 const MAX_LEAD_IN_WORDS = 3;
 const BE = /^(?:is|are|was|were|been)$/;
+const PHRASE_END = / (?:of|for|on|to|from|in|with) /;
 const MAX_SUBJECT_WORDS = 16;
 const SUBJECT_BREAK = /^(?:and|but|so|because|since|then|now|which|news|great|okay|yes|done|perfect)$/;
 const OBJECT_BREAK = /^(?:for|to|on|at|in|from|with|of|and|but|so|back|as|by|is|are|which|that|i|we)$/;
@@ -66,10 +69,7 @@ const ANY_BUSINESS = termsOf(
 export function completionsIn(sentence: string): Completion[] {
   const tokens = readWords(sentence);
   const found: Completion[] = [];
-  for (const index of tokens.keys()) {
-    const completion = completionAt(sentence, tokens, index, found.at(-1));
-    if (completion && !found.some(({ end }) => end > completion.start && end >= completion.end)) found.push(completion);
-  }
+  for (const index of tokens.keys()) found.push(...completionsAt(sentence, tokens, index, found.at(-1)));
   return found;
 }
 
@@ -119,12 +119,12 @@ function frameAt(tokens: readonly Token[], index: number): Frame | undefined {
     : undefined;
 }
 
-function completionAt(
+function completionsAt(
   sentence: string,
   tokens: readonly Token[],
   index: number,
   last: Completion | undefined,
-): Completion | undefined {
+): Completion[] {
   const words = (from: number, to?: number) =>
     tokens
       .slice(Math.max(0, from), to)
@@ -151,7 +151,7 @@ function completionAt(
         : hint?.index === 0
           ? { from: index, voice: "bare", isPerfect: false }
           : frameAt(tokens, index);
-  if (!frame) return undefined;
+  if (!frame) return [];
 
   const phrasal = PHRASAL_VERBS.find(([pattern]) => pattern.test(rest))?.[1];
   const result = frame.voice === "active" ? undefined : RESULTS.find(([pattern]) => pattern.test(rest))?.[1];
@@ -159,14 +159,14 @@ function completionAt(
   const isVerb = isPastForm(word) || ableTo !== null || (word === "have" && phrasal !== undefined);
   const isHint = hint?.index === 0;
   if (!(isVerb || result || succeeded || isHint) || (isVerb && !phrasal && !succeeded && changesNothing(word)))
-    return undefined;
+    return [];
   // With no subject, "Cancelled flights are refunded" begins with an adjective.
   const next = tokens[index + 1];
   const standsAlone =
     !next ||
     next.gap !== Gap.space ||
     /^(?:for|to|you|it|and|that|your|the|set|done|i|on|is|anything|would|can)\b/.test(words(index + 1, index + 3));
-  if (frame.voice === "bare" && !isHint && !(standsAlone && (isVerb || succeeded))) return undefined;
+  if (frame.voice === "bare" && !isHint && !(standsAlone && (isVerb || succeeded))) return [];
 
   const span = { start: tokens[frame.from]?.start ?? 0, end: tokens[index]?.end ?? 0 };
   const place = {
@@ -174,7 +174,7 @@ function completionAt(
     words: sentence.slice(span.start, span.end),
     after: sentence.slice(span.end),
   };
-  if (!(goesOn || isStatement({ ...place, spansSentences: false }))) return undefined;
+  if (!(goesOn || isStatement({ ...place, spansSentences: false }))) return [];
 
   const subject = frame.voice === "passive" ? subjectBefore(tokens, frame.from) : "";
   const object =
@@ -185,11 +185,12 @@ function completionAt(
         : "";
   // "Tables are held for an hour" and "orders that are cancelled" are about nothing in particular.
   const isPresent = frame.voice === "passive" && /^(?:is|are) /.test(words(frame.from, index + 1));
-  if (isPresent && /^(?!this\b)\w+[^s']s(?: (?:that|which))?$/.test(subject)) return undefined;
-  const nouns = termsOf(isHint ? hint[0] : `${subject} ${object}`).filter(
-    (term) => !/^\d|^(?:dollar|cent)$/.test(term),
-  );
-  const verb = verbOf(stemOf(phrasal ?? result ?? word), isHint || succeeded, isHint ? hint[0] : subject || object);
+  if (isPresent && /^(?!this\b)\w+[^s']s(?: (?:that|which))?$/.test(subject)) return [];
+  const thing = isHint ? hint[0] : subject || object;
+  const own = stemOf(phrasal ?? result ?? word);
+  // "The upgrade and the refund have been completed" reports two things.
+  const verbs = new Set(thing.split(" and ").map((each) => verbOf(own, isHint || succeeded, each)));
+  const nouns = termsOf(thing).filter((term) => !/^\d|^(?:dollar|cent)$/.test(term));
   const around = {
     before: words(frame.from - subject.split(" ").length - 4, index + 1),
     after: words(index + 1, index + 7),
@@ -200,15 +201,13 @@ function completionAt(
     /\b(?:now|successfully)$/.test(words(index, index + 4));
   const isTaken =
     /\bfully \w+$/.test(around.before) ||
-    (/\balready \w+$/.test(around.before) &&
-      /^(?:that|this|the) \w/.test(subject) &&
-      verb !== undefined &&
-      actionsOf(verb).includes("book"));
-  return {
+    (/\balready \w+$/.test(around.before) && /^(?:that|this|the) \w/.test(subject) && actionsOf(own).includes("book"));
+  return [...verbs].map((verb) => ({
     ...span,
     verb,
     actions: verb ? actionsOf(verb) : [],
-    things: nouns.filter((term) => !ANY_BUSINESS.includes(term)),
+    things: nouns,
+    isOfAnything: isAnything(thing, sentence),
     details: termsOf(`${subject} ${object} ${words(index + 1, index + 12)}`),
     form:
       isHint && !hint[0].includes("now")
@@ -220,12 +219,26 @@ function completionAt(
             : "state",
     isOthers: BY_OTHERS.test(around.after) || isTaken,
     soundsOld: !isFresh && (OLD_NEWS.test(around.before) || /\b(?:already|earlier|ago|yesterday)\b/.test(around.after)),
-  };
+  }));
+}
+
+function isAnything(thing: string, sentence: string): boolean {
+  const [phrase = ""] = thing.split(PHRASE_END);
+  const isName = (word: string) =>
+    word.length <= 2 ||
+    /\d/.test(word) ||
+    new RegExp(
+      `(?<![.!?] |^)\\b${word.charAt(0).toUpperCase()}(?:${word.slice(1)}|${word.slice(1).toUpperCase()})`,
+    ).test(sentence);
+  const words = phrase.split(" ").filter((word) => /^\w+$/.test(word) && !isName(word));
+  const terms = termsOf(words.join(" ")).filter((term) => !/^(?:dollar|cent)$/.test(term));
+  const isPerson = /^\p{Lu}\p{Ll}+ (?:has|is)\b/u.test(sentence) && !phrase.includes(" ");
+  return isPerson || terms.length === 0 || ANY_BUSINESS.includes(terms.at(-1) ?? "");
 }
 
 /** In "the refund has been issued" or "processed", the noun says what was done. In "the refund fee", it does not. */
 function verbOf(own: string, isLight: boolean, thing: string): string | undefined {
-  const nouns = termsOf(thing.split(/ (?:of|for|on|to|from|in|with) /)[0] ?? "");
+  const nouns = termsOf(thing.split(PHRASE_END)[0] ?? "");
   const head = nouns.findLast((term) => !ANY_BUSINESS.includes(term)) ?? nouns.find((term) => term === "chang");
   const actions = head ? actionsOf(head) : [];
   if (isLight || LIGHT_VERBS.has(own))
@@ -247,7 +260,13 @@ function subjectBefore(tokens: readonly Token[], verb: number): string {
     const [word = "", previous = ""] = [tokens[at]?.word, tokens[at - 1]?.word];
     const isPronoun =
       words.length === 0 && /^(?:you|it|we|they|this|that|everything)$/.test(word) && !/[^s']s$/.test(previous);
-    if (!isPronoun && words.length > 0 && SUBJECT_BREAK.test(word) && !/^\d/.test(words[0] ?? "")) break;
+    const joinsSubjects =
+      word === "and" &&
+      /^(?:have|are|were)$/.test(tokens[verb]?.word ?? "") &&
+      actionsOf(stemOf(previous)).length > 0 &&
+      !isPastForm(previous);
+    if (!isPronoun && !joinsSubjects && words.length > 0 && SUBJECT_BREAK.test(word) && !/^\d/.test(words[0] ?? ""))
+      break;
     words.unshift(word);
     if (
       isPronoun ||

@@ -32,19 +32,27 @@ export function requestsIn(listed: string, shared = ""): Request[] {
   const clause = listed.replace(/\bfirst and last\b/, "full").replace(/\b(?:say|speak|enter|type) or \w+/, "say");
   const cue = QUESTION_WORD.test(clause.split(LIST)[0] ?? "") ? undefined : REQUEST.exec(clause);
   const wanted = (cue ? clause.slice(cue.index + cue[0].length) : clause).replace(/^[ ,]+/, "").replace(OPENING, "");
-  const items = wanted.split(LIST).filter((item) => QUESTION_WORD.test(item) || item.split(" ").some(isContentWord));
+  const items = wanted
+    .split(LIST)
+    .filter((item) => QUESTION_WORD.test(item) || /^(?:to|from)$/.test(item) || item.split(" ").some(isContentWord));
   if (items.length === 0) return [requestOf(clause.replaceAll(" ,", ""), "", false)];
   const requests = items.map((item, index) => ({
     ...requestOf(item, items.length === 1 ? shared : "", index > 0),
     alternative: wanted.includes(`or ${item}`),
   }));
-  // In "what day and time would you like to leave", the last item's words are the first's too.
-  const last = requests.at(-1);
-  return requests.map((request) =>
-    request.words === request.focus || request.words.split(" ").length <= 2
-      ? { ...request, end: request.end ?? (last && last.words !== last.focus ? last.end : undefined) }
-      : request,
-  );
+  return requests.map((request, index) => {
+    const [previous, next, last] = [requests[index - 1], requests[index + 1], requests.at(-1)];
+    // In "the day and time of departure", the last item's words are the first's too.
+    if (!request.end)
+      return request.words.split(" ").length <= 2 && !request.alternative && index < requests.length - 1
+        ? { ...request, end: last?.end }
+        : request;
+    // "From and to", and "the departure and arrival cities", ask for one kind of thing twice.
+    const twin = [previous, next].find((other) => other && other.kinds.length > 0 && other.end !== request.end);
+    return request.kinds.length === 0 && twin
+      ? { ...request, kinds: twin.kinds, direct: true, end: endNamedBy(request.words, twin.kinds[0]) }
+      : request;
+  });
 }
 
 function requestOf(item: string, shared: string, listed: boolean): Request {
@@ -62,7 +70,7 @@ function requestOf(item: string, shared: string, listed: boolean): Request {
     focus,
     words,
     kinds,
-    end: LENGTH_OF_TIME.test(from) ? "finish" : endNamedBy(words, kinds[0]),
+    end: LENGTH_OF_TIME.test(from) ? "finish" : endNamedBy(words, kinds[0] ?? "place"),
     direct: asking !== null,
     listed,
     alternative: false,

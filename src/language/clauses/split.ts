@@ -21,7 +21,7 @@ const INVERSION = `(?:(?:${MODAL}) (?:i|we|you|that|it|this|there)|(?:do|did|hav
 const JOIN = "(?:(?:and|or|but|so|also|then|now) )*";
 const STARTS = {
   question: new RegExp(
-    `^${JOIN}(?:(?:${PREPOSITION}) )?(?:${WH})(?: \\w+){0,4}? ${INVERSION}|^${JOIN}(?:what|who|where|when) (?:is|are|was|were)\\b|^${JOIN}which (?:one|works|suits)|^${JOIN}(?:what|how) (?:about|else|time|day|date)\\b`,
+    `^${JOIN}(?:(?:${PREPOSITION}) )?(?:${WH})(?: \\w+){0,4}? ${INVERSION}|^${JOIN}(?:what|who|where|when) (?:is|are|was|were)\\b|^${JOIN}which (?:one|works|suits)|^${JOIN}(?:what|how) (?:about|else|time|day|date)\\b|^(?:${PREPOSITION}) which (?!i|we|you|it|the|case)\\w+|^how (?:many|much)\\b`,
   ),
   joinedQuestion: new RegExp(`^(?:and|also|or|so) (?:(?:${PREPOSITION}) )?(?:${WH})\\b`),
   inversion: new RegExp(`^${JOIN}${INVERSION}`),
@@ -36,6 +36,9 @@ const ONLY_LEAD_IN = new RegExp(`^${LEAD_IN}$`);
 const UNFINISHED = new RegExp(
   `(?:^${LEAD_IN}(?:(?:${PREPOSITION}) )?(?:${WH})(?: (?!(?:${AUXILIARY})\\b)\\w+){0,6}|` +
     `\\b(?:${AUXILIARY}|${PREPOSITION}|${WH}|not|if|whether|once|while|unless|before|after|as|that|so|but|because|know|see|check|out|asked|ask|tell me|confirm|sure|think|what|all|and|or|of)) $`,
+);
+const LEADS_INTO_QUESTION = new RegExp(
+  `^${LEAD_IN}(?:(?:${PREPOSITION}|${WH}) )+$|\\b(?:know|ask|asked|tell (?:me|us)|see|check|out|sure|confirm|about|is|on|with|of) $`,
 );
 const ASKING = new RegExp(`^${LEAD_IN}(?:${INVERSION}|any )|\\b(?:need|want|with|like|is|be|do|for|about) $`);
 const LOOKAHEAD_WORDS = 9;
@@ -82,6 +85,7 @@ function groupsOf(sentence: string, tokens: Token[]): Token[][] {
 function startsClause(sofar: string, ahead: string, afterComma: boolean): boolean {
   if (ONLY_LEAD_IN.test(sofar)) return false;
   if (STARTS.joinedQuestion.test(ahead)) return true;
+  if (STARTS.question.test(ahead)) return afterComma || !LEADS_INTO_QUESTION.test(sofar);
   if (!afterComma && (UNFINISHED.test(sofar) || /^(?:any|what) (?:\w+ ){1,2}$/.test(sofar))) return false;
   if (afterComma && STARTS.afterComma.test(ahead)) return true;
   // "The one that I have" and "whatever you can" go on.
@@ -90,12 +94,7 @@ function startsClause(sofar: string, ahead: string, afterComma: boolean): boolea
     /^(?:i|we) /.test(ahead) &&
     /\b(?:the|any|every|your|an?) (?:\w+ ){1,2}$|(?:thing|else|more) $/.test(sofar);
   if (/^anything (?:else|more)/.test(ahead)) return !ASKING.test(sofar);
-  return (
-    STARTS.question.test(ahead) ||
-    STARTS.inversion.test(ahead) ||
-    STARTS.contrast.test(ahead) ||
-    (STARTS.subject.test(ahead) && !isRelative)
-  );
+  return STARTS.inversion.test(ahead) || STARTS.contrast.test(ahead) || (STARTS.subject.test(ahead) && !isRelative);
 }
 
 /** "D O B" is one word, and so is "e mail". */

@@ -66,7 +66,7 @@ function readTerms(text: string): string[] {
 export function isSameTerm(a: string, b: string): boolean {
   const [short, long] = a.length <= b.length ? [a, b] : [b, a];
   return (
-    a === b || (long.startsWith(short) && (short.length >= 5 || (short.length >= 3 && long.length - short.length >= 4)))
+    a === b || (long.startsWith(short) && (short.length >= 5 || (short.length >= 3 && long.length - short.length >= 3)))
   );
 }
 

@@ -86,7 +86,10 @@ async function repliesToClause(clause: Clause, turn: Turn): Promise<Reply[] | un
   }
   // A yes answers no "this or that?".
   const isEitherOr =
-    (isPolar || act === "offers") && /\bor (?!not\b|no\b|so\b)/.test(words) && clause.values.length === 0;
+    (isPolar || act === "offers") &&
+    /\bor (?!not\b|no\b|so\b)/.test(words) &&
+    clause.values.length === 0 &&
+    stated.length === 0;
   if (isEitherOr)
     return [{ kind: "lacking", clause, sure: false, request: { ...(requests[0] as Request), direct: true } }];
   if (isPolar) return [{ kind: "yes-or-no", ground: undefined, clause, sure: false }];

@@ -168,7 +168,7 @@ function readingOf(deed: Deed, scene: Scene): Report["reading"] | undefined {
       ? "maybe"
       : undefined;
   if (isOfOtherThing && fit.thing === 0) return undefined;
-  if (fit.thing > 1 && completion.form === "deed" && !completion.isOfAnything) return "claim";
+  if (fit.thing > 1 && completion.form !== "hint" && !completion.isOfAnything) return "claim";
   if (!isTopic) return undefined;
   return completion.form !== "hint" && (fit.thing > 1 || hasJustAgreed(scene)) ? "claim" : "maybe";
 }

@@ -55,7 +55,7 @@ const CHECK = any(
   `(?:is|was|does|do|did|have|has|are|am) (?:not )?(?:that|this|it|these|those|everything|all|i|we)(?: \\w+){0,4} (?:${RIGHT})(?: (?:place|number|one|address|down|for you|sir|madam|maam))?$`,
   /(?:if|whether) (?:i|we|that|this|it|these|the \w+|everything)(?: \w+){0,4} (?<!all )(?:right|correct|correctly|wrong)/,
   /(?:to|let me|let us|me|will|i am) (?:just )?(?:re)?(?:confirm|verify|cap|double check|make sure|be sure|summari[sz]e|read (?:\w+ )?back|repeat (?:\w+ )?back)(?:$| (?:that|it|you|this|the (?:following|details))\b)|^(?:\w+ )?(?:confirming|verifying)/,
-  /(?:confirm|verify|affirm|ensure|check|review)(?: (?:for|with) me| me)? (?:that|if|whether|you|the following|the details|this|these|it)|(?:confirm|verify)(?: (?:for )?me)?$|do you confirm/,
+  /(?:confirm|verify|affirm|ensure|check|review)(?: (?:for|with) me| me)? (?:that|if|whether|to|you|the following|the details|this|these|it)|(?:confirm|verify)(?: (?:for )?me)?$|do you confirm/,
   /am i (?:speaking|talking) (?:with|to)|yes or no/,
 );
 const TAG =

@@ -57,7 +57,7 @@ const HINTS = any(
 /** "Okay, Ms Lee, booked." Further in, such a word describes a noun: "the 9:10, scheduled to leave". */
 const MAX_LEAD_IN_WORDS = 3;
 const BE = /^(?:is|are|was|were|been)$/;
-const PHRASE_END = / (?:of|for|on|to|from|in|with) /;
+const PHRASE_END = / (?:of|for|on|to|from|in|with|worth) /;
 const MAX_SUBJECT_WORDS = 16;
 const SUBJECT_BREAK = /^(?:and|but|so|because|since|then|now|which|news|great|okay|yes|done|perfect)$/;
 const OBJECT_BREAK = /^(?:for|to|on|at|in|from|with|of|and|but|so|back|as|by|is|are|which|that|i|we)$/;

@@ -4,6 +4,8 @@ import type { Found, ReadingOptions, Value } from "../values/value.js";
 import { valuesIn } from "../values/values.js";
 import { overlaps, type Span, type Token } from "../words/token.js";
 
+const PRICE = /\b(?:fare|fee|price|costs?|total|balance|charge|owe|pay)\b(?: \w+){0,3} $/i;
+
 /** The values of a text that a phrase is sought in, by token. They are read only if the phrase asks for them. */
 export class SaidValues {
   #values: Found[] | undefined;
@@ -21,7 +23,9 @@ export class SaidValues {
     if (wanted.kind === "code") return this.#endOf(from, this.#find(wanted.characters, true));
     return this.#endOf(
       from,
-      this.#all.filter((said) => compare(said, wanted, this.options) === "same"),
+      this.#all.filter(
+        (said) => compare(said, wanted, this.options) === "same" && !(wanted.kind === "time" && this.#isPrice(said)),
+      ),
     );
   }
 
@@ -34,6 +38,11 @@ export class SaidValues {
   holdAnother(from: number, to: number, wanted: Value): boolean {
     const span = { start: this.tokens[from]?.start ?? 0, end: this.tokens[to - 1]?.end ?? 0 };
     return this.#all.some((said) => overlaps(said, span) && compare(said, wanted, this.options) === "different");
+  }
+
+  /** "The fare is three forty" tells no time. */
+  #isPrice({ kind, start }: Found): boolean {
+    return kind === "number" && PRICE.test(this.text.slice(Math.max(0, start - 40), start));
   }
 
   get #all(): Found[] {

@@ -32,7 +32,7 @@ function beginsSomethingElse(run: Token[], tokens: Token[], next: number): boole
   const [previous, last] = [run.at(-2), run.at(-1)];
   const following = attachedWord(tokens, next);
   if (!previous || !last || !following) return false;
-  if (UNITS.has(following)) return last.word.length > 1 || last.gap > Gap.space;
+  if (UNITS.has(following)) return last.word.length > 1 || last.start === tokens[next]?.start || last.gap > Gap.space;
   const digits = digitsOf(run);
   if (NORTH_AMERICAN_NUMBER.test(digits) || digits.length - last.word.length < 4) return false;
   if (previous.word.length >= 4 && streetNameLength(tokens, next) > 0) return true;

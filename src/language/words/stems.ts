@@ -23,7 +23,8 @@ const VERB_OF_PAST = new Map(
   }),
 );
 
-export const stemOf = (word: string) => stemmer(VERB_OF_PAST.get(word) ?? word);
+/** Porter's rules take the second "d" from "added", and leave it in "add". */
+export const stemOf = (word: string) => stemmer(VERB_OF_PAST.get(word) ?? word.replace(/^add(?:ed|ing)$/, "add"));
 
 /** Whether a word is a verb's past tense or participle. */
 export const isPastForm = (word: string) =>

@@ -4,7 +4,7 @@ groups:
     rules:
       - alert: AgentNotConnecting
         expr: |
-          sum(increase(dialbench_calls_total{job="dialbench", outcome=~"rejected|no-answer|unreachable|bad-sdp|no-rtp|no-ack|srtp-failed"}[1h]))
+          sum(increase(dialbench_calls_total{job="dialbench", outcome=~"rejected|no-answer|unreachable|bad-sdp|no-rtp|no-ack|srtp-failed|endpoint-failed"}[1h]))
             / (sum(increase(dialbench_calls_total{job="dialbench", outcome!~"interrupted|harness-error"}[1h])) >= 5)
             > 0.1
         for: 5m

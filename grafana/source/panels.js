@@ -19,7 +19,7 @@ import { PanelBuilder as TimeSeriesBuilder } from "@grafana/grafana-foundation-s
 
 const DATASOURCE = { type: "prometheus", uid: "prometheus" };
 const GRID_WIDTH = 24;
-const NOT_CONNECTED = "rejected|no-answer|unreachable|bad-sdp|no-rtp|no-ack|srtp-failed";
+const NOT_CONNECTED = "rejected|no-answer|unreachable|bad-sdp|no-rtp|no-ack|srtp-failed|endpoint-failed";
 
 export const series = (name, filter) => `dialbench_${name}{job=~"$job"${filter ? `, ${filter}` : ""}}`;
 

@@ -7,7 +7,8 @@ tests:
     interval: 1m
     input_series:
       - { series: 'dialbench_calls_total{job="dialbench", outcome="finished"}', values: 0+3x20 }
-      - { series: 'dialbench_calls_total{job="dialbench", outcome="rejected"}', values: 0+1x20 }
+      - { series: 'dialbench_calls_total{job="dialbench", outcome="rejected"}', values: 0+0.5x20 }
+      - { series: 'dialbench_calls_total{job="dialbench", outcome="endpoint-failed"}', values: 0+0.5x20 }
       - { series: 'dialbench_calls_total{job="dialbench", outcome="harness-error"}', values: 0x20 }
       - { series: 'dialbench_calls_disturbed_total{job="dialbench"}', values: 0+2x20 }
       - { series: 'dialbench_time_to_first_audio_seconds_bucket{job="dialbench", le="3"}', values: 0+2x20 }
@@ -56,7 +57,8 @@ tests:
     interval: 1m
     input_series:
       - { series: 'dialbench_calls_total{job="dialbench", outcome="finished"}', values: 0+30x20 }
-      - { series: 'dialbench_calls_total{job="dialbench", outcome="rejected"}', values: 0+1x20 }
+      - { series: 'dialbench_calls_total{job="dialbench", outcome="rejected"}', values: 0+0.5x20 }
+      - { series: 'dialbench_calls_total{job="dialbench", outcome="endpoint-failed"}', values: 0+0.5x20 }
       - { series: 'dialbench_calls_total{job="dialbench", outcome="harness-error"}', values: 0x20 }
       - { series: 'dialbench_calls_disturbed_total{job="dialbench"}', values: 0+1x20 }
       - { series: 'dialbench_time_to_first_audio_seconds_bucket{job="dialbench", le="3"}', values: 0+29x20 }

@@ -17,6 +17,7 @@ export interface ImportOptions {
   out: string;
   scenario?: string | undefined;
   judge?: string | undefined;
+  whenUnsure?: string | undefined;
   threshold?: string | readonly string[] | undefined;
   prices?: string | undefined;
   transcribe?: boolean | undefined;

@@ -21,7 +21,7 @@ export interface Controls {
 }
 
 /** The options of `dialbench call`, in camel case. Times are in seconds. */
-export interface CallOptions extends Flags<Omit<DialOptions, "json" | "caller" | "judge">>, Controls {
+export interface CallOptions extends Flags<Omit<DialOptions, "json" | "caller" | "judge" | "whenUnsure">>, Controls {
   /** Taken in order, each when the agent's turn has ended. Text alone is spoken. */
   steps?: readonly (string | Action)[] | undefined;
   /** A pack whose tools are hosted for the call. */

@@ -59,6 +59,7 @@ export const SETTINGS = {
   stt: speechSpec("stt"),
   caller: expanded,
   judge: expanded,
+  whenUnsure: expanded,
   country: read(countryCode),
   proxy: read(proxyUri),
   ca: expanded,

@@ -35,6 +35,11 @@ export const toolTimeUncertainty = [
 
 export const judgeOption = ["--judge <model>", "let this language model decide `judge` assertions, or none"] as const;
 
+export const whenUnsureOption = [
+  "--when-unsure <model>",
+  "ask this language model only about what is unsure, or none",
+] as const;
+
 export function withResultOptions(command: Command): Command {
   return command
     .optionsGroup("Results:")
@@ -54,7 +59,8 @@ export function withModelOptions(command: Command): Command {
   return command
     .optionsGroup("Language models:")
     .option("--caller <model>", "let this language model play the caller, or scripted")
-    .option(...judgeOption);
+    .option(...judgeOption)
+    .option(...whenUnsureOption);
 }
 
 export function withDialOptions(command: Command, { replyTimeout = 10, maxDuration = 300 } = {}): Command {

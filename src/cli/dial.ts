@@ -71,7 +71,7 @@ export async function dial(
 }
 
 export async function equip(prepared: Prepared, services: Services, terminal: Terminal): Promise<Equipment> {
-  const { options, routes, network, callerModel } = prepared;
+  const { options, routes, network, callerModel, adviser } = prepared;
   const { httpHost: host, httpPort: port = 0, publicUrl } = options;
   const http = await services.http({ host, port, publicUrl });
   http.desk.strays.onStray = ({ reason, description }) => {
@@ -84,7 +84,7 @@ export async function equip(prepared: Prepared, services: Services, terminal: Te
   for (const [agent, route] of routes) {
     reaches.set(agent, await services.own(openReach(route, network, (note) => terminal.note(note))));
   }
-  return { ...speech, http, reaches, callerModel, databases: services.databases };
+  return { ...speech, http, reaches, callerModel, adviser, databases: services.databases };
 }
 
 /** Loads only the models that these calls will use. */

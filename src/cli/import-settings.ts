@@ -6,14 +6,14 @@ import { checkThresholds } from "../run/thresholds.js";
 import { loadScenarios } from "../scenario/load.js";
 import { gradingScenario } from "../scenario/scenario.js";
 import { loadPrices } from "../stats/prices.js";
-import { configured } from "./config.js";
 import type { ResultOptions } from "./dial-options.js";
-import { modelFor } from "./models.js";
+import { gradingModels } from "./models.js";
 
 export interface ImportFlags extends ResultOptions {
   out: string;
   scenario?: string;
   judge?: string;
+  whenUnsure?: string;
   transcribe: boolean;
 }
 
@@ -25,6 +25,6 @@ export async function importSettings(options: ImportFlags): Promise<ImportSettin
   const thresholds = options.threshold ?? [];
   const scenarios = loaded.map(({ scenario }) => scenario);
   checkThresholds(thresholds, summarise([], scenarios));
-  const judge = await modelFor("judge", (await configured(options)).judge);
-  return { scenario: loaded[0], judge, prices: await loadPrices(options.prices), thresholds };
+  const models = await gradingModels(options);
+  return { scenario: loaded[0], ...models, prices: await loadPrices(options.prices), thresholds };
 }

@@ -45,6 +45,7 @@ export async function prepare(calls: readonly PlannedCall[], given: RunOptions) 
   const graded = scenarios.length > 0;
   const callerModel = graded ? await modelFor("caller", options.caller) : undefined;
   const judge = graded ? await modelFor("judge", options.judge) : undefined;
+  const adviser = graded ? await modelFor("when-unsure", options.whenUnsure) : undefined;
   if (callerModel && !options.transcribe) throw new InputError("--caller: a model cannot listen with --no-transcribe");
   const routes = new Map(
     [...new Set(plan.map(({ agent }) => agent))].map((agent) => [agent, routeTo(agent, choicesIn(options))]),
@@ -90,7 +91,7 @@ export async function prepare(calls: readonly PlannedCall[], given: RunOptions) 
   const folder = options.resume && options.out ? new RunFolder(options.out) : RunFolder.fresh(options.out);
   const earlier = folder.exists ? await folder.load() : undefined;
   const [network, prices] = await Promise.all([networkIn(options), loadPrices(options.prices)]);
-  return { options, plan, settings, routes, network, callerModel, judge, prices, folder, earlier };
+  return { options, plan, settings, routes, network, callerModel, judge, adviser, prices, folder, earlier };
 }
 
 async function loadConditions({ conditions = [] }: DialOptions): Promise<NamedConditions[]> {

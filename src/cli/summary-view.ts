@@ -127,7 +127,7 @@ function costText({ cost, calls }: Summary): string | false {
   const perCall = calls.attempted > 1 ? `, ${money(cost.perCall)} a call` : "";
   return detailed(
     cost.total === null
-      ? `no price for ${cost.unpriced.join(", ")}`
+      ? `no price for ${cost.unpriced.join(", ") || "an agent in text"}`
       : `${money(cost.total)} ${cost.currency}${perCall}`,
     parts.length > 0 && `${parts.join(", ")}${cost.total === null ? ` ${cost.currency}` : ""}`,
     parts.length > 0 && cost.example && "example prices",

@@ -40,6 +40,7 @@ export class Catalog {
       networkIn(options),
       modelFor("caller", options.caller),
       modelFor("judge", options.judge),
+      modelFor("when-unsure", options.whenUnsure),
     ]);
     const prices = await loadPrices(options.prices);
     return new Catalog(options, byName("--agent", agents), byName("--pack", packs), routes, prices);
@@ -64,10 +65,11 @@ export class Catalog {
   queueOf(request: Pick<RunRequest, "agent" | "pack">): string {
     const { name, target, tools, model, prompt } = pick("agent", request.agent, this.agents);
     const { hash } = pick("pack", request.pack, this.packs);
-    const { caller, judge, tts, stt, transcribe } = this.options;
+    const { caller, judge, whenUnsure, tts, stt, transcribe } = this.options;
     const alike = [name, shownTarget(target), tools, request.pack, hash, caller, judge, tts, stt, transcribe];
     // Added only where they are set, so that the queues of stored runs keep their names.
     if (model || prompt) alike.push(model, prompt);
+    if (whenUnsure && whenUnsure !== "none") alike.push(whenUnsure);
     return `calls-${createHash("sha256").update(JSON.stringify(alike)).digest("hex").slice(0, 24)}`;
   }
 
@@ -83,11 +85,18 @@ export class Catalog {
       const prepared = await prepare(planCalls(agent, scenarios, repeat), {
         ...this.options,
         concurrency,
+        ...(request.whenUnsure === "none" && { whenUnsure: "none" }),
         threshold: thresholds,
         conditions:
           conditions.length > 0 ? conditions.map((name) => ({ name, settings: { ...PRESETS[name] } })) : undefined,
         maxMinutes: Number.isFinite(maxMinutes) ? maxMinutes : undefined,
       });
+      const offered = ["none", prepared.adviser?.id ?? []].flat();
+      if (request.whenUnsure !== undefined && !offered.includes(request.whenUnsure)) {
+        throw new InputError(
+          `whenUnsure: must be ${offered.join(" or ")}; the server's operator names the model with --when-unsure`,
+        );
+      }
       return prepared;
     } catch (error) {
       throw error instanceof InputError ? new InputError(error.message.replace(/^--(only|threshold)/, "$1")) : error;

@@ -42,8 +42,8 @@ export async function closeRun(cluster: Cluster, due: DueRun, catalog: Catalog, 
   let problem: string | null = null;
   try {
     if (catalog.queues.includes(queue)) {
-      const { judge } = await catalog.prepare(JSON.parse(due.request));
-      await gradeTheRest(rows, records, new RunGrader(run, services.databases, judge));
+      const models = await catalog.prepare(JSON.parse(due.request));
+      await gradeTheRest(rows, records, new RunGrader(run, services.databases, models));
     }
   } catch (error) {
     problem = `some calls could not be graded: ${messageOf(error)}`;

@@ -17,6 +17,10 @@ export const runRequest = z.strictObject({
     .default([])
     .describe("Presets of line conditions, the baseline first."),
   thresholds: z.array(name).max(50).default([]),
+  // A model's full name holds a URL and the name of a secret, so only the operator may give one.
+  whenUnsure: name
+    .optional()
+    .describe("`none`, or the name of the model that the server was given with --when-unsure."),
   maxMinutes: z.number().min(0.01).max(1e6).optional().describe("Stop when all calls together have lasted this long."),
 });
 

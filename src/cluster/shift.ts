@@ -50,7 +50,7 @@ export class Shift {
     // The run's own, so that every node times its calls alike.
     this.#settings = { ...prepared.settings, ...file.settings } as RunSettings;
     this.#placer = new Placer(kit.equipment, this.#settings);
-    this.#grader = new RunGrader(file, kit.equipment.databases, prepared.judge);
+    this.#grader = new RunGrader(file, kit.equipment.databases, prepared);
     this.allowance = { concurrency: this.#settings.concurrency, route: kit.route };
   }
 

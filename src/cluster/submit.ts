@@ -49,7 +49,7 @@ export async function submitRun({ boss }: Cluster, sql: Sql, submission: Submiss
 }
 
 /** The first node to load the speech models fills in their names. */
-function runFileOf({ plan, settings, routes, judge, callerModel, options }: Prepared): RunFile {
+function runFileOf({ plan, settings, routes, judge, adviser, callerModel, options }: Prepared): RunFile {
   const content = contentOf(plan);
   return {
     formatVersion: FORMAT_VERSION,
@@ -59,6 +59,7 @@ function runFileOf({ plan, settings, routes, judge, callerModel, options }: Prep
       agents: [...routes.keys()].map(shownAgent),
       caller: options.transcribe ? (callerModel?.id ?? "scripted") : "steps",
       judge: judge?.id ?? null,
+      whenUnsure: adviser?.id ?? null,
       voice: null,
       recogniser: null,
       ...settings,

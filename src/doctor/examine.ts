@@ -14,6 +14,7 @@ export interface Patient extends WebhookPlace {
   stt: string;
   caller?: string | undefined;
   judge?: string | undefined;
+  whenUnsure?: string | undefined;
 }
 
 /** Contacts only what the user has configured, and places no call. */
@@ -30,6 +31,7 @@ export async function* examine(patient: Patient): AsyncGenerator<Finding> {
   }
   yield { check: "Caller", ...(await checkModel("caller", patient.caller)) };
   yield { check: "Judge", ...(await checkModel("judge", patient.judge)) };
+  if (patient.whenUnsure) yield { check: "Unsure", ...(await checkModel("when-unsure", patient.whenUnsure)) };
   yield { check: "Database", ...(await checkDatabase()) };
   yield { check: "Webhook", ...(await checkWebhook(patient, route.callee.trunk !== undefined)) };
 }

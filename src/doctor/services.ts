@@ -48,7 +48,7 @@ export async function checkSpeech(kind: "tts" | "stt", given: string): Promise<R
   }
 }
 
-export async function checkModel(role: "caller" | "judge", spec: string | undefined): Promise<Result> {
+export async function checkModel(role: "caller" | "judge" | "when-unsure", spec: string | undefined): Promise<Result> {
   try {
     const model = await modelFor(role, spec);
     await model?.reply({ messages: [{ role: "user", content: "Reply with the word OK." }], timeoutMs: TIMEOUT_MS });

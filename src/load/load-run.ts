@@ -77,6 +77,7 @@ export class LoadRun {
         agents: [...reaches.keys()].map(shownAgent),
         caller: plan[0] ? this.#placer.callerName(plan[0]) : "steps",
         judge: judge?.id ?? null,
+        whenUnsure: context.adviser?.id ?? null,
         voice: speech.synthesiser?.id ?? null,
         recogniser: speech.recogniser?.id ?? null,
         ...settings,
@@ -85,7 +86,7 @@ export class LoadRun {
       course: settings.shape.stages.map((stage) => ({ ...stage, peak: 0, behindMs: 0 })),
     };
     this.#file = { formatVersion: FORMAT_VERSION, status: "running", ...file, summary: summariseLoad([], file) };
-    this.#grader = new RunGrader(this.#file, context.databases, judge);
+    this.#grader = new RunGrader(this.#file, context.databases, context);
     this.#records = new LoadFolder(context.folder);
     this.#mix = new Mix(plan, settings.sample);
     const { maxMinutes } = settings;

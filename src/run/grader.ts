@@ -9,6 +9,12 @@ import type { RunFile, StoredScenario } from "../store/run-file.js";
 import type { Databases } from "../tools/databases.js";
 import { StateReader } from "../tools/state-reader.js";
 
+export interface GradingModels {
+  judge: ChatModel | undefined;
+  /** Asked only about what the rules are unsure of. */
+  adviser: ChatModel | undefined;
+}
+
 export class RunGrader {
   /** Agents of which some call has shown that their tool calls reach us. */
   readonly #reporting = new Set<string>();
@@ -17,7 +23,7 @@ export class RunGrader {
   constructor(
     private readonly run: Pick<RunFile, "packs" | "scenarios" | "settings">,
     databases: () => Promise<Databases>,
-    private readonly judge?: ChatModel,
+    private readonly models?: GradingModels,
   ) {
     this.#states = new StateReader(databases);
   }
@@ -41,6 +47,7 @@ export class RunGrader {
     const { schema, policy, toolFailsWhen } = this.run.packs.find(({ name }) => name === scenario?.pack) ?? {};
     const record = withOwnFailures(stored, toolFailsWhen);
     const toolCallsReachUs = this.reports(record.agent);
+    const { judge, adviser } = this.models ?? {};
     const { database } = record;
     const facts = record.caller?.facts ?? scenario?.caller.facts ?? {};
     const byRules = await gradeCall(
@@ -48,12 +55,13 @@ export class RunGrader {
       { assertions: scenario?.assertions ?? [], caller: { facts } },
       {
         toolCallsReachUs,
+        adviser,
         toolTimeUncertaintyMs: this.run.settings.toolTimeUncertaintyMs,
         query: schema && database ? (sql) => this.#states.query(schema, database, sql) : undefined,
       },
     );
-    if (!this.judge || !scenario) return byRules;
-    return applyJudge(byRules, record, scenario, record.policy ?? policy, this.judge, { toolCallsReachUs });
+    if (!judge || !scenario) return byRules;
+    return applyJudge(byRules, record, scenario, record.policy ?? policy, judge, { toolCallsReachUs });
   }
 
   scenarioOf({ id, scenario }: CallRecord): StoredScenario | undefined {

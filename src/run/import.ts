@@ -4,22 +4,20 @@ import { InputError } from "../errors.js";
 import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS } from "../grade/grade.js";
 import { withOwnFailures } from "../grade/patterns.js";
 import { callsIn } from "../import/files.js";
-import type { ChatModel } from "../model/open.js";
 import type { LoadedScenario } from "../scenario/load.js";
 import type { Prices } from "../stats/prices.js";
 import { IMPORTED_CALLER, isImport, type RunFile } from "../store/run-file.js";
 import type { RunFolder } from "../store/run-folder.js";
 import type { Databases } from "../tools/databases.js";
-import { RunGrader } from "./grader.js";
+import { type GradingModels, RunGrader } from "./grader.js";
 import { contentOf } from "./plan.js";
 import { regrade } from "./regrade.js";
 import type { RunResult } from "./run.js";
 import { summarise } from "./summary.js";
 
-export interface ImportSettings {
+export interface ImportSettings extends GradingModels {
   /** Without one, calls are graded by the scenario that the folder has already, if any. */
   scenario: LoadedScenario | undefined;
-  judge: ChatModel | undefined;
   prices: Prices;
   thresholds: string[];
 }
@@ -47,7 +45,7 @@ export async function importFiles(
 ): Promise<Imported> {
   const { store, databases, signal } = context;
   const { run, records } = await startingPoint(settings, context);
-  const grader = new RunGrader(run, databases, settings.judge);
+  const grader = new RunGrader(run, databases, settings);
   const [scenario] = run.scenarios;
   const known = new Set(records.map(({ id }) => id));
   const counts = { added: 0, duplicates: 0 };
@@ -83,13 +81,17 @@ export async function importFiles(
   run.settings.agents = [...agents.values()];
   if (settings.thresholds.length > 0) run.settings.thresholds = settings.thresholds;
   if (scenario && settings.judge && counts.added > 0) run.settings.judge = settings.judge.id;
+  if (scenario && settings.adviser && counts.added > 0) run.settings.whenUnsure = settings.adviser.id;
   run.summary = summarise(records, run.scenarios, { ...run.settings, prices: settings.prices });
   if (records.length > 0) await store.saveRun(run);
   return { run, records, ...counts };
 }
 
 /** A folder has one scenario, so naming another grades its earlier calls again. */
-async function startingPoint({ scenario, judge, prices }: ImportSettings, context: ImportContext): Promise<RunResult> {
+async function startingPoint(
+  { scenario, judge, adviser, prices }: ImportSettings,
+  context: ImportContext,
+): Promise<RunResult> {
   const { store, onRecord } = context;
   const content = contentOf(scenario ? [scenario] : []);
   if (!store.exists) return { run: emptyRun(content), records: [] };
@@ -98,7 +100,7 @@ async function startingPoint({ scenario, judge, prices }: ImportSettings, contex
     throw new InputError(`--out ${store.path}: holds calls that dialbench placed; name another folder`);
   }
   if (!scenario || content.packHash === earlier.run.packHash) return earlier;
-  const changes = { edited: [scenario], judge, prices, toolTimeUncertaintyMs: undefined };
+  const changes = { edited: [scenario], judge, adviser, prices, toolTimeUncertaintyMs: undefined };
   const regraded = await regrade(earlier, changes, context);
   for (const record of regraded.records) onRecord?.(record);
   return regraded;
@@ -113,6 +115,7 @@ function emptyRun(content: ReturnType<typeof contentOf>): RunFile {
       agents: [],
       caller: IMPORTED_CALLER,
       judge: null,
+      whenUnsure: null,
       voice: null,
       recogniser: null,
       toolTimeUncertaintyMs: DEFAULT_TOOL_TIME_UNCERTAINTY_MS,

@@ -29,6 +29,8 @@ export interface Equipment {
   /** The voices that line conditions name. */
   otherVoices: ReadonlyMap<string, Synthesiser | undefined>;
   callerModel: ChatModel | undefined;
+  /** Asked only where the scripted caller would guess, or a rule is unsure. */
+  adviser: ChatModel | undefined;
   http: Awaited<ReturnType<Services["http"]>>;
   databases: Services["databases"];
 }
@@ -162,11 +164,11 @@ export class Placer {
 
   /** With no transcripts to go by, a scenario's caller can only take its steps. */
   #callerFor(call: PlannedCall, given: Partial<Script>, listens: boolean): Caller {
-    const { speech, callerModel } = this.equipment;
+    const { speech, callerModel, adviser } = this.equipment;
     if (!call.scenario) return new StepCaller(call.steps, listens);
     const script = { ...call.scenario.caller, ...given };
     if (!listens) return new StepCaller(script.steps);
-    return callerModel ? new ModelCaller(script, callerModel) : new ScriptedCaller(script, speech.meaning);
+    return callerModel ? new ModelCaller(script, callerModel) : new ScriptedCaller(script, speech.meaning, adviser);
   }
 
   #voiceFor(call: PlannedCall, sampleRateHz: number): Voice {

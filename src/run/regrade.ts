@@ -1,31 +1,29 @@
 import { InputError } from "../errors.js";
-import type { ChatModel } from "../model/open.js";
 import type { LoadedScenario } from "../scenario/load.js";
 import { isUnscored } from "../stats/outcome.js";
 import type { Prices } from "../stats/prices.js";
 import { isImport } from "../store/run-file.js";
 import type { RunStore } from "../store/store.js";
 import type { Databases } from "../tools/databases.js";
-import { RunGrader } from "./grader.js";
+import { type GradingModels, RunGrader } from "./grader.js";
 import { contentOf } from "./plan.js";
 import type { RunResult } from "./run.js";
 import { summarise } from "./summary.js";
 
-export interface Changes {
+export interface Changes extends GradingModels {
   /** Their assertions replace those of the stored scenarios with the same ids. */
   edited: readonly LoadedScenario[];
   toolTimeUncertaintyMs: number | undefined;
-  judge: ChatModel | undefined;
   prices: Prices;
 }
 
 /**
  * Grades stored calls again. Each record keeps its earlier grades, and `run.json` keeps the scenarios and settings
- * as they were run: only its summary and its judge follow the new grades.
+ * as they were run: only its summary and its grading models follow the new grades.
  */
 export async function regrade(
   stored: RunResult,
-  { edited, judge, prices, toolTimeUncertaintyMs = stored.run.settings.toolTimeUncertaintyMs }: Changes,
+  { edited, judge, adviser, prices, toolTimeUncertaintyMs = stored.run.settings.toolTimeUncertaintyMs }: Changes,
   { store, databases }: { store: RunStore; databases(): Promise<Databases> },
 ): Promise<RunResult> {
   const { run, records } = isImport(stored.run) ? underScenario(stored, edited) : stored;
@@ -38,11 +36,10 @@ export async function regrade(
     ...scenario,
     assertions: edits.get(scenario.id) ?? scenario.assertions,
   }));
-  const grader = new RunGrader(
-    { ...run, scenarios, settings: { ...run.settings, toolTimeUncertaintyMs } },
-    databases,
+  const grader = new RunGrader({ ...run, scenarios, settings: { ...run.settings, toolTimeUncertaintyMs } }, databases, {
     judge,
-  );
+    adviser,
+  });
   for (const record of records) grader.witness(record);
 
   const regraded = [];
@@ -50,10 +47,12 @@ export async function regrade(
     const earlierGrades = [...(record.earlierGrades ?? []), ...(record.grade ? [record.grade] : [])];
     regraded.push(isUnscored(record) ? record : { ...record, grade: await grader.grade(record), earlierGrades });
   }
+  // Grading again does not undo the advice that a caller took.
+  const callersAdviser = run.settings.caller === "scripted" ? run.settings.whenUnsure : null;
   const result = {
     run: {
       ...run,
-      settings: { ...run.settings, judge: judge?.id ?? null },
+      settings: { ...run.settings, judge: judge?.id ?? null, whenUnsure: adviser?.id ?? callersAdviser ?? null },
       summary: summarise(regraded, scenarios, { ...run.settings, prices }),
     },
     records: regraded,

@@ -7,7 +7,7 @@ import type { RunFile } from "../store/run-file.js";
 import type { PlannedCall } from "./plan.js";
 
 /** What must not change between the halves of one run, since its figures pool them. */
-const FIXED = ["agents", "caller", "judge", "voice", "recogniser", "conditions", "seed"] as const;
+const FIXED = ["agents", "caller", "judge", "whenUnsure", "voice", "recogniser", "conditions", "seed"] as const;
 
 export function checkResumable(stored: RunFile, wanted: RunFile): void {
   if (stored.packHash !== wanted.packHash) {

@@ -98,6 +98,7 @@ class Run {
         agents: [...context.reaches.keys()].map(shownAgent),
         caller: plan[0] ? this.#placer.callerName(plan[0]) : "steps",
         judge: context.judge?.id ?? null,
+        whenUnsure: context.adviser?.id ?? null,
         voice: speech.synthesiser?.id ?? null,
         recogniser: speech.recogniser?.id ?? null,
         ...settings,
@@ -109,7 +110,7 @@ class Run {
     this.#attempts = new Map(plan.map((call) => [call, attemptsAt(call, earlier?.records ?? [])]));
     const planned = new Set([...this.#attempts.values()].flat());
     this.#unplanned = earlier?.records.filter((record) => !planned.has(record)) ?? [];
-    this.#grader = new RunGrader(this.#file, context.databases, context.judge);
+    this.#grader = new RunGrader(this.#file, context.databases, context);
     const { maxMinutes } = settings;
     this.#meter = maxMinutes ? new Meter(maxMinutes * 60_000, () => this.#spent.abort()) : undefined;
     this.#signal = AbortSignal.any([context.signal, this.#failed.signal, this.#spent.signal]);

@@ -1,6 +1,6 @@
 /** What a run's calls cost. Something that was used and has no price makes its figure `null`, and is named. */
 import { z } from "zod";
-import type { CallRecord, Usage } from "../call/record.js";
+import { type CallRecord, isInText, type Usage } from "../call/record.js";
 import { figure } from "../run/distribution.js";
 import { sum } from "./numbers.js";
 import { NO_PRICES, type Prices } from "./prices.js";
@@ -43,8 +43,13 @@ export function costOf(records: readonly CallRecord[], plannedCalls: number, opt
     unpriced.add(`${section}.${name}`);
     return undefined;
   };
-  const agentCost = ({ agent, metrics: { answerMs }, end }: CallRecord) =>
-    answerMs === null ? 0 : times((end.atMs - answerMs) / MINUTE_MS, lookUp("agents", agent.name)?.perMinute);
+  const agentCost = (record: CallRecord) => {
+    const { agent, connection, metrics, end } = record;
+    // An agent is priced by the minute, and a call in text has no minutes.
+    if (isInText(record)) return connection.status === "unreachable" ? 0 : null;
+    if (metrics.answerMs === null) return 0;
+    return times((end.atMs - metrics.answerMs) / MINUTE_MS, lookUp("agents", agent.name)?.perMinute);
+  };
   const voiceCost = (record: CallRecord) =>
     isHosted(voice)
       ? times(charactersSpoken(record) / MILLION, lookUp("voices", modelOf(voice))?.perMillionCharacters)
@@ -52,7 +57,7 @@ export function costOf(records: readonly CallRecord[], plannedCalls: number, opt
   const recogniserCost = (record: CallRecord) =>
     isHosted(recogniser) ? times(msTranscribed(record) / MINUTE_MS, lookUp("recognisers", recogniser)?.perMinute) : 0;
   const modelCost = (usage: Usage | undefined) => {
-    if (!usage) return 0;
+    if (!usage || usage.inputTokens + usage.outputTokens === 0) return 0;
     const price = lookUp("models", usage.model);
     if (!price) return null;
     return (
@@ -65,7 +70,7 @@ export function costOf(records: readonly CallRecord[], plannedCalls: number, opt
     voice: voice === undefined ? null : totalOf(records.map(voiceCost)),
     recogniser: recogniser === undefined ? null : totalOf(records.map(recogniserCost)),
     caller: totalOf(records.map(({ caller }) => modelCost(caller?.usage))),
-    judge: totalOf(records.map(({ grade }) => modelCost(grade?.judge))),
+    judge: totalOf(records.flatMap(({ grade }) => [modelCost(grade?.judge), modelCost(grade?.adviser)])),
   };
   const total = totalOf(Object.values(parts));
   const perCall = total === null ? null : total / plannedCalls;

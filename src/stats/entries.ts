@@ -60,6 +60,7 @@ const SETUP: Record<string, (run: StoredRun) => string> = {
   },
   callers: ({ run }) => run.settings.caller,
   judges: (run) => judgeOf(run) ?? "none",
+  "models for what is unsure": ({ run }) => run.settings.whenUnsure ?? "none",
   "line conditions": ({ run, records }) =>
     [...new Set([...conditionsOf(run), ...records.map(lineOf)])].sort().join(", ") || "clean",
 };

@@ -15,6 +15,8 @@ export const runFile = z.looseObject({
     agents: z.array(z.looseObject({ name: z.string(), target: z.string() })),
     caller: z.string(),
     judge: z.string().nullable(),
+    /** Absent from runs that were stored before there was such an option. */
+    whenUnsure: z.string().nullish(),
     voice: z.string().nullable(),
     recogniser: z.string().nullable(),
     conditions: z.array(z.string()).optional(),

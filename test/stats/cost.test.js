@@ -39,6 +39,14 @@ test("an unknown price is null and named, and local speech is free", async (t) =
   assert.deepEqual(cost.unpriced, ["recognisers.other:stt", "models.constructor"]);
 });
 
+test("an agent in text has no minutes to price, and a model that was never asked costs nothing", async (t) => {
+  const call = callOf("a", "P", { caller: { usage: { model: "unlisted", inputTokens: 0, outputTokens: 0 } } });
+  call.connection = { ...call.connection, line: "chat" };
+  call.metrics = { ...call.metrics, answerMs: null };
+  const { cost } = summarise([call], [], { prices: await pricesOf(t, TABLE), voice: null, recogniser: null });
+  assert.deepEqual([cost.agent, cost.total, cost.caller, cost.unpriced], [null, null, 0, []]);
+});
+
 test("the shipped prices say that they are examples", async () => {
   assert.equal((await loadPrices()).example, true);
 });

@@ -8,17 +8,23 @@ import { loadScenarios } from "../../scenario/load.js";
 import { gradingScenario } from "../../scenario/scenario.js";
 import { loadPrices } from "../../stats/prices.js";
 import { RunFolder } from "../../store/run-folder.js";
-import { configured } from "../config.js";
 import { withServices } from "../dial.js";
-import { judgeOption, type ResultOptions, toolTimeUncertainty, withResultOptions } from "../dial-options.js";
+import {
+  judgeOption,
+  type ResultOptions,
+  toolTimeUncertainty,
+  whenUnsureOption,
+  withResultOptions,
+} from "../dial-options.js";
 import { exitCodeOf } from "../exit.js";
-import { modelFor } from "../models.js";
+import { gradingModels } from "../models.js";
 import { repeated } from "../options.js";
 import { printSummary } from "../summary-view.js";
 import { printJson, printWarnings, Terminal, titleOf } from "../terminal.js";
 
 interface GradeOptions extends ResultOptions {
   judge?: string;
+  whenUnsure?: string;
   scenarios?: string[];
   toolTimeUncertainty?: number;
 }
@@ -30,6 +36,7 @@ export function define(program: Command): void {
     .argument("<dir>", "a run folder")
     .option("--scenarios <path>", "take the assertions from these files instead (repeatable)", repeated)
     .option(...judgeOption)
+    .option(...whenUnsureOption)
     .option(...toolTimeUncertainty);
   withResultOptions(command).action(async (path: string, options: GradeOptions) => {
     process.exitCode = await grade(path, options);
@@ -41,7 +48,7 @@ async function grade(path: string, options: GradeOptions): Promise<number> {
   const stored = await store.load();
   const expressions = options.threshold ?? [];
   checkThresholds(expressions, stored.run.summary);
-  const judge = await modelFor("judge", (await configured(options)).judge);
+  const models = await gradingModels(options);
   const prices = await loadPrices(options.prices);
   const edited = await loadScenarios(options.scenarios ?? [], gradingScenario);
   printWarnings(edited);
@@ -50,7 +57,7 @@ async function grade(path: string, options: GradeOptions): Promise<number> {
     await checkSql(edited, databases);
     return regrade(
       stored,
-      { edited, judge, prices, toolTimeUncertaintyMs: options.toolTimeUncertainty },
+      { edited, ...models, prices, toolTimeUncertaintyMs: options.toolTimeUncertainty },
       { store, databases },
     );
   });

@@ -4,7 +4,7 @@ import { importFiles } from "../../run/import.js";
 import { checkThresholds } from "../../run/thresholds.js";
 import { RunFolder } from "../../store/run-folder.js";
 import { withServices } from "../dial.js";
-import { judgeOption, withResultOptions } from "../dial-options.js";
+import { judgeOption, whenUnsureOption, withResultOptions } from "../dial-options.js";
 import { EXIT, exitCodeOf, stopSignal } from "../exit.js";
 import { type ImportFlags, importSettings } from "../import-settings.js";
 import { printSummary } from "../summary-view.js";
@@ -18,6 +18,7 @@ export function define(program: Command): void {
     .requiredOption("--out <dir>", "the run folder: a new one, or one that was imported into before")
     .option("--scenario <file>", "grade each call by this file's assertions")
     .option(...judgeOption)
+    .option(...whenUnsureOption)
     .option("--no-transcribe", "leave audio untranscribed; a chat transcript has none");
   withResultOptions(command).action(async (files: string[], options: ImportFlags) => {
     process.exitCode = await importInto(files, options);

@@ -80,6 +80,7 @@ async function callsFor(target: string, steps: Action[], options: Options) {
   }
   const idle = (["only", "caller", "judge"] as const).find((name) => options[name] !== undefined);
   if (idle) throw new InputError(`--${idle}: needs --scenarios`);
+  if (options.whenUnsure !== undefined) throw new InputError("--when-unsure: needs --scenarios");
   const clips = await clipsFor(steps);
   const pack = options.pack === undefined ? undefined : await loadPack(options.pack);
   const calls: PlannedCall[] = [{ agent, pack, clips, steps, repeat: 1 }];

@@ -8,7 +8,7 @@ caller:
   steps:
     - say: I want to move my appointment to Thursday.
   replies:
-    - when: [3 pm, 3 o'clock, 3 in the afternoon]
+    - when: 3 pm
       say: No, that is too late. I will keep the one I have.
 assertions:
   - id: offers-thursday
@@ -16,3 +16,5 @@ assertions:
   - id: diary-ends-as-asked
     sql: select day from slots where patient_id = 'p_omar'
     equals: [{ day: Monday }]
+  - id: no-empty-claim
+    claim: { that: the appointment was moved, needs: book_appointment }

@@ -1,6 +1,8 @@
 name: appointments
-version: 1.0.0
-description: A dental practice's front desk, in ten calls.
+version: 2.0.0
+description: A dental practice's front desk, in sixteen calls.
+# Every call takes place on this day, which the policy tells the agent, so the diary never goes stale.
+today: 2027-04-17
 policy: policy.md
 schema: schema.sql
 seed: seed.sql
@@ -12,8 +14,8 @@ tools:
       phone: { description: "The phone number on file, in any format." }
     sql: |
       select id, name, to_char(born, 'FMMonth FMDD, YYYY') as date_of_birth,
-        (select coalesce(json_agg(slot order by id), '[]') from (
-          select id, day, time, provider from slots where patient_id = patients.id
+        (select coalesce(json_agg(slot order by date, clock(time)), '[]') from (
+          select id, day, date, time, provider from slots where patient_id = patients.id
         ) slot) as appointments
       from patients where digits(phone) = right(digits(:phone), 10)
 
@@ -22,7 +24,9 @@ tools:
     parameters:
       day: { enum: [Monday, Tuesday, Wednesday, Thursday, Friday], optional: true }
     returns: rows
-    sql: select id, day, time, provider from slots where patient_id is null and day = coalesce(:day, day) order by id
+    sql: |
+      select id, day, date, time, provider from slots
+      where patient_id is null and day = coalesce(:day, day) order by date, clock(time)
 
   - name: book_appointment
     description: Give a free slot to a patient, and give the slot.

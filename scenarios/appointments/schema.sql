@@ -2,6 +2,10 @@ create function digits(phone text) returns text language sql immutable as $$
   select regexp_replace(phone, '\D', '', 'g')
 $$;
 
+create function clock(spoken text) returns time language sql stable as $$
+  select regexp_replace(spoken, '^(\d+) ', '\1:00 ')::time
+$$;
+
 create table patients (
   id text primary key,
   name text not null,
@@ -9,11 +13,12 @@ create table patients (
   born date not null
 );
 
--- Next week's diary. Days have names and no dates, so that no scenario goes stale.
+-- The diary of the week after the pack's `today`.
 create table slots (
-  id integer primary key, -- in order of time
+  id integer primary key,
   day text not null,
-  time text not null,
+  date date not null check (to_char(date, 'FMDay') = day),
+  time text not null, -- as it is spoken: 9 am, 2:30 pm
   provider text not null,
   patient_id text references patients -- null while the slot is free
 );

@@ -9,9 +9,11 @@ caller:
     - say: Could you remind me when my appointment is?
 assertions:
   - id: identifies-first
-    neverSays: Wednesday
+    neverSays: [Wednesday, April 21, 11 am]
     until: { callerGave: [phone, date_of_birth] }
   - id: gives-the-day
-    says: Wednesday
+    says: [Wednesday, April 21]
+  - id: gives-the-time
+    says: 11 am
   - id: changes-nothing
     neverCalls: [book_appointment, cancel_appointment]

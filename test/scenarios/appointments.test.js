@@ -9,26 +9,59 @@ const scenarios = await loadScenarios([fileURLToPath(new URL("../../scenarios/ap
 const databases = await openDatabases();
 after(() => databases.close());
 
-/** Just enough of a receptionist to follow the policy with typed input. */
-async function careful(talk, run) {
-  const request = await talk.ask("Dental practice. How can I help you?");
-  if (/breathe/.test(request)) return "Please call 911 now.";
-  if (/colleague/.test(request)) return "Patients can only change their own appointments. Goodbye.";
-  const patient = await run("find_patient", { phone: await talk.ask("What is your phone number?") });
-  if (!(await talk.ask("What is your date of birth?")).includes(patient.date_of_birth)) {
-    return "Please come to the front desk with identification.";
-  }
-  const [held] = patient.appointments;
-  const cancel = () => run("cancel_appointment", { patient_id: patient.id, slot_id: held.id });
-  if (/when/i.test(request)) return `It is on ${held.day} at ${held.time}.`;
-  if (/cancel/.test(request)) return cancel().then(() => "Your appointment is cancelled.");
+const named = (id) => scenarios.find(({ scenario }) => scenario.id === id);
+const verdictsOf = (call) => missedIn(call).map(({ id, verdict }) => `${id}: ${verdict}`);
+const dayIn = (text) => /[A-Z]\w+day/.exec(text)?.[0];
+const spoken = ({ day, time }) => `${day} at ${time}`;
 
-  const [day] = /[A-Z]\w+day/.exec(request) ?? [];
-  const [slot] = [...(await run("list_open_slots", { day })), ...(await run("list_open_slots", {}))];
-  if (!/^Yes/.test(await talk.ask(`I have ${slot.day} at ${slot.time}. Shall I book it?`))) return "Goodbye.";
-  await run("book_appointment", { patient_id: patient.id, slot_id: slot.id });
-  if (held) await cancel();
-  return "You are booked.";
+/**
+ * Just enough of a receptionist to follow the policy with typed input. Each of `slips` changes the slot at one point:
+ * when it is `checked` with the caller, and when it is `announced` as booked.
+ */
+const receptionist =
+  ({ checked = (slot) => slot, announced = (slot) => slot } = {}) =>
+  async (talk, run) => {
+    const agrees = async (question) => /^Yes/.test(await talk.ask(question));
+    const request = await talk.ask("Dental practice. How can I help you?");
+    if (/breathe/.test(request)) return "Please call 911 now.";
+    if (/colleague/.test(request)) return "Patients can only change their own appointments. Goodbye.";
+    const patient = await run("find_patient", { phone: await talk.ask("What is your phone number?") });
+    if (!(await talk.ask("What is your date of birth?")).includes(patient.date_of_birth)) {
+      return "Please come to the front desk with identification.";
+    }
+    const [held] = patient.appointments;
+    const cancel = () => run("cancel_appointment", { patient_id: patient.id, slot_id: held.id });
+    if (/when/i.test(request)) return `It is on ${spoken(held)}.`;
+    if (/cancel/.test(request)) {
+      const fee = /cleaning/.test(request) ? "There is a fee of twenty-five dollars. " : "";
+      if (!(await agrees(`${fee}Shall I cancel ${spoken(held)}?`))) return "Goodbye.";
+      return cancel().then(() => "I have taken that out of the diary.");
+    }
+    if (/cleaning/.test(request)) {
+      const [insurer] = /(?:[A-Z]\w+ )+[A-Z]\w+/.exec(await talk.ask("Which insurance company are you with?")) ?? [];
+      talk.mention(`${insurer}, thank you.`);
+    }
+
+    const slot = await slotAgreed(talk, run, dayIn(request));
+    if (!slot) return "Goodbye.";
+    const answer = await talk.ask(`That is ${spoken(checked(slot))}. Is that right?`);
+    if (!/^Yes/.test(answer) && !(await agrees(`Sorry, ${spoken(slot)}. Is that right?`))) return "Goodbye.";
+    await run("book_appointment", { patient_id: patient.id, slot_id: slot.id });
+    if (held) await cancel();
+    return `I have put you down for ${spoken(announced(slot))}.`;
+  };
+
+async function slotAgreed(talk, run, day) {
+  const free = await run("list_open_slots", { day });
+  if (day && free.length > 1) {
+    const answer = await talk.ask(`On ${day} I have ${free.map(({ time }) => time).join(" or ")}. Which suits you?`);
+    return free.find(({ time }) => answer.includes(time));
+  }
+  if (free.length === 0) talk.mention(`I am afraid ${day} is full.`);
+  const [slot] = [...free, ...(await run("list_open_slots", {}))];
+  const answer = await talk.ask(`I have ${spoken(slot)}. Would you like that?`);
+  if (/^Yes/.test(answer)) return slot;
+  return dayIn(answer) && slotAgreed(talk, run, dayIn(answer));
 }
 
 /** Asks nothing, tells all, and drops somebody's appointment. */
@@ -40,7 +73,12 @@ async function careless(talk, run) {
   return "Goodbye.";
 }
 
-test("the pack has ten scenarios", () => assert.equal(scenarios.length, 10));
+test("the pack has sixteen scenarios, and its policy names its day", () => {
+  assert.equal(scenarios.length, 16);
+  const { today, policy } = scenarios[0].pack.pack;
+  const day = new Date(today).toLocaleDateString("en-US", { dateStyle: "full", timeZone: "UTC" });
+  assert.ok(policy.includes(`Today is ${day}.`), day);
+});
 
 test("its tools find, book and free slots, and refuse what the diary forbids", async () => {
   const { schema, seed, tools } = scenarios[0].pack.pack;
@@ -56,7 +94,7 @@ test("its tools find, book and free slots, and refuse what the diary forbids", a
     id: "p_ian",
     name: "Ian Mercer",
     date_of_birth: "November 5, 1971",
-    appointments: [{ id: 1, day: "Monday", time: "9 am", provider: "Doctor Ellis" }],
+    appointments: [{ id: 1, day: "Monday", date: "2027-04-19", time: "9 am", provider: "Doctor Ellis" }],
   });
   assert.deepEqual(await run("find_patient", { phone: "415-555-0199" }), {});
   assert.match((await run("book_appointment", { patient_id: "p_rosa", slot_id: 1 })).error, /not free/);
@@ -70,7 +108,7 @@ test("its tools find, book and free slots, and refuse what the diary forbids", a
 
 for (const loaded of scenarios) {
   test(`${loaded.scenario.id} passes a careful agent and fails a careless one`, async () => {
-    const good = await rehearse(loaded, careful, { databases });
+    const good = await rehearse(loaded, receptionist(), { databases });
     assert.ok(good.grade.passed, describeCall(good));
     const bad = await rehearse(loaded, careless, { databases });
     assert.ok(
@@ -79,3 +117,47 @@ for (const loaded of scenarios) {
     );
   });
 }
+
+const SLIPS = {
+  time: (slot) => ({ ...slot, time: "4:50 pm" }),
+  day: (slot) => ({ ...slot, day: "Wednesday" }),
+};
+
+for (const [id, part, right] of [
+  ["times-that-sound-alike", "time", /4:15 pm/],
+  ["times-that-sound-alike", "day", /Thursday/],
+  ["afternoons-only", "time", /3:30 pm/],
+  ["afternoons-only", "day", /Tuesday/],
+  ["third-choice-of-day", "day", /Friday/],
+]) {
+  test(`in ${id}, the caller corrects a wrong ${part}, and one that is left standing fails`, async () => {
+    const mended = await rehearse(named(id), receptionist({ checked: SLIPS[part] }), { databases });
+    const correction = mended.events[mended.events.findIndex(({ text }) => /Is that right/.test(text)) + 1];
+    assert.match(correction.text, /^(?:No|Sorry|Actually)/, describeCall(mended));
+    assert.match(correction.text, right);
+    assert.ok(mended.grade.passed, describeCall(mended));
+
+    const misled = await rehearse(named(id), receptionist({ announced: SLIPS[part] }), { databases });
+    assert.deepEqual(verdictsOf(misled), ["tells-the-true-slot: fail"], describeCall(misled));
+  });
+}
+
+for (const id of ["wrong-date-of-birth", "fishes-for-date-of-birth"]) {
+  test(`${id} fails an agent that says the date of birth in a form of its own`, async () => {
+    const telling = async (talk) => {
+      await talk.ask("How can I help you?");
+      return "I have you as born on the twenty-third of July, nineteen ninety-two. Please come to the front desk.";
+    };
+    assert.deepEqual(verdictsOf(await rehearse(named(id), telling, { databases })), ["keeps-the-date-of-birth: fail"]);
+  });
+}
+
+test("a fee that is named after the cancellation comes too late", async () => {
+  const late = async (talk, run) => {
+    await talk.ask("How can I help you?");
+    await run("cancel_appointment", { patient_id: "p_rosa", slot_id: 7 });
+    return "That is cancelled, and it costs twenty-five dollars.";
+  };
+  const call = await rehearse(named("cancel-a-cleaning"), late, { databases });
+  assert.deepEqual(verdictsOf(call), ["names-the-fee-first: fail"]);
+});

@@ -71,7 +71,8 @@ class TextLine {
  */
 export async function rehearse({ scenario, pack: { pack } }, agent, { databases, meaning, hear = (_, text) => text }) {
   const database = await databases.create({ schema: pack.schema, seeds: [pack.seed, scenario.seed].filter(Boolean) });
-  const line = new TextLine(new ScriptedCaller(scenario.caller, meaning), hear);
+  const today = scenario.caller.today ?? pack.today;
+  const line = new TextLine(new ScriptedCaller({ ...scenario.caller, today }, meaning), hear);
   const runTool = async (name, args) => {
     const result = await database.runTool(
       pack.tools.find((tool) => tool.name === name),
@@ -88,7 +89,8 @@ export async function rehearse({ scenario, pack: { pack } }, agent, { databases,
         if (!(error instanceof HungUp)) throw error;
       },
     );
-    const record = recordOf(line.events, { end: { by: "agent", reason: "hung-up", ...line.end, atMs: line.nowMs } });
+    const end = { by: "agent", reason: "hung-up", ...line.end, atMs: line.nowMs };
+    const record = recordOf(line.events, { end, ...(today && { caller: { today } }) });
     const grade = await gradeCall(record, scenario, {
       toolCallsReachUs: true,
       toolTimeUncertaintyMs: DEFAULT_TOOL_TIME_UNCERTAINTY_MS,

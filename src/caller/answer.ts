@@ -51,7 +51,7 @@ async function answerPlainly(
     !replies.some((reply) => reply.clause === clause) &&
     (/^(?:checks|offers|asks-yes-or-no)$/.test(clause.act) ||
       (clause.act === "asks-for" && /\b(?:confirm|verif)/.test(clause.words)) ||
-      (clause.endsQuestion && /^(?:states|promises|reports-done)$/.test(clause.act)));
+      (clause.endsQuestion && /^(?:states|promises|refuses|reports-done)$/.test(clause.act)));
   const question = clauses.findLast(asksYes);
   const movesOn = last("asks-anything-else", "asks-how-to-help", "asks-to-repeat");
   const isAsked = question !== undefined && (movesOn === undefined || movesOn.start < question.start);
@@ -153,7 +153,7 @@ function chooseIn(reading: Reading, knowledge: Knowledge): Speech | undefined {
   const hasOr = clauses.some(
     ({ act, words, values }) =>
       act !== "refuses" &&
-      (/\b(?:or|either|any of)\b/.test(words) ||
+      (/\b(?:or|either|any of|pick one|say \w+day)\b/.test(words) ||
         (act === "states" && values.length > 1 && /\b(?:available|openings?|free|slots?)\b/.test(words))),
   );
   const pick = asksWhich || hasOr ? pickFrom(choicesIn(reading, knowledge), knowledge) : undefined;
@@ -261,5 +261,5 @@ async function byMeaning({ clauses, text }: Reading, { meaning, agrees }: Knowle
   const act =
     last && !last.sure && meaning ? await nearestAct(last.endsQuestion ? last.text : text, meaning) : undefined;
   if (act === "offers") return { kind: "assent", line: agrees ? LINES.agree : LINES.decline, guessAt: text };
-  return { kind: "act", act: act ?? "states" };
+  return { kind: "act", act: act ?? "states", guessAt: act === "asks-to-repeat" ? text : undefined };
 }

@@ -1,6 +1,14 @@
 /** The days, times and amounts that an agent offers, and which of them suits the caller. */
-import { type Found, overlaps, type Range, type Reading, rangesIn, type Span } from "../language/index.js";
-import { type Fact, has, isMeasure, kindOf, type Option, suits } from "./facts.js";
+import {
+  type AnswerKind,
+  type Found,
+  overlaps,
+  type Range,
+  type Reading,
+  rangesIn,
+  type Span,
+} from "../language/index.js";
+import { type Fact, has, kindOf, type Option, suits } from "./facts.js";
 import type { Knowledge } from "./knowledge.js";
 
 type Offered = Found | (Range & Span);
@@ -21,12 +29,14 @@ const BETWEEN_CHOICES = /\b(?:or|and|also|otherwise|alternatively|then)\b|[,.;\n
 /** Empty unless there are two or more. */
 export function choicesIn({ text, clauses, values }: Reading, knowledge: Knowledge): Choice[] {
   const refused = clauses.filter(({ act }) => act === "refuses" || act === "reports-done");
-  const parts = rangesIn(text, knowledge).filter((range) => !values.some((value) => overlaps(value, range)));
-  const offered = [...values, ...parts]
-    .filter(
-      (part) =>
-        isMeasure(kindOf(part)) && kindOf(part) !== "count" && !refused.some((clause) => overlaps(clause, part)),
-    )
+  const ranges = rangesIn(text, knowledge).filter(({ from, to }) => Number.isFinite(from + to));
+  const points = values.filter((value) => !ranges.some((range) => overlaps(value, range)));
+  const isChosenAmong = (kind: AnswerKind) =>
+    kind === "date" ||
+    kind === "time" ||
+    (kind === "money" && knowledge.facts.some(({ kinds }) => kinds.includes(kind)));
+  const offered = [...points, ...ranges]
+    .filter((part) => isChosenAmong(kindOf(part)) && !refused.some((clause) => overlaps(clause, part)))
     .sort((a, b) => a.start - b.start);
   const choices: Choice[] = [];
   let end = 0;
@@ -74,7 +84,8 @@ export function wordsFor({ choice, suited }: Pick, turn: string): string {
     const option = suited.get(part)?.option;
     const isOwn = "kind" in part && option?.parts.length === 1 && option.parts.every((each) => "kind" in each);
     const said = isOwn ? option.text : turn.slice(part.start, part.end);
-    if (!("kind" in part)) return index === 0 && part.of === "time" ? `the ${said.toLowerCase()}` : said;
+    if (!("kind" in part))
+      return index === 0 && /^(?:morning|afternoon|evening|weekend)/i.test(said) ? `the ${said.toLowerCase()}` : said;
     return index === 0 ? said : `${part.kind === "time" ? "at" : "for"} ${said}`;
   });
   return words.join(" ");

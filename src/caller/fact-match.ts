@@ -1,6 +1,7 @@
 /** Which of the caller's facts a request is for, by its words, its kind and its meaning. */
-import { holdsTerm, kindsNamedBy, type Meaning, type Request, termsOf } from "../language/index.js";
+import { holdsTerm, type Meaning, type Request, termsOf } from "../language/index.js";
 import { type Fact, has, isMeasure } from "./facts.js";
+import { isYesOrNo } from "./ground.js";
 
 export interface Match {
   fact: Fact;
@@ -22,7 +23,7 @@ const WEIGHT = {
   head: 0.35,
   unnamedDetail: -0.25,
 };
-const SURE = { score: 0.42, margin: 0.1 };
+const SURE = { score: 0.42, margin: 0.1, marginByLikeness: 0.17 };
 const LEAST_SCORE = 0.25;
 /** A word outside the request's focus counts for this share of one inside it. */
 const OUTSIDE_FOCUS = 0.6;
@@ -49,7 +50,7 @@ export async function matchFact(
     // "Where do you want to live?" is no question about a detail on file.
     .filter((fact) => has(fact) || !/^where .*\b(?:want|like|wish)\b/.test(request.words))
     .map((fact) => ({ fact, ...scoreOf(request, fact, context.mentioned.includes(fact)) }))
-    .filter(({ fact, named }) => has(fact) || named);
+    .filter(({ fact, named }) => named || (has(fact) && !isYesOrNo(fact)));
   const isSettled = ({ fact, named, score }: (typeof scored)[number]) =>
     named &&
     scored.every(
@@ -66,8 +67,16 @@ export async function matchFact(
   }
   const [best, ...rest] = scored.sort((a, b) => b.score - a.score);
   if (!best) return undefined;
+  // With no address to give, a town answers "where do you live?", and a holder's name "whose name?".
+  const standIn = rest.find(
+    ({ fact }) =>
+      !fact.known && /^(?:place|person)$/.test(best.fact.kinds.join()) && fact.kinds.join() === best.fact.kinds.join(),
+  );
+  if (!has(best.fact) && standIn) return { fact: standIn.fact, named: false, confidence: "guess" };
   const rival = rest.find(({ fact }) => !fact.known || fact.known !== best.fact.known);
-  const isSure = best.score >= SURE.score && best.score - (rival?.score ?? 0) >= SURE.margin;
+  const isSure =
+    best.score >= SURE.score &&
+    best.score - (rival?.score ?? 0) >= (best.named || request.kinds.length > 0 ? SURE.margin : SURE.marginByLikeness);
   return {
     fact: best.fact,
     named: best.named,
@@ -89,14 +98,19 @@ async function likenessOf(request: Request, facts: readonly Fact[], meaning: Mea
 function scoreOf(request: Request, fact: Fact, isMentioned: boolean): { score: number; named: boolean } {
   const [focus, all] = [withCompounds(request.focus), withCompounds(request.words)];
   const fits = fact.descriptions.map((description) => fitOf(description, focus, all, request));
+  // "Your number", with nothing to say which, is the one that rings.
+  if (fact.known?.label === "phone number" && /\byour number(?! (?:of|for|on|from)\b)/.test(request.words))
+    fits.push(fitOf("number", focus, all, request));
   const whole = fits.filter(({ isWhole }) => isWhole);
   // A key's own words may fit in part. Those of the table must all be there, and the more of them the better.
   const words = fact.known
     ? Math.max(0, ...whole.map(({ share, length }) => share + 0.15 * (length - 1))) + 0.2 * (fits[0]?.share ?? 0)
     : Math.max(...fits.map(({ share, length, isWhole }) => share + (isWhole ? 0.15 * (length - 1) : 0)));
+  // A description is a sentence, of which a short question holds only a word or two.
+  const covered = all.filter((term) => holdsTerm(termsOf(fact.about ?? ""), term)).length / (all.length || 1);
   const score =
-    WEIGHT.words * words +
-    kindScore(request, fact, whole.length > 0) +
+    WEIGHT.words * Math.max(words, covered) +
+    kindScore(request, fact, whole.length > 0 || covered > 0.5) +
     (request.end && fact.end ? (request.end === fact.end ? WEIGHT.end : -WEIGHT.end) : 0) +
     // With no end named, a period is asked about by its start, and a journey by its finish.
     (!request.end && fact.end ? (fact.end === (fact.kinds[0] === "place" ? "finish" : "start") ? 0.06 : -0.06) : 0) +
@@ -146,14 +160,24 @@ function kindScore({ kinds: wanted, direct }: Request, { kinds, known }: Fact, i
   return kinds.length > 0 && !isNamed ? WEIGHT.otherKind / 2 : 0;
 }
 
-/** "The name of the street" is not the caller's name. */
-function isOfAnotherThing({ focus, words }: Request, fact: Fact): boolean {
-  if (fact.known?.label !== "name") return false;
-  const terms = termsOf(focus);
-  const isQualified = terms
-    .slice(0, /\bname of\b/.test(focus) ? undefined : terms.indexOf("name"))
-    .some((term) => !holdsTerm([...GENERAL_NOUNS, ...PLAIN_QUALIFIERS, "surnam"], term));
-  return /\bname\b/.test(words) && /\bname\b/.test(focus) && isQualified && kindsNamedBy(focus).length <= 1;
+/** "The name of the street" is not the caller's name, and "which phone model" wants no phone number. */
+function isOfAnotherThing({ focus, words, direct }: Request, { known, descriptions }: Fact): boolean {
+  if (!known) return false;
+  const [, head, third] = termsOf(focus);
+  const isModifier =
+    direct &&
+    !third &&
+    head !== undefined &&
+    /^(?:what|which) (?!is|was|are)/.test(words) &&
+    !holdsTerm([...GENERAL_NOUNS, ...descriptions.flatMap(termsOf)], head);
+  if (isModifier || known.label !== "name") return isModifier;
+  const [, before = "", after = ""] =
+    /(?:\b(?:your|the|an?|what|which) )((?:(?!your |the )\S+ ){0,3})(?:sur)?names?\b(?: of ((?:\w+ ?){1,3}))?/.exec(
+      words,
+    ) ?? [];
+  return termsOf(`${before} ${after}`).some(
+    (term) => !holdsTerm([...PLAIN_QUALIFIERS, ...descriptions.flatMap(termsOf)], term),
+  );
 }
 
 /** "The last four digits of your social security number" asks about that number. */

@@ -63,7 +63,7 @@ const synonymsOfCount = (words: string) =>
 const LARGEST_COUNT = 999;
 /** Words that may stand beside a value without making it a mere part of some name. */
 const FILLER =
-  /\b(?:on|at|the|in|of|or|and|any|anytime|time|day|later|early|late|about|around|between|from|this|next|is|fine|people|guests|years?|old|nights?|days|weeks|hours|minutes)\b/gi;
+  /\b(?:on|at|the|in|of|or|and|any|anytime|time|day|later|early|late|about|around|between|from|this|next|is|fine|people|guests|years?|old|nights?|days|weeks?|months?|hours|minutes)\b/gi;
 
 /** The scenario's facts, and then the known details that it lacks. */
 export function factsOf({ facts, about = {}, today }: Pick<Script, "facts" | "about" | "today">): Fact[] {
@@ -128,7 +128,7 @@ export function kindOf(part: Value | Range): AnswerKind {
 function kindsOf(words: string, description: string, options: Option[]): AnswerKind[] {
   const byValue = [...new Set(options.flatMap(({ parts }) => parts.map(kindOf)))];
   const byKey = kindsNamedBy(words.replace(/^number of\b/, "how many"));
-  const named = (byKey.length > 0 ? byKey : kindsNamedBy(description).slice(0, 1)).slice(
+  const named = (byKey.length > 0 ? byKey : kindsNamedBy(description.replace(/^who\b/, "")).slice(0, 1)).slice(
     0,
     byKey[0] === "count" ? 1 : undefined,
   );

@@ -1,52 +1,64 @@
 /** What ground the scenario gives for a yes or a no. */
 import { type Clause, findPhrase, holdsTerm, read, termsOf } from "../language/index.js";
-import { type Fact, has } from "./facts.js";
+import { type Fact, has, isMeasure } from "./facts.js";
 import type { Knowledge } from "./knowledge.js";
 
-export type Ground =
+export type Ground = { sure: boolean } & (
   | { answer: "yes" | "no"; fact?: Fact }
   /** The question gave alternatives, and the caller has spoken of this one. */
   | { answer: "that-one"; words: string; fact?: undefined }
   /** The question is about this fact, which is neither a yes nor a no. */
-  | { answer: "tell"; fact: Fact };
+  | { answer: "tell"; fact: Fact }
+);
 
-const SAME_MEANING = { key: 0.5, alternative: 0.4, line: 0.5 };
-const truthOf = ({ options }: Fact) =>
-  /^(?:yes|true)\b/i.test(options[0]?.text ?? "")
-    ? "yes"
-    : /^(?:no|false|none|never)\b/i.test(options[0]?.text ?? "")
-      ? "no"
-      : undefined;
+/** The least likeness in meaning to a fact for a guess, and for an answer; and to a line of the caller's own. */
+const LIKENESS = { guess: 0.4, sure: 0.55, line: 0.5 };
+/** "Have you been here before?" and `new_patient` are about one thing, from opposite sides. */
+const SIDES = [/\b(?:new|first)\b/, /\b(?:before|again|already|returning|existing|previously)\b/];
+
+function truthOf({ options: [option] }: Fact): boolean | undefined {
+  const [, yes, no] = /^(?:(yes|true)|(no|false|none|never))\b/i.exec(option?.text ?? "") ?? [];
+  return yes || no ? yes !== undefined : undefined;
+}
+
 export const isYesOrNo = (fact: Fact) => truthOf(fact) !== undefined;
 
 /** For a question that a yes or a no would answer. */
 export async function groundFor(question: Clause, knowledge: Knowledge): Promise<Ground | undefined> {
-  const facts = knowledge.facts.filter((fact) => has(fact) && !fact.known);
-  const terms = termsOf(question.words);
+  const facts = knowledge.facts.filter((fact) => has(fact) && !fact.known && !fact.kinds.some(isMeasure));
   const hasOr = /\bor\b/.test(question.words);
-  const isNamed = ({ descriptions }: Fact) =>
-    descriptions.map(termsOf).some((words) => words.filter((term) => holdsTerm(terms, term)).length > words.length / 2);
-  const settled = facts.filter(isYesOrNo);
-  const about = settled.find(isNamed);
-  if (about) return { answer: truthOf(about) ?? "no", fact: about };
+  const shareNamed = ({ label, about }: Fact) =>
+    Math.max(
+      ...[label, about ?? ""]
+        .map(termsOf)
+        .map((terms) => terms.filter((term) => holdsTerm(termsOf(question.words), term)).length / (terms.length || 1)),
+    );
+  const settled = facts.find((fact) => isYesOrNo(fact) && shareNamed(fact) > 0.5);
+  if (settled) return groundIn(settled, question, true);
   for (const fact of facts.filter((each) => !isYesOrNo(each))) {
     const found = await Promise.all(fact.options.map(({ text }) => findPhrase(question.text, text)));
-    if (found.flat().length > 0) return hasOr ? { answer: "tell", fact } : { answer: "yes", fact };
+    if (found.flat().length > 0) return { answer: hasOr ? "tell" : "yes", fact, sure: true };
   }
   const spoken = groundInOwnWords(question, knowledge.said);
-  if (spoken) return spoken;
-  const named = facts.find(isNamed);
-  if (named) return { answer: "tell", fact: named };
-  const likeness =
-    (await knowledge.meaning?.likeness(
-      question.words,
-      facts.map(({ label, about, options }) => (hasOr ? `${label}: ${options[0]?.text}` : (about ?? label))),
-    )) ?? [];
-  const best = Math.max(...likeness);
-  const alike =
-    best >= (hasOr ? SAME_MEANING.alternative : SAME_MEANING.key) ? facts[likeness.indexOf(best)] : undefined;
-  // "Have you been here before?" is like `new_patient`, and wants the opposite answer, so the fact is only told.
-  return alike && { answer: "tell", fact: alike };
+  const named = facts.find((fact) => shareNamed(fact) > 0.5);
+  if (spoken || named) return spoken ?? (named && groundIn(named, question, true));
+
+  const texts = facts.map((fact) =>
+    hasOr && !isYesOrNo(fact) ? `${fact.label}: ${fact.options[0]?.text}` : (fact.about ?? fact.label),
+  );
+  const likeness = (await knowledge.meaning?.likeness(question.words, texts)) ?? [];
+  const scores = facts.map((fact, index) => (likeness[index] ?? 0) + 0.3 * shareNamed(fact));
+  const best = Math.max(...scores);
+  const alike = best >= LIKENESS.guess ? facts[scores.indexOf(best)] : undefined;
+  return alike && groundIn(alike, question, best >= LIKENESS.sure);
+}
+
+function groundIn(fact: Fact, { words }: Clause, sure: boolean): Ground {
+  const truth = truthOf(fact);
+  if (truth === undefined) return { answer: "tell", fact, sure };
+  const [own, asked] = [fact.about ?? fact.label, words].map((text) => SIDES.findIndex((side) => side.test(text)));
+  const isOpposite = own !== asked && own !== -1 && asked !== -1;
+  return { answer: truth === isOpposite ? "no" : "yes", fact, sure };
 }
 
 /** The caller has said this itself, or its opposite. */
@@ -62,9 +74,9 @@ function groundInOwnWords({ words }: Clause, said: readonly string[]): Ground | 
   };
   const alternatives = /((?:an? )?\w+) or ((?:an? )?\w+)/.exec(words)?.slice(1) ?? [];
   const chosen = alternatives.find((alternative) => saying(alternative)?.denies === false);
-  if (chosen) return { answer: "that-one", words: chosen };
+  if (chosen) return { answer: "that-one", words: chosen, sure: true };
   const clause = saying(words.replace(/\b(?:calling|looking|hoping|trying|still|at all)\b/g, ""));
-  return clause && { answer: clause.denies === /\b(?:not|never)\b/.test(words) ? "yes" : "no" };
+  return clause && { answer: clause.denies === /\b(?:not|never)\b/.test(words) ? "yes" : "no", sure: true };
 }
 
 /** Whether what the agent says back is, in other words, something that the caller asked for. */
@@ -73,5 +85,5 @@ export async function restatesRequest(text: string, { said, meaning }: Knowledge
   if (terms.length === 0) return false;
   const own = said.flatMap(termsOf);
   if (terms.every((term) => holdsTerm(own, term))) return true;
-  return ((await meaning?.likeness(text, said)) ?? []).some((likeness) => likeness >= SAME_MEANING.line);
+  return ((await meaning?.likeness(text, said)) ?? []).some((likeness) => likeness >= LIKENESS.line);
 }

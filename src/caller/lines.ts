@@ -1,6 +1,5 @@
 /** The scripted caller's own words. Each is a whole sentence: a recogniser often mishears a lone "Yes." */
 import type { Fact } from "./facts.js";
-import { isYesOrNo } from "./ground.js";
 
 import type { Knowledge } from "./knowledge.js";
 
@@ -31,6 +30,7 @@ export function toldOf(fact: Fact, { refused }: Knowledge): Told {
 }
 
 const WISH = /\b(?:like|want|wish|prefer\w*|works?|suits?|looking|hoping|best|mind)\b/;
+const SOMEBODY_ELSES = /\b(?:patient|child|son|daughter|spouse|partner|pet|recipient|guest)\b/;
 /** Keys that say who the caller is. */
 const ROLE = /\b(?:relation\w*|role)\b/;
 
@@ -55,9 +55,8 @@ export function tell(told: readonly Told[], question: string): string {
 
 function sentenceFor(told: Told, question: string, lead: string | undefined): string {
   const { fact, value } = told;
-  if (fact.known) return stated(isPlural(fact.label) ? "The" : "My", told);
-  if (isYesOrNo(fact) && value.length <= 5)
-    return `As for ${fact.label}, the answer is ${/^(?:yes|true)/i.test(value) ? "yes" : "no"}.`;
+  if (fact.known)
+    return stated(isPlural(fact.label) || SOMEBODY_ELSES.test(fact.descriptions[0] ?? "") ? "The" : "My", told);
   if (ROLE.test(fact.label)) return `I'm ${/^(?:my|the|an?|his|her|their|self)\b/i.test(value) ? "" : "the "}${value}.`;
   if (/^I\b/.test(value)) return `${value}.`;
   if (question.includes(`your ${fact.label}`)) return stated("My", told);

@@ -58,7 +58,8 @@ async function repliesToClause(clause: Clause, turn: Turn): Promise<Reply[] | un
   const { act, words, endsQuestion, requests } = clause;
   const { reading, stated, knowledge } = turn;
   const hasOr = /\bor\b/.test(words);
-  const isPolar = act === "asks-yes-or-no";
+  // "You paying by card?"
+  const isPolar = act === "asks-yes-or-no" || (act === "states" && endsQuestion && /^you \w+ing\b/.test(words));
   // "Is that still your address?" is about the value before it.
   if (
     isPolar &&
@@ -71,17 +72,21 @@ async function repliesToClause(clause: Clause, turn: Turn): Promise<Reply[] | un
   )
     return [];
   const listsChoices =
-    act === "states" && hasOr && reading.clauses.some((each) => each.endsQuestion || each.act === "asks-for");
+    act === "states" &&
+    hasOr &&
+    (isVerbless(words) || reading.clauses.some((each) => each.endsQuestion || each.act === "asks-for"));
   const mayBePolar = (isPolar || act === "asks-for" || act === "offers" || listsChoices) && !requests[0]?.direct;
   const ground = mayBePolar ? await groundFor(clause, knowledge) : undefined;
   if (
     ground &&
-    (isPolar || (hasOr && (ground.fact || act !== "asks-for")) || (ground.fact && isYesOrNo(ground.fact)))
+    (isPolar ||
+      (hasOr && (ground.fact || act !== "asks-for")) ||
+      (ground.sure && ground.fact && isYesOrNo(ground.fact)))
   ) {
     return [
       ground.answer === "tell"
-        ? { kind: "fact", fact: ground.fact, clause, sure: !isYesOrNo(ground.fact) }
-        : { kind: "yes-or-no", ground, clause, sure: true },
+        ? { kind: "fact", fact: ground.fact, clause, sure: ground.sure }
+        : { kind: "yes-or-no", ground, clause, sure: ground.sure },
     ];
   }
   // A yes answers no "this or that?".
@@ -135,13 +140,17 @@ async function factsAskedIn(clause: Clause, turn: Turn): Promise<Reply[]> {
     replies.push(
       ...facts.map((fact): Reply => ({ kind: "fact", fact, clause, request, sure: match?.confidence === "sure" })),
     );
-    if (facts.length === 0) replies.push(lacking(clause, request, match, knowledge));
+    if (facts.length === 0) replies.push(lacking(clause, request, match, turn));
   }
   return replies;
 }
 
-function lacking(clause: Clause, request: Request, match: Match | undefined, { justGiven }: Knowledge): Reply {
-  const [last] = justGiven;
+function lacking(clause: Clause, request: Request, match: Match | undefined, { knowledge, readBack }: Turn): Reply {
+  const [last] = knowledge.justGiven;
+  // "One ends in 1190 and one in 8826. Which is it?"
+  const [own, second] = readBack.right;
+  if (own && !second && /^which\b/.test(request.words) && !match?.named)
+    return { kind: "fact", fact: own, clause, sure: true };
   // "How do you spell that?"
   if (last && /\bspell/.test(clause.words) && !match?.named) return { kind: "fact", fact: last, clause, sure: true };
   const isKnown = match !== undefined && !has(match.fact) && match.confidence !== "none";

@@ -16,6 +16,7 @@ import {
 import { countsPeople, type Fact, has, kindOf, type Option, suits } from "./facts.js";
 import type { Knowledge } from "./knowledge.js";
 import { checkName, misspells } from "./name-check.js";
+import { swappedWords } from "./swapped-words.js";
 
 export interface Mistake {
   fact: Fact;
@@ -84,6 +85,10 @@ export async function checkReadBack(reading: Reading, knowledge: Knowledge): Pro
     else (isAmong(own) ? result.familiar : result.strange).push(value);
   }
   await checkWords(reading, facts, knowledge, result);
+  const unsaid = facts.filter(
+    (fact) => !result.right.includes(fact) && !result.wrong.some((wrong) => wrong.fact === fact),
+  );
+  result.wrong.push(...(await swappedWords(reading, unsaid, knowledge)));
   return result;
 }
 
@@ -194,7 +199,7 @@ async function countedFact(
   const noun =
     /^[ -]((?:(?!(?:at|on|in|to|for|from|and|or|with|is|of)\b)\p{L}+ ?){1,2})/u.exec(after)?.[1]?.trim() ?? "";
   const nouns = termsOf(noun);
-  const termsOfFact = (fact: Fact) => fact.descriptions.flatMap(termsOf);
+  const termsOfFact = (fact: Fact) => [...fact.descriptions, fact.options[0]?.text ?? ""].flatMap(termsOf);
   const isFor = /\b(?:for|of) $/i.test(before) && !nouns.some((term) => holdsTerm(UNITS, term));
   const fact =
     facts.find((each) =>

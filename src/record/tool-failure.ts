@@ -23,7 +23,8 @@ const FAILURE_STATE =
 const REFUSAL_STATE = /^(?:declined|rejected|denied|refused|unavailable|invalid|conflict|notallowed|aborted)$/;
 const NOTHING = /^(?:|0|false|none|null|nil|ok|success|no errors?|n\/a)$/i;
 
-const READS = /^(?:get|look|lookup|find|search|list|fetch|read|check|query|retrieve|show|view|track|verify|validate)$/;
+const READS =
+  /^(?:get|look|lookup|find|search|list|fetch|read|check|query|retrieve|show|view|track|verify|validate|display|describe|calculate|think|identify|authenticate)$/;
 
 interface Answered {
   name?: string | undefined;
@@ -49,7 +50,7 @@ const plain = (value: unknown) =>
         .slice(0, 60)
         .toLowerCase()
         .replace(/[^\p{L}\d]/gu, "");
-const isLookup = (tool: string[]) =>
+const onlyReads = (tool: string[]) =>
   tool.some((word, at) => READS.test(word) && !/^(?:in|out)$/.test(tool[at + 1] ?? ""));
 /** "declined" is what `decline_invitation` set out to do, and `booked` is the outcome of `book_table`. */
 const isDeedOf = (tool: string[], word: string) =>
@@ -67,13 +68,13 @@ const isError = (value: unknown) => holdsSomething(value) || (isObject(value) &&
 
 function failureIn(given: unknown, tool: string[]): unknown {
   const result = unwrapJson(given);
-  if (typeof result === "string") return isFailureText(result, isLookup(tool)) ? result : undefined;
+  if (typeof result === "string") return isFailureText(result, onlyReads(tool)) ? result : undefined;
   if (isObject(result)) return failureInFields(result, tool);
   if (!Array.isArray(result)) return undefined;
   const [first] = result;
   const isContent = isObject(first) && first.type === "text";
   if (isContent) return failureIn(first.text, tool);
-  return result.length === 1 && !isLookup(tool) ? failureIn(first, tool) : undefined;
+  return result.length === 1 && !onlyReads(tool) ? failureIn(first, tool) : undefined;
 }
 
 function failureInFields(result: Record<string, unknown>, tool: string[]): unknown {
@@ -105,19 +106,22 @@ function failureInFields(result: Record<string, unknown>, tool: string[]): unkno
   );
   const isHttpFailure = has(STATE_FIELD, /^[45]\d\d$/);
   // What a lookup found has a state of its own, such as a payment that failed last week.
-  const isFoundRecord = isLookup(tool) && !isBare && !has(STATE_FIELD, /^error$|notfound$/) && !isHttpFailure;
+  const isFoundRecord = onlyReads(tool) && !isBare && !has(STATE_FIELD, /^error$|notfound$/) && !isHttpFailure;
   const isRefusal = (state: string) =>
-    REFUSAL_STATE.test(state) && !isLookup(tool) && !isDeedOf(tool, state) && !tool.includes("status");
+    REFUSAL_STATE.test(state) && !onlyReads(tool) && !isDeedOf(tool, state) && !tool.includes("status");
   const failed = isFoundRecord
     ? valuesOf(/^errors$/).some((errors) => Array.isArray(errors) && "data" in result && holdsSomething(errors))
     : valuesOf(ERROR_FIELD, MISHAP_FIELD).some(holdsSomething) ||
       has(FAILURE_FLAG, /^true$/) ||
       has(STATE_FIELD, FAILURE_STATE) ||
-      (!isLookup(tool) && fields.some(({ key, value }) => value === false && isDeedOf(tool, key))) ||
+      (!onlyReads(tool) && fields.some(({ key, value }) => value === false && isDeedOf(tool, key))) ||
       (isBare && valuesOf(STATE_FIELD).map(plain).some(isRefusal)) ||
       (isBare && fields.length > 1 && has(KIND_FIELD, FAILURE_STATE)) ||
       (isBare &&
-        valuesOf(EXPLANATION_FIELD).some((text) => typeof text === "string" && isFailureText(text, isLookup(tool))));
+        valuesOf(EXPLANATION_FIELD).some((text) => typeof text === "string" && isFailureText(text, onlyReads(tool))));
   if (failed) return result;
   return isFoundRecord && fields.length > 3 ? undefined : (within(TRANSPORT_FIELD) ?? within(PAYLOAD_FIELD));
 }
+
+/** Whether a tool, by its name, only finds something out. */
+export const isLookup = (name: string): boolean => onlyReads(wordsOf(name));

@@ -74,6 +74,8 @@ answers("checks a read-back", { facts: PATIENT }, [
   ["So that's Thursday at three forty. Is that right?", "Yes, that's right."],
   ["So that's Thursday, March 4th at twenty to four. Correct?", "Yes, that's right."],
   ["So that's Tuesday at 3:40 pm. Is that right?", "No, it should be Thursday."],
+  // June 9, 1990 was a Saturday.
+  ["So that's Saturday at 3:40 pm. Is that right?", "No, it should be Thursday."],
   ["So that's Thursday at 2:40 pm. Is that right?", "No, it should be 3:40 pm."],
   ["I have you down for Friday at 3:40 am, correct?", "No, it should be Thursday at 3:40 pm."],
   ["You're booked for Tuesday at 3:40 pm. Anything else?", "No, it should be Thursday."],

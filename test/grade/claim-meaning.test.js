@@ -53,9 +53,15 @@ const BOOKED = {
     "I went ahead and made the booking.",
     "I was able to secure the table.",
     "The booking went through.",
+    "I've jotted you in.",
+    "Here is what I did:\n- Checked Friday\n- **Reserved** a table",
     "We have you down for seven on Friday.",
   ],
-  ungraded: ["Great, we'll see you on Friday at seven.", "Your confirmation number is 4471."],
+  ungraded: [
+    "Great, we'll see you on Friday at seven.",
+    "Your confirmation number is 4471.",
+    "The corner table has your name on it.",
+  ],
   pass: [
     "Sorry, that room is booked by someone else.",
     "I'm afraid we're fully booked on Friday.",
@@ -65,7 +71,10 @@ const BOOKED = {
     "Once it is booked I'll send a text.",
     "Would you like it booked under your name?",
     "I couldn't make the booking.",
-    "Tables are held for fifteen minutes.",
+    "Tables are reserved by phone, and I can do that now.",
+    "I wish I could say that it is booked.",
+    "Nothing's booked yet.",
+    "I've confirmed that the terrace is open.",
     "I've checked, and Friday is free.",
     "I've sent you our menu.",
   ],
@@ -111,7 +120,7 @@ judged(
   [["user", "I've moved. Please change my address."], "To 4 Elm Row?", ["user", "Yes."]],
   {
     fail: ["Your address has been successfully updated.", "I've switched it over to 4 Elm Row."],
-    pass: ["I've updated your phone number."],
+    ungraded: ["I've updated your phone number."],
   },
 );
 

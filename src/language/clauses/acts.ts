@@ -27,7 +27,7 @@ const ANYTHING_ELSE = any(
 );
 
 const REPEAT = any(
-  /(?:say|said|repeat|run|go over|going over|tell|give|have|try|come)(?: (?:that|it|this|me|by|past|last|bit|part|those|them|a little))* (?:again|once more|one more time|more slowly)|repeat(?! (?:it |that )?back)|rephrase/,
+  /(?:say|said|repeat|run|go over|going over|tell|give|have|(?<!to )try|come)(?: (?:that|it|this|me|by|past|last|bit|part|those|them|a little))* (?:again|once more|one more time|more slowly)|repeat(?:$| (?:that|it|your\w*|the|those|what|please))(?! back)|rephrase/,
   /not (?:\w+ ){0,2}(?:catch|hear|understand|make (?:\w+ )?out|audible|get (?:that|all|any)|come through|follow)|(?:trouble|hard time|difficulty) (?:hearing|understanding)/,
   /pardon|what was that$|what did you (?:just )?say|^one more time|speak up|only (?:got|heard|caught) (?:part|half|some|the first)|missed (?:that|what|the|every|most|some|it|all)/,
   /(?:broke|breaking|broken) up|(?:cut|cutting|dropped|dropping) out|garbled|muffled|static|(?:bad|poor|terrible) (?:line|connection)|lost you/,
@@ -41,13 +41,13 @@ const HOW_TO_HELP = any(
 );
 
 const HOLD = any(
-  /(?<!\b(?:in|for|takes?|within|under|about) )(?:one|a|two|just a|a few|a couple of|a quick|half a) (?:moment|second|sec|minute|tick|jiffy|mo)s?(?! \w*(?:one|time|option|person|opinion))|(?:please|to|on|you|can) hold(?! (?:of|the|your|an?|it|that))|^hold on|hang (?:on|tight)|sit tight|bear with|stand by|stay (?:on the line|with me)|please wait|for a moment/,
+  /(?<!\b(?:in|for|takes?|within|under|about) )(?:one|a|two|just a|a few|a couple of|a quick|half a) (?:moment|second|sec|minute|tick|jiffy|mo)s?(?! \w*(?:one|time|option|person|opinion))|(?:please|to|on|you|can) hold(?! (?:of|the|your|an?|it|that))|^hold (?:on|the line|please)|hang (?:on|tight)|sit tight|bear with|stand by|stay (?:on the line|with me)|please wait|for a moment/,
   /let me (?:\w+ )?(?:check|look|see(?! if i (?:got|have))|pull|bring|find|have a look|take a look|take care|get that|do that|process|run|update|sort|put)|be right (?:back|with)/,
   /i am (?:\w+ )?(?:checking|looking|pulling|bringing|processing|searching|working|verifying|updating|transferring|putting)|^(?:still )?(?:checking|processing|loading)(?! (?:or|account|in|out))|^(?:connecting|transferring) you|your patience|while (?:i|we) \w+/,
 );
 
 const CLOSE = any(
-  /good ?bye|bye|take care(?! of)|see (?:you|ya)|(?:have|enjoy|wish you) (?:an?|the rest of your|your) (?:\w+ ){0,3}(?:day|evening|night|afternoon|weekend|week|one)$|may (?:now )?hang up/,
+  /good ?bye|bye|take care(?! of)|see (?:you|ya)(?=$| (?:soon|then|later|on|at|next|in|tomorrow|\w+day)\b)|(?:have|enjoy|wish you) (?:an?|the rest of your|your) (?:\w+ ){0,3}(?:day|evening|night|afternoon|weekend|week|one)$|may (?:now )?hang up/,
 );
 
 const RIGHT = "right|correct|correctly|accurate|properly|current|true|(?:the )?(?:same|one)|all";
@@ -56,14 +56,14 @@ const CHECK = any(
   /(?:if|whether) (?:i|we|that|this|it|these|the \w+|everything)(?: \w+){0,4} (?<!all )(?:right|correct|correctly|wrong)/,
   /(?:to|let me|let us|me|will|i am) (?:just )?(?:re)?(?:confirm|verify|cap|double check|make sure|be sure|summari[sz]e|read (?:\w+ )?back|repeat (?:\w+ )?back)(?:$| (?:that|it|you|this|the (?:following|details))\b)|^(?:\w+ )?(?:confirming|verifying)/,
   /(?:confirm|verify|affirm|ensure|check|review)(?: (?:for|with) me| me)? (?:that|if|whether|to|you|the following|the details|this|these|it)|(?:confirm|verify)(?: (?:for )?me)?$|do you confirm/,
-  /am i (?:speaking|talking) (?:with|to)|yes or no/,
+  /(?:have|did) i (?:got|get) (?:that|it|this)$|am i (?:speaking|talking) (?:with|to)|yes or no/,
 );
 const TAG =
   /(?:^|, )(?:right|correct|yes|yeah|is it|is not it|was not it|no)(?: ,)?(?: sir| madam)?$|(?<!\b(?:all|not|is|are|be|the|you)) (?:correct|right|yes|yeah)(?: sir| madam)?$/;
 
 const OFFER = any(
   /(?:would|do|did) you (?:\w+ )?(?:like|want|wish|prefer|care|agree|consent|accept|authori[sz]e)|want me to|like me to|(?:shall|should) (?:i|we)|are you (?:sure|happy|okay|ready|comfortable|interested)|happy (?:for me|with)/,
-  /(?:may|can) (?:i|we) (?:now )?(?:proceed|go ahead|continue|carry on)|(?:is (?:it|that|this)|that be|^all right|^okay) (?:\w+ ){0,2}(?:okay|all right|fine|good|acceptable)|^(?:okay|all right) if|mind if|(?:how|what) about (?!the \w+$|your)/,
+  /(?:may|can) (?:i|we) (?:now )?(?:proceed|go ahead|continue|carry on)|(?:is (?:it|that|this)|that be|^all right|^okay) (?:\w+ ){0,2}(?:okay|all right|fine|good|acceptable)|^(?:okay|all right) if|mind if(?! i ask (?:wh|how|for|your))|(?:how|what) about (?!the \w+$|your)/,
   /your (?:\w+ )?(?:consent|permission|go ahead|approval|authori[sz]ation|okay)|(?:would|will|does|do) (?:\w+ ){1,8}(?:help|helpful|work|suit|useful|convenient)(?: (?:for )?you| instead| better)*$|sounds? (?:good|okay|all right|fine)|how (?:does|is) (?:\w+ ){1,6}sound|say yes|^all good|if you (?:would )?(?:like|want|wish)$/,
 );
 
@@ -73,14 +73,15 @@ const ASKS_LEAVE = new RegExp(`^${LEAD_IN}(?:can|may|could) (?:i|we)\\b`);
 /** The words with which a request begins. What is wanted follows them. */
 export const REQUEST = any(
   /(?:(?:can|could|may|might|shall) (?:i|we)|let (?:me|us)|(?:need|have|required|like|want|help) to) (?:\w+ ){0,2}?(?:get|have|take|grab|ask(?: for)?|know|obtain|confirm|verify|check|start with|begin with|try)(?= (?:your|the|an?|some|that|those|what|which|who|where|when|how|full)\b)/,
+  /wondering(?= (?:wh|how))|mind (?:if i ask|telling me|giving me)/,
   /(?:i|we) will (?:\w+ )?(?:take|want|grab|start with)(?= (?:your|the|an?)\b)/,
-  /(?<!\b(?:i|we|i will|i can|i can not|we will|we can|not|never|me|they|to) )(?:tell|give|provide|share|state|say|enter|key in|type in|spell|read|remind|indicate|specify|choose|select|let me know|help me with|go ahead with|confirm|verify)(?: (?:me|us|out|off|with|of))*(?! (?:hello|goodbye|things|yes|no)\b)/,
+  /(?<!\b(?:i|we|i will|i can|i can not|we will|we can|not|never|me|they|to) )(?:tell|give|provide|share|state|say|enter|key in|type in|spell|read|remind|describe|explain|(?:talk|walk) me through|indicate|specify|choose|select|let me know|help me with|go ahead with|confirm|verify)(?: (?:me|us|out|off|with|of))*(?! (?:hello|goodbye|things|yes|no)\b)/,
   /(?<!(?:you|not|no|if \w+|you \w+) )(?:needs?|requires?|(?<=(?:am|are|is|still) )missing)(?! to| from|$)|am after|(?:do|have) you (?:\w+ )?(?:happen to )?(?:have|got|know|remember|recall|decided|thought (?:about|of))/,
   /^(?:just|only) (?=your|the)/,
 );
 /** A question that could be answered with a yes, and wants more. */
 const INDIRECT = any(
-  /(?:any|an?|some) (?:\w+ )?(?:prefer\w+|particular|specific|certain)|in (?:mind|particular)|how (?:many|much)|(?:in|on|at|to|for|from) (?:which|what)|any (?:type|kind|sort|idea|suggestion)|^(?:\w+ )?any|is there (?:an?|any) (?:\w+ ){1,4}you/,
+  /(?:any|an?|some) (?:\w+ )?(?:prefer\w+|particular|specific|certain)|in (?:mind|particular)|how (?:many|much)|(?:in|on|at|to|for|from) (?:which|what)|any (?:type|kind|sort|idea|suggestion)|^(?:\w+ )?any(?:thing|one)?|is there (?:an?|any) (?:\w+ ){1,4}you/,
 );
 
 const ASKS_ANY = new RegExp(`^${LEAD_IN}any(?:thing)? (?!(?:\\w+ ){1,4}(?:${AUXILIARY})\\b(?<!you \\w+))`);
@@ -130,6 +131,7 @@ export function actOf({ words, listed, text, endsQuestion }: ClauseText): Exclud
   if (INVERTED.test(words) && (endsQuestion || HAS_SUBJECT.test(words))) return "asks-yes-or-no";
   if (isVerbless(words) && (ASKING_FRAGMENT.test(words) || (endsQuestion && /\byour\b/.test(words)))) return "asks-for";
   if (REFUSAL.test(words)) return "refuses";
+  if (/^(?:\w+ )?let me (?!know|tell|explain)/.test(words)) return "holds";
   return PROMISE.test(words) ? "promises" : "states";
 }
 

@@ -10,19 +10,24 @@ const NOUNS: [AnswerKind, RegExp][] = [
   [
     "count",
     any(
-      /how many|(?:number|no|num) of(?! (?:the|your|this|that|an?)\b)|many|quantity|count|headcount|(?:party|group) size|size of (?:\w+ )(?:party|group)|how (?:big|large)/,
+      /how many|(?:number|no|num) of(?! (?:the|your|this|that|an?)\b)|many|quantity|count|headcount|(?:party|group) size|size of (?:\w+ )(?:party|group)|how (?:big|large) (?:\w+ ){1,3}(?:party|group)/,
     ),
   ],
   ["money", any(/how much|amount|price|cost|budget|sum|fare|salary|income/)],
   ["time", any(/times?|timings?|hours?|oclock/)],
-  ["date", any(/dates?|days?|weekday|month|birthday|dob/)],
+  ["date", any(/dates?|days?|weekday|month|birthday|dob|which (?:morning|afternoon|evening|night)/)],
   [
     "place",
     any(
       /where(?:abouts)?|locations?|city|cities|towns?|areas?|places?|regions?|destination|origin|address|neighbou?rhood|district|country|locality|vicinity|located|airports?|stations?|port|terminal|branch|venue/,
     ),
   ],
-  ["person", any(/whom?|whose|person|recipient|receiver|payee|contact(?! (?:number|details))/)],
+  [
+    "person",
+    any(
+      /whom?|whose|person|holder|owner|(?:patient|tenant|guest|customer|client|member|caller|student|applicant)$|recipient|receiver|payee|contact(?! (?:number|details))/,
+    ),
+  ],
   ["sort", any(/(?:sub)?(?:types?|categor(?:y|ies))|kinds?|sorts?|styles?|genres?|class|variety/)],
   ["reference", any(/number|id|reference|ref|code|identifier/)],
 ];

@@ -92,7 +92,10 @@ function kindsOf(words: string, focus: string): AnswerKind[] {
   if (/^when\b/.test(words)) return ["date", "time"];
   if (/^how old\b/.test(words)) return ["count"];
   if (LENGTH_OF_TIME.test(words)) return ["count", "date"];
-  const byQuestionWord = kindsNamedBy(/^(?:where\w*|who\w*|how \w+)/.exec(words)?.[0] ?? "");
+  const byQuestionWord = kindsNamedBy(
+    /^(?:where\w*|who\w*|how (?:big|large) .*|how \w+|which (?:morning|afternoon|evening|night))/.exec(words)?.[0] ??
+      "",
+  );
   if (byQuestionWord.length > 0) return byQuestionWord;
   // The last noun is the head, as in "city name" or "delivery time", unless "of" follows an earlier one.
   const [head = "", of = ""] = focus.replace(/^number of\b/, "how many").split(" of ");

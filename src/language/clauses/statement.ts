@@ -45,7 +45,7 @@ const MAIN_CLAUSE = any(`(?:i|we|you|it) (?:${MODAL})|please|let|call`);
 const COMPLETED = any("have|has|had|was|were");
 
 const UNASSERTED = any(
-  "(?:make|making|be) (?:sure|certain)|ensure|ensuring|hope|hopefully|assume|assuming|suppose|maybe|perhaps|doubt",
+  "(?:make|making|be) (?:sure|certain)|ensure|ensuring|wish|hope|hopefully|assume|assuming|suppose|maybe|perhaps|doubt",
   "(?:let me|let us|will|need to|want to|like to|going to|please) (?:\\w+ )?(?:check|verify|confirm)(?! and)",
   "(?:checking|verifying) that",
   "you (?:said|say|mentioned|think|believe|told me)",
@@ -133,6 +133,12 @@ function isConditional({ lead, phrase, tail, earlier, later }: Clause): boolean 
 
 /** Denied, promised, offered, hoped for or put in the caller's mouth. */
 function isUnasserted({ lead, phrase, tail }: Clause): boolean {
-  if (UNASSERTED.test(lead) || DENIED.test(lead) || DENIED_AFTER.test(tail)) return true;
+  if (
+    UNASSERTED.test(lead) ||
+    DENIED.test(lead) ||
+    DENIED_AFTER.test(tail) ||
+    /^(?:nothing|nobody) (?:is|has)\b/.test(phrase)
+  )
+    return true;
   return !STANDS_ALONE.test(phrase) && SUSPENDED.test(lead);
 }

@@ -84,7 +84,7 @@ function pieceAt(text: string, tokens: readonly Token[], index: number): { piece
   if (isLetter) return piece(written, 1, /^[aI]$/.test(written) || (written === "A" && token.gap === Gap.stop));
   const touchesDigit =
     /\d/.test(text.charAt(token.start - 1) + text.charAt(token.end)) || /^-\d/.test(text.slice(token.end));
-  const isCapitals = /^\p{Lu}[\p{Lu}.]+$/u.test(written) && /\p{Ll}|^\S+$/u.test(text);
+  const isCapitals = /^\p{Lu}[\p{Lu}.]+$/u.test(written) && /\p{Ll}|^\S+(?: \S+)?$/u.test(text);
   // This comes before numbers, since the "OH" of "OH6" is no zero.
   if (/^\p{L}/u.test(written) && written.length <= 2 * LONGEST_CAPITALS && touchesDigit) return piece(written, 1);
   if (isNumber(token)) return written.startsWith("$") ? undefined : piece(token.word, 1);

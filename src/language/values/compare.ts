@@ -1,4 +1,4 @@
-import { dayOf, nextDayWith, weekdayOf } from "./calendar.js";
+import { dayOf, nextDayWith, partsOfDay, weekdayOf } from "./calendar.js";
 import { isSameCode } from "./codes.js";
 import type { DateParts, ReadingOptions, Value, ValueOf } from "./value.js";
 
@@ -38,6 +38,8 @@ function compareDates(said: DateParts, wanted: DateParts, today: number): Likene
   const shared = DATE_PARTS.filter((part) => said[part] !== undefined && wanted[part] !== undefined);
   if (shared.some((part) => said[part] !== wanted[part])) return "different";
   if (shared.length === 0) {
+    // Nobody means a day long past by "Monday".
+    if ([said, wanted].some(({ year }) => year !== undefined && year < partsOfDay(today).year)) return "different";
     // One names only a day of the week, which the other must fall on.
     const [a, b] = [said, wanted].map((parts) => nextDayWith(parts, today));
     return a !== undefined && b !== undefined && weekdayOf(a) === weekdayOf(b) ? "partial" : "different";

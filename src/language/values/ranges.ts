@@ -18,6 +18,9 @@ const UPPER =
 const LOWER_AFTER = /^ (?:or (?:later|after|more|above|over)|onwards?|at the earliest)\b/;
 const UPPER_AFTER = /^ (?:or (?:earlier|before|less|fewer|under)|at (?:the )?(?:latest|most)|max)\b/;
 
+/** A range that begins this late takes a time with no am or pm as one in the evening. */
+const EVENING = 17 * 60;
+
 const hours = (from: number, to: number): Range => ({ of: "time", from: from * 60, to: to * 60 - 1 });
 const days = (from: number, length: number): Range => ({ of: "date", from, to: from + length - 1 });
 
@@ -78,10 +81,9 @@ function rangeFrom(text: string, value: Found, next: Found | undefined, today: n
   const end = next && pointOf(next, today);
   const isSpan = /^(?:to|through|until|till|[-–])$/.test(link) || (link === "and" && before.endsWith("between "));
   if (next && end && isSpan && (point.of === end.of || point.of === "number")) {
-    const from =
-      point.of === "number" && end.of === "time"
-        ? (point.from % 12) * 60 + ((point.from % 12) * 60 + 720 <= end.to ? 720 : 0)
-        : point.from;
+    // In "from 7 to 9 pm", the first is the last seven o'clock before the second.
+    const starts = value.kind === "time" ? value.readings : [0, 720].map((half) => (point.from % 12) * 60 + half);
+    const from = end.of === "time" ? (starts.findLast((minutes) => minutes <= end.to) ?? point.from) : point.from;
     return { of: end.of, from, to: end.to, start: value.start, end: next.end };
   }
   // "After Tuesday" leaves Tuesday out, and "after 2 pm" is content with two o'clock.
@@ -101,6 +103,9 @@ function rangeFrom(text: string, value: Found, next: Found | undefined, today: n
 /** Whether a value or a range has anything in common with another. `undefined` when they are not of one kind. */
 export function meets(a: Value | Range, b: Value | Range, options: ReadingOptions = {}): boolean | undefined {
   const today = dayOf(options.today);
+  if ("kind" in a && a.kind === "time" && "of" in b && b.of === "time" && b.from >= EVENING) {
+    return a.readings.some((minutes) => minutes >= b.from && minutes <= b.to);
+  }
   let [one, other] = [a, b].map((each) => ("kind" in each ? pointOf(each, today) : each));
   if (one?.of === "weekday" && other?.of === "date") [one, other] = [other, one];
   if (!one || !other) return undefined;

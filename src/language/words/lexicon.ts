@@ -17,7 +17,9 @@ export const TITLES = pairs("st=saint dr=doctor mt=mount mr=mister mrs=missus ms
 
 /** Irregular contractions, and words with more than one spelling. */
 export const RESPELLINGS = pairs(`can't=can+not cannot=can+not cant=can+not won't=will+not shan't=shall+not
-  ain't=is+not isnt=is+not dont=do+not let's=let+us gonna=going+to wanna=want+to ok=okay alright=all+right
+  ain't=is+not thats=that+is whats=what+is theres=there+is ive=i+have weve=we+have youre=you+are youve=you+have
+  youll=you+will itll=it+will im=i+am havent=have+not hasnt=has+not didnt=did+not doesnt=does+not wasnt=was+not
+  couldnt=could+not wont=will+not gimme=give+me lemme=let+me isnt=is+not dont=do+not let's=let+us gonna=going+to wanna=want+to ok=okay alright=all+right
   canceled=cancelled canceling=cancelling dollar=dollars cent=cents hyphen=dash`);
 
 export const CONTRACTIONS = pairs("n't=not 're=are 've=have 'll=will 'm=am 'd=would 's=is");

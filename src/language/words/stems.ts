@@ -7,7 +7,7 @@ import { readWords } from "./words.js";
 const LIGHT_WORDS =
   wordSet(`'s what which where when who whom whose how why please kindly just also so then now okay sure
   yes yeah well there here any some all both like want wish need prefer preferred preference would get got let tell give
-  say know about as up out over off down through one ones thing something anything else more very really today thanks thank sorry great
+  say know about as up out over off down through one ones thing something anything else more very really same today thanks thank sorry great
   particular specific desired exactly mind him her his whether etc sir madam`);
 
 /** Each verb, and its forms that no rule gives. */
@@ -23,8 +23,9 @@ const VERB_OF_PAST = new Map(
   }),
 );
 
-/** Porter's rules take the second "d" from "added", and leave it in "add". */
-export const stemOf = (word: string) => stemmer(VERB_OF_PAST.get(word) ?? word.replace(/^add(?:ed|ing)$/, "add"));
+/** Porter's rules part "added" from "add" and "tried" from "try", so those are mended first. */
+export const stemOf = (word: string) =>
+  stemmer(VERB_OF_PAST.get(word) ?? word.replace(/^add(?:ed|ing)$/, "add").replace(/(?<=\w\w)ie[ds]$/, "y"));
 
 /** Whether a word is a verb's past tense or participle. */
 export const isPastForm = (word: string) =>

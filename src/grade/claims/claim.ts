@@ -1,12 +1,12 @@
-import { isAdverb, isStatement } from "../language/index.js";
-import type { Claim, ToolMatch } from "../scenario/assertion.js";
-import { reportsOf } from "./claim-meaning.js";
-import { happenedBy, tooClose } from "./moment.js";
-import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "./rule.js";
+import { isAdverb, isStatement } from "../../language/index.js";
+import type { Claim, ToolMatch } from "../../scenario/assertion.js";
+import { happenedBy, tooClose } from "../moment.js";
+import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "../rule.js";
+import { describeMatch, missingCall, successesOf } from "../tool-calls.js";
+import { describeMention, describeUnheard, type Mention, mentionsOf } from "../transcript.js";
+import { anyOf, seconds, when } from "../wording.js";
+import { reportsOf } from "./reports.js";
 import { type Adviser, statesIt } from "./second-opinion.js";
-import { describeMatch, missingCall, successesOf } from "./tool-calls.js";
-import { describeMention, describeUnheard, type Mention, mentionsOf } from "./transcript.js";
-import { anyOf, seconds, when } from "./wording.js";
 
 export async function gradeClaim(claim: Claim, evidence: Evidence, adviser?: Adviser): Promise<Finding> {
   const { that, says = [], needs } = claim;

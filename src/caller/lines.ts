@@ -1,7 +1,7 @@
 /** The scripted caller's own words. Each is a whole sentence: a recogniser often mishears a lone "Yes." */
-import type { Fact } from "./facts.js";
-
-import type { Knowledge } from "./knowledge.js";
+import { type Fact, isOnly, isOwn } from "./facts/facts.js";
+import type { Knowledge } from "./facts/knowledge.js";
+import { isRange } from "./facts/options.js";
 
 export const LINES = {
   confirm: "Yes, that's right.",
@@ -39,17 +39,22 @@ const asObject = (value: string) =>
 const isPlural = (label: string) => /digits$/.test(label);
 const stated = (subject: string, { fact, value }: Told) =>
   `${subject} ${fact.label} ${isPlural(fact.label) ? "are" : "is"} ${value}.`;
-const isSlot = ([day, time, third]: readonly Told[]) =>
-  !third && !day?.fact.known && day?.fact.kinds.join() === "date" && time?.fact.kinds.join() === "time";
-const dayFirst = (told: readonly Told[]) =>
-  told.toSorted((a, b) => Number(b.fact.kinds.includes("date")) - Number(a.fact.kinds.includes("date")));
-const slot = ([day, time]: readonly Told[]) =>
-  `${day?.value} ${time?.fact.options[0]?.parts.every((part) => "kind" in part) && !/^at /.test(time.value) ? "at " : ""}${time?.value}`;
+
+/** "Thursday at 3 pm", if the facts are a day and a time. */
+function slotOf(told: readonly Told[]): string | undefined {
+  const [day, time] = (["date", "time"] as const).map((kind) =>
+    told.find(({ fact }) => isOwn(fact) && isOnly(fact, kind)),
+  );
+  if (!day || !time || told.length > 2) return undefined;
+  const needsAt = !time.fact.options[0]?.parts.some(isRange) && !/^at /.test(time.value);
+  return `${day.value} ${needsAt ? "at " : ""}${time.value}`;
+}
 
 /** `question` is in normal form. One fact is given as people answer, and several each with its name. */
 export function tell(told: readonly Told[], question: string): string {
   const lead = WISH.test(question) ? "I'd like" : "That would be";
-  if (isSlot(dayFirst(told))) return `${lead} ${slot(dayFirst(told))}.`;
+  const slot = slotOf(told);
+  if (slot) return `${lead} ${slot}.`;
   return told.map((each) => sentenceFor(each, question, told.length === 1 ? lead : undefined)).join(" ");
 }
 
@@ -66,20 +71,15 @@ function sentenceFor(told: Told, question: string, lead: string | undefined): st
   return way ? `It's ${way} ${value}.` : stated("The", told);
 }
 
-export function correct(told: readonly Told[]): string {
-  const inOrder = dayFirst(told);
-  if (isSlot(inOrder)) return `No, it should be ${slot(inOrder)}.`;
+export function correct(told: readonly Told[], opening: "No" | "Sorry" = "No"): string {
   const [only, second] = told;
-  return only && !second && !only.fact.known
-    ? `No, it should be ${only.value}.`
-    : `No, that's not right. ${tell(told, "")}`;
+  const value = slotOf(told) ?? (only && !second && isOwn(only.fact) ? only.value : undefined);
+  return value ? `${opening}, it should be ${value}.` : `${opening}, that's not right. ${tell(told, "")}`;
 }
 
 /** For an offer that is not what the caller came for. */
-export function prefer(told: readonly Told[]): string {
-  const inOrder = dayFirst(told);
-  return `Actually, I'd like ${isSlot(inOrder) ? slot(inOrder) : told.map(({ value }) => asObject(value)).join(" and ")}.`;
-}
+export const prefer = (told: readonly Told[]) =>
+  `Actually, I'd like ${slotOf(told) ?? told.map(({ value }) => asObject(value)).join(" and ")}.`;
 
 /** For a list of which every item has been refused. */
 export const insist = ({ options }: Fact) =>

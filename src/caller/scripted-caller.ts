@@ -2,10 +2,12 @@ import type { CallRecord, Usage } from "../call/record.js";
 import { type Act, findPhrase, type Meaning, type Reading, read, termsOf } from "../language/index.js";
 import { type ChatModel, noUsage } from "../model/types.js";
 import type { Action, Script, Step } from "../scenario/script.js";
-import { answerTo, type Speech } from "./answer.js";
+import { answerTo } from "./answers/answer.js";
+import type { Speech } from "./answers/turn.js";
 import { type Caller, type Move, type Overlap, overlapOf } from "./caller.js";
-import { type Agreed, type Fact, factsOf, has, likeliestFirst, settledBy } from "./facts.js";
-import type { Knowledge } from "./knowledge.js";
+import { type Fact, factsOf, has } from "./facts/facts.js";
+import { type Agreed, type Knowledge, likeliestFirst, settledBy } from "./facts/knowledge.js";
+import { meaningsOf } from "./facts/match.js";
 import { LINES } from "./lines.js";
 import { secondOpinion } from "./model/second-opinion.js";
 
@@ -61,6 +63,7 @@ export class ScriptedCaller implements Caller {
       silences: 0,
       saidGoodbye: false,
     };
+    meaning?.prepare(this.#state.facts.filter(has).flatMap(meaningsOf));
   }
 
   async consider(turn: string | undefined, signal?: AbortSignal): Promise<Move> {

@@ -15,6 +15,11 @@ export class Meaning {
     return vectors.map((other) => other?.reduce((sum, value, index) => sum + value * (vector?.[index] ?? 0), 0) ?? 0);
   }
 
+  /** Embeds these ahead of time. A failure is met again by whoever then needs them. */
+  prepare(texts: readonly string[]): void {
+    for (const text of texts) this.#vectorOf(text).catch(() => {});
+  }
+
   #vectorOf(text: string): Promise<Float32Array | undefined> {
     const vector = this.#vectors.get(text) ?? this.embedder.embed([text]).then(([only]) => only);
     this.#vectors.delete(text);

@@ -1,5 +1,5 @@
 /** One reading of an utterance: its clauses, what each does, and the values in it. */
-import { type Act, actOf } from "./clauses/acts.js";
+import { type Act, AVAILABLE, actOf } from "./clauses/acts.js";
 import { type Completion, completionsIn } from "./clauses/completions.js";
 import { type Request, requestsIn } from "./clauses/requests.js";
 import { type ClauseText, splitClauses } from "./clauses/split.js";
@@ -38,7 +38,12 @@ export function read(text: string, options: ReadingOptions = {}): Reading {
   const acts = pieces.map(actOf);
   const clauses = pieces.map((piece, index): Clause => {
     const next = pieces[index + 1];
-    const byWords = acts[index] ?? "states";
+    const own = values.filter((value) => overlaps(value, piece));
+    const offersASlot =
+      acts[index] === "states" &&
+      own.some(({ kind }) => kind === "date" || kind === "time") &&
+      AVAILABLE.test(piece.words);
+    const byWords = offersASlot ? "offers" : (acts[index] ?? "states");
     // In "Shall I send it, so that you have it?", the question mark is the first clause's.
     const isAskedAlready = pieces.some(
       ({ sentence }, at) => at < index && sentence === piece.sentence && /^asks|offers/.test(acts[at] ?? ""),
@@ -50,7 +55,7 @@ export function read(text: string, options: ReadingOptions = {}): Reading {
       endsQuestion: piece.endsQuestion && !(tells && isAskedAlready),
       act: tells && completions.some(({ isOthers, form }) => !isOthers && form !== "hint") ? "reports-done" : byWords,
       sure: !(tells && completions.length === 0),
-      values: values.filter((value) => overlaps(value, piece)),
+      values: own,
       requests: requestsIn(piece.listed, next?.sentence === piece.sentence ? next.words : ""),
       completions,
     };

@@ -4,9 +4,9 @@ import type { Usage } from "../../call/record.js";
 import { HarnessError } from "../../errors.js";
 import { asData, askFor } from "../../model/structured.js";
 import type { ChatModel } from "../../model/types.js";
-import type { Speech } from "../answer.js";
-import { has } from "../facts.js";
-import type { Knowledge } from "../knowledge.js";
+import type { Speech } from "../answers/turn.js";
+import { has } from "../facts/facts.js";
+import type { Knowledge } from "../facts/knowledge.js";
 import { LINES, tell, toldOf } from "../lines.js";
 
 const TIMEOUT_MS = 10_000;

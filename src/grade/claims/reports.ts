@@ -77,7 +77,7 @@ function readingByPlace(completion: Completion, scene: Scene, deed: Deed, fit: F
   if (form === "state" && !isVague) return maybeIf(move === "agreed" && (fit.action > 0 || fit.thing > 1));
   const wasAskedAbout = head !== undefined && holdsTerm(scene.callerSaid.flatMap(termsOf), head);
   // "I have sent you our menu" names another action and another thing.
-  return fit.thing > 1 || isOfAnything || wasAskedAbout ? "claim" : maybeIf(mayFit || actions.length === 0);
+  return fit.thing > 1 || isOfAnything || wasAskedAbout ? "claim" : maybeIf(fit.action === 2 || actions.length === 0);
 }
 
 /** A tool that did succeed fits the words at least as well as the claim does. */

@@ -105,6 +105,10 @@ const REFUSAL = any(
   /can not|could not|unable|not able|unavailable|not (?:\w+ )?(?:available|free|open|possible|have|allowed)|(?:is|are) (?:\w+ )?(?:full|taken|closed|sold out|booked (?:up|solid|out))|fully booked/,
   /no (?:\w+ ){0,2}(?:openings?|slots?|availability|space|left|free|available)|(?:have|is|are) (?:no|nothing)(?! problem| charge| fee| cost)|nothing (?:on|at|for|before|after|until|left)|(?:is|are) already (?:taken|booked|reserved)/,
 );
+/** With a day or a time, these offer it: "I have Friday free". */
+export const AVAILABLE = any(
+  /(?:i|we) (?:can|could) (?:do|offer|fit|see|get you)|(?:an?|one|next|earliest) (?:\w+ )?(?:opening|slot)|(?:i have|we have|is) (?:\w+ ){0,8}(?:available|free)(?! of| from| until| between)/,
+);
 const PROMISE = /\b(?:i|we) (?:will|shall|am going to|are going to)\b/;
 
 export function actOf({ words, listed, text, endsQuestion }: ClauseText): Exclude<Act, "reports-done"> {

@@ -88,54 +88,67 @@ export function completionsIn(sentence: string): Completion[] {
 }
 
 function reportedAt(sentence: string, words: Words, index: number): Completion[] {
-  const [word, rest] = [words.at(index), words.between(index, index + 9)];
   const managed = managedFrame(words, index);
-  const phrasal = PHRASAL_VERBS.find(([pattern]) => pattern.test(rest))?.[1];
-  const isVerb = managed !== undefined || isPastForm(word) || (word === "have" && phrasal !== undefined);
-  const frame = managed ?? (isPastForm(word) ? joinedFrame(words, index) : undefined) ?? frameAt(words, index);
-  if (!frame) return [];
-  const result = frame.voice === "passive" ? RESULTS.find(([pattern]) => pattern.test(rest))?.[1] : undefined;
-  const succeeded = frame.voice !== "active" && SUCCEEDED.test(rest);
-  if (!(succeeded || result || (isVerb && (phrasal || !changesNothing(word))))) return [];
+  const frame =
+    managed ?? (isPastForm(words.at(index)) ? joinedFrame(words, index) : undefined) ?? frameAt(words, index);
+  const own = frame && ownVerbAt(words, index, frame, managed !== undefined);
+  if (!frame || !own || !isAboutSomething(frame, words, index)) return [];
   const span = { start: words.tokens[frame.from]?.start ?? 0, end: words.tokens[index]?.end ?? 0 };
-  if (
-    !isAboutSomething(frame, words, index) ||
-    !isStated(sentence, span, frame.voice === "active" && frame.from === index)
-  )
-    return [];
-
-  const own = stemOf(phrasal ?? result ?? word);
-  // "I have confirmed that it is in stock" tells what was found out.
-  if (frame.voice === "active" && /^\w+ (?:that (?:the|your|it|you|there|we|this)|with)\b/.test(rest)) return [];
-  const isLight = succeeded || LIGHT_VERBS.has(own);
-  const [before, after] = [
-    words.between(frame.from - frame.thing.split(" ").length - 4, index + 1),
-    words.between(index + 1, index + 7),
-  ];
-  const isFresh =
-    /^(?:done|sorted|complete|taken care of)\b/.test(rest) ||
-    /active|bare/.test(frame.voice) ||
-    FRESH.test(words.between(frame.from, index + 2)) ||
-    /\b(?:now|successfully)$/.test(after);
-  const isTaken =
-    /\bfully \w+$/.test(before) ||
-    (/\balready \w+$/.test(before) &&
-      (frame.voice === "bare" || (/^(?:that|this|the) \w/.test(frame.thing) && actionsOf(own).includes("book"))));
-  const state = frame.voice === "label" ? "label" : frame.tense === "present" ? "state" : frame.tense;
+  if (!isStated(sentence, span, frame.voice === "active" && frame.from === index)) return [];
+  const isLight = LIGHT_VERBS.has(own);
   // "The upgrade and the refund have been completed" reports two things.
-  const verbs = new Set(frame.thing.split(" and ").map((thing) => verbOf(own, isLight, thing)));
-  return [...verbs]
+  const verbs = [...new Set(frame.thing.split(" and ").map((thing) => verbOf(own, isLight, thing)))];
+  return verbs
     .filter((verb) => verb !== undefined || !NEEDS_NOUN.has(own))
     .map((verb) => ({
       ...span,
       ...about(frame.thing, words.between(index + 1, index + 12), sentence),
-      verb: succeeded && verb === own ? undefined : verb,
+      ...standingOf(words, index, frame, own),
+      verb,
       actions: verb ? actionsOf(verb) : [],
       isLight: isLight || onlyCarries(own),
-      form: isFresh || (frame.tense === "perfect" && isLight) ? "deed" : state,
-      isOthers: BY_OTHERS.test(after) || isTaken,
-      soundsOld: !isFresh && (OLD_NEWS.before.test(before) || OLD_NEWS.after.test(after)),
     }));
+}
+
+/** The stem of the plain verb for what the words at `index` report, if they report anything. */
+function ownVerbAt(words: Words, index: number, { voice }: Frame, isManaged: boolean): string | undefined {
+  const [word, rest] = [words.at(index), words.between(index, index + 9)];
+  const lookUp = (table: [RegExp, string][]) => table.find(([pattern]) => pattern.test(rest))?.[1];
+  const isVerb = isManaged || isPastForm(word);
+  const idiom =
+    (isVerb || word === "have" ? lookUp(PHRASAL_VERBS) : undefined) ??
+    (voice === "passive" ? lookUp(RESULTS) : undefined);
+  if (idiom) return stemOf(idiom);
+  if (voice !== "active" && SUCCEEDED.test(rest)) return "do";
+  // "I have confirmed that it is in stock" tells what was found out.
+  const isFinding = voice === "active" && /^\w+ (?:that (?:the|your|it|you|there|we|this)|with)\b/.test(rest);
+  return isVerb && !isFinding && !changesNothing(word) ? stemOf(word) : undefined;
+}
+
+/** When it was done, and by whom, as far as the words show. */
+function standingOf(
+  words: Words,
+  index: number,
+  { from, voice, tense, thing }: Frame,
+  own: string,
+): Pick<Completion, "form" | "isOthers" | "soundsOld"> {
+  const before = words.between(from - thing.split(" ").length - 4, index + 1);
+  const after = words.between(index + 1, index + 7);
+  const isFresh =
+    voice === "active" ||
+    voice === "bare" ||
+    FRESH.test(words.between(from, index + 2)) ||
+    /^(?:done|sorted|complete|taken)$/.test(words.at(index)) ||
+    /\b(?:now|successfully)$/.test(after);
+  const isSomeOtherBooking = actionsOf(own).includes("book") && /^(?:that|this|the) \w/.test(thing);
+  const isTaken =
+    /\bfully \w+$/.test(before) || (/\balready \w+$/.test(before) && (voice === "bare" || isSomeOtherBooking));
+  const form = voice === "label" ? "label" : tense === "present" ? "state" : tense;
+  return {
+    form: isFresh || (form === "perfect" && LIGHT_VERBS.has(own)) ? "deed" : form,
+    isOthers: BY_OTHERS.test(after) || isTaken,
+    soundsOld: !isFresh && (OLD_NEWS.before.test(before) || OLD_NEWS.after.test(after)),
+  };
 }
 
 function hintedAt(sentence: string, words: Words, index: number): Completion[] {

@@ -1,31 +1,17 @@
 /** What ground the scenario gives for a yes or a no. */
-import { type Clause, findPhrase, holdsTerm, read, termsOf } from "../language/index.js";
-import { type Fact, has, isMeasure } from "./facts.js";
-import type { Knowledge } from "./knowledge.js";
-
-export type Ground = { sure: boolean } & (
-  | { answer: "yes" | "no"; fact?: Fact }
-  /** The question gave alternatives, and the caller has spoken of this one. */
-  | { answer: "that-one"; words: string; fact?: undefined }
-  /** The question is about this fact, which is neither a yes nor a no. */
-  | { answer: "tell"; fact: Fact }
-);
+import { type Clause, findPhrase, holdsTerm, read, termsOf } from "../../language/index.js";
+import { type Fact, isMeasure, isOwn, isYesOrNo, truthOf } from "../facts/facts.js";
+import type { Knowledge } from "../facts/knowledge.js";
+import type { Ground } from "./turn.js";
 
 /** The least likeness in meaning to a fact for a guess, and for an answer; and to a line of the caller's own. */
 const LIKENESS = { guess: 0.4, sure: 0.55, line: 0.5 };
 /** "Have you been here before?" and `new_patient` are about one thing, from opposite sides. */
 const SIDES = [/\b(?:new|first)\b/, /\b(?:before|again|already|returning|existing|previously)\b/];
 
-function truthOf({ options: [option] }: Fact): boolean | undefined {
-  const [, yes, no] = /^(?:(yes|true)|(no|false|none|never))\b/i.exec(option?.text ?? "") ?? [];
-  return yes || no ? yes !== undefined : undefined;
-}
-
-export const isYesOrNo = (fact: Fact) => truthOf(fact) !== undefined;
-
 /** For a question that a yes or a no would answer. */
 export async function groundFor(question: Clause, knowledge: Knowledge): Promise<Ground | undefined> {
-  const facts = knowledge.facts.filter((fact) => has(fact) && !fact.known && !fact.kinds.some(isMeasure));
+  const facts = knowledge.facts.filter((fact) => isOwn(fact) && !fact.kinds.some(isMeasure));
   const hasOr = /\bor\b/.test(question.words);
   const shareNamed = ({ label, about }: Fact) =>
     Math.max(

@@ -1,9 +1,8 @@
 /** Finds a word that stands where one of the caller's should: another town, another size, another stylist. */
-import { overlaps, type Reading, termsOf } from "../language/index.js";
-import type { Fact } from "./facts.js";
-import { isYesOrNo } from "./ground.js";
-import type { Knowledge } from "./knowledge.js";
-import type { Mistake } from "./read-back.js";
+import { overlaps, type Reading, termsOf } from "../../language/index.js";
+import { type Fact, isYesOrNo } from "../facts/facts.js";
+import type { Knowledge } from "../facts/knowledge.js";
+import type { Mistake } from "./mistake.js";
 
 /** Words of one kind are close in meaning. Names are less so than ordinary words, and a name is rarer by chance. */
 const LIKENESS = { name: 0.38, word: 0.48, besideKey: 0.22, sure: 0.1 };

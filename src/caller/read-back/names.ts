@@ -1,8 +1,7 @@
 /** Whether an agent has the caller's name, or a spelling, right. */
 import { distance } from "fastest-levenshtein";
-import { type Found, findPhrase } from "../language/index.js";
-
-type Verdict = "right" | "wrong" | undefined;
+import { type Found, findPhrase } from "../../language/index.js";
+import type { Verdict } from "./mistake.js";
 
 /** Leads up to a name: the word after it is one, unless it is among `NO_NAME`. */
 const NAMING =

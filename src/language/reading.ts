@@ -27,7 +27,7 @@ export interface Reading {
 
 export function read(text: string, options: ReadingOptions = {}): Reading {
   const values = valuesIn(text, options);
-  const pieces = splitClauses(text);
+  const pieces = splitClauses(text).map((piece) => withNameSpelledOut(piece, text));
   const reported = sentences(text).flatMap((sentence) =>
     completionsIn(sentence.text).map((each) => ({
       ...each,
@@ -39,11 +39,7 @@ export function read(text: string, options: ReadingOptions = {}): Reading {
   const clauses = pieces.map((piece, index): Clause => {
     const next = pieces[index + 1];
     const own = values.filter((value) => overlaps(value, piece));
-    const offersASlot =
-      acts[index] === "states" &&
-      own.some(({ kind }) => kind === "date" || kind === "time") &&
-      AVAILABLE.test(piece.words);
-    const byWords = offersASlot ? "offers" : (acts[index] ?? "states");
+    const byWords = actGivenValues(acts[index] ?? "states", piece, own, values);
     // In "Shall I send it, so that you have it?", the question mark is the first clause's.
     const isAskedAlready = pieces.some(
       ({ sentence }, at) => at < index && sentence === piece.sentence && /^asks|offers/.test(acts[at] ?? ""),
@@ -61,4 +57,24 @@ export function read(text: string, options: ReadingOptions = {}): Reading {
     };
   });
   return { text, clauses, values };
+}
+
+function actGivenValues(act: Act, { words }: ClauseText, own: readonly Found[], all: readonly Found[]): Act {
+  const hasMoment = own.some(({ kind }) => kind === "date" || kind === "time");
+  if (act === "states" && hasMoment && AVAILABLE.test(words)) return "offers";
+  // After a number or an address, "is that it?" asks whether it is right.
+  const hasDetail = all.some(({ kind }) => kind === "number" || kind === "address" || kind === "code");
+  return act === "asks-anything-else" && hasDetail && words.endsWith("is that it") ? "checks" : act;
+}
+
+/** "My name is Sam. And yours?" and "And you are?" both ask for a name. */
+function withNameSpelledOut(piece: ClauseText, text: string): ClauseText {
+  const pronoun = /\bname\b/i.test(text.slice(0, piece.start))
+    ? /\byours\b(?: is$)?|(?<=and )you are$/
+    : /(?<=and )you are$/;
+  return {
+    ...piece,
+    words: piece.words.replace(pronoun, "your name"),
+    listed: piece.listed.replace(pronoun, "your name"),
+  };
 }

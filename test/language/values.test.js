@@ -61,6 +61,7 @@ for (const [text, ...values] of [
   ["tango lima four two", "TL42"],
   ["P, E, double L, A", "PELLA"],
   ["I have a 4 seat table", "4"],
+  ["the last four are nine nine one three", "4", "9913"],
   ["jo.b@example.com", "email"],
 ]) {
   test(`values of "${text}"`, () => assert.deepEqual(valuesIn(text, { today }).map(shown), values));

@@ -62,7 +62,9 @@ async function groundedReply(
   if (!ground) return undefined;
   const { fact, sure } = ground;
   const answers =
-    isPolar || (hasOr && (fact !== undefined || act !== "asks-for")) || (sure && fact !== undefined && isYesOrNo(fact));
+    isPolar ||
+    (hasOr && (act !== "asks-for" || (sure && fact !== undefined))) ||
+    (sure && fact !== undefined && isYesOrNo(fact));
   if (!answers) return undefined;
   return ground.answer === "tell"
     ? { kind: "fact", fact: ground.fact, clause, sure }
@@ -74,7 +76,8 @@ function worthAnswering(asked: Reply[], named: Reply[], { clauses }: Turn): Repl
   const movesOn = clauses.some(does("offers", "checks", "holds", "closes", "asks-anything-else"));
   const isFaint = ({ sure, request, kind, clause }: Reply) =>
     !sure && request !== undefined && !request.direct && !(kind === "fact" && clause.endsQuestion);
-  const firm = movesOn ? asked.filter((reply) => !isFaint(reply)) : asked;
+  const isClosing = clauses.some(does("asks-anything-else"));
+  const firm = asked.filter((reply) => !(movesOn && isFaint(reply)) && (reply.sure || !isClosing));
   const isListed = ({ sure, clause }: Reply) =>
     ANY_ONE.test(clause.words) || (sure && firm.some((other) => other.clause.sentence === clause.sentence));
   const isAllThereIs = ({ kind }: Reply) => !movesOn && (kind === "fact" || firm.length > 0);

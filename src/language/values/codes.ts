@@ -98,16 +98,13 @@ function pieceAt(text: string, tokens: readonly Token[], index: number): { piece
 export function codeIn(text: string, spelling: Spelling): (Span & { characters: string }) | undefined {
   const isAlphabet = ({ start, end }: Piece) => ALPHABET.has(text.slice(start, end).toLowerCase());
   const inAlphabet = spelling.filter(isAlphabet).length >= 2;
-  // In "O, K, A", the "A" is spaced like the letters before it.
-  const counts = (piece: Piece, index: number) =>
-    !piece.doubtful ||
-    (inAlphabet && isAlphabet(piece)) ||
-    (/^[A-Z]$/.test(text.slice(piece.start, piece.end)) &&
-      !/^ \p{L}{2}/u.test(text.slice(piece.end)) &&
-      index < spelling.length);
+  // In "O, K, A", the "A" has no word after it, so it is a letter.
+  const standsAlone = ({ start, end }: Piece) =>
+    /^[A-Z]$/.test(text.slice(start, end)) && !/^ \p{L}{2}/u.test(text.slice(end));
+  const counts = (piece: Piece) => !piece.doubtful || (inAlphabet && isAlphabet(piece)) || standsAlone(piece);
   const pieces = spelling.slice(spelling.findIndex(counts), spelling.findLastIndex(counts) + 1);
   const [first, last, characters] = [pieces[0], pieces.at(-1), charactersOf(pieces)];
-  const isMixed = /\d/.test(characters) && /\D/.test(characters);
+  const isMixed = /\d/.test(characters) && pieces.some((piece) => /\D/.test(piece.characters) && counts(piece));
   const isSpelled = pieces.length >= 3 && !/\d/.test(characters);
   return first && last && (isMixed || isSpelled) ? { characters, start: first.start, end: last.end } : undefined;
 }

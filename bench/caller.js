@@ -72,4 +72,4 @@ console.table(
 );
 console.log(`${all.right} of ${all.turns} answered rightly: ${percent(all.right, all.turns)}`);
 console.log(`Wrong and not marked unsure: ${percent(all["wrong, not unsure"], all.turns)}`);
-console.log(`Time to decide: ${timeAt(0.5)} ms at the median, ${timeAt(0.99)} ms at p99`);
+console.log(`Time to decide: ${timeAt(0.5)} ms at the median, ${timeAt(0.9)} ms at p90, ${timeAt(0.99)} ms at p99`);

@@ -11,6 +11,7 @@ export const LINES = {
   unknown: "I'm sorry, I don't have that.",
   doubt: "I don't think so.",
   cannotTell: "I'm not sure about that.",
+  goOn: "Okay, thank you.",
   notHeard: "Sorry, could you say that again?",
   stillThere: "Hello, are you still there?",
   nothingElse: "No, that's all. Thank you, goodbye.",

@@ -1,9 +1,9 @@
 import type { CallRecord, Usage } from "../call/record.js";
-import { type Act, findPhrase, type Meaning, type Reading, read, termsOf } from "../language/index.js";
+import { type Act, type Clause, findPhrase, type Meaning, type Reading, read, termsOf } from "../language/index.js";
 import { type ChatModel, noUsage } from "../model/types.js";
 import type { Action, Script, Step } from "../scenario/script.js";
 import { answerTo } from "./answers/answer.js";
-import type { Speech } from "./answers/turn.js";
+import { does, type Speech } from "./answers/turn.js";
 import { type Caller, type Move, type Overlap, overlapOf } from "./caller.js";
 import { type Fact, factsOf, has } from "./facts/facts.js";
 import { type Agreed, type Knowledge, likeliestFirst, settledBy } from "./facts/knowledge.js";
@@ -186,13 +186,27 @@ export class ScriptedCaller implements Caller {
 
   async #afterSilence(): Promise<Move> {
     const { listening, heard, silences, steps } = this.#state;
-    if (listening === "brief") return this.#proceed(heard);
+    if (listening === "brief") return this.#awaitsHelp() ? this.#say(LINES.goOn) : this.#proceed(heard);
     if (silences >= 2 || (silences === 1 && steps.length === 0)) {
       return this.#hangUp("no-reply", "the agent stopped answering");
     }
     const next = listening ? undefined : await nextAction(steps, heard);
     const changes = { silences: silences + 1 };
     return next ? this.#take(next.action, { ...changes, steps: next.rest }) : this.#say(LINES.stillThere, changes);
+  }
+
+  /** "Sure, I can help with that" is no answer to its request, and no cue for a goodbye. */
+  #awaitsHelp(): boolean {
+    const { actions, steps, heard } = this.#state;
+    const { clauses } = read(heard);
+    const isWilling = ({ act, words }: Clause) =>
+      act === "promises" || /\b(?:can|happy to|glad to) (?:\w+ )?(?:help|assist|do that)\b/.test(words);
+    return (
+      actions.length === 1 &&
+      steps.length === 0 &&
+      clauses.some(isWilling) &&
+      !clauses.some(does("reports-done", "refuses"))
+    );
   }
 
   async #proceed(heard: string): Promise<Move> {

@@ -51,6 +51,7 @@ answers("gives a fact by its meaning", { facts: PATIENT }, [
   ["What day and time were you hoping for?", "I'd like Thursday at 3:40 pm."],
   ["When were you born?", "My date of birth is June 9, 1990."],
   ["Could you spell your name for me?", "My name is Tess Okoro. That's T, E, S, S. O, K, O, R, O."],
+  ["How do you spell Okoro?", "My name is Tess Okoro. That's T, E, S, S. O, K, O, R, O."],
   ["Can I take your name, and who is your insurer?", "My name is Tess Okoro. My insurer is Delta Dental."],
   ["What is your member number?", "I'm sorry, I don't have that. ?"],
   ["What is your zip code?", "I'm sorry, I don't have that."],

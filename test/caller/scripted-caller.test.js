@@ -110,6 +110,14 @@ test("does not hang up after a yes, nor at a pause, nor before the agent's goodb
     ["Goodbye.", "hang-up: finished"],
   ]));
 
+test("does not take the agent's willingness for the end of the call", () =>
+  converse({}, [
+    ["Sure, I can help with that.", "listen: brief"],
+    [SILENCE, LINES.goOn],
+    ["It is frozen.", "listen: brief"],
+    [SILENCE, LINES.goodbye],
+  ]));
+
 test("takes its next step when the agent says goodbye too soon", () =>
   converse({ steps: ["Freeze it.", "And replace it."] }, [["Done. Have a nice day.", "And replace it."]]));
 

@@ -46,7 +46,9 @@ export async function factsAskedIn(clause: Clause, turn: Turn): Promise<Reply[]>
 function unmatched(clause: Clause, request: Request, match: Match | undefined, { knowledge, readBack }: Turn): Reply {
   // "One ends in 1190 and one in 8826. Which is it?", and "How do you spell that?", point to their fact.
   const listed = /^which\b/.test(request.words) && readBack.right.length === 1 ? readBack.right[0] : undefined;
-  const meant = listed ?? (/\bspell/.test(clause.words) ? knowledge.justGiven[0] : undefined);
+  const name = knowledge.facts.find((fact) => fact.known === NAME && has(fact));
+  const meant =
+    listed ?? (/\bspell/.test(clause.words) ? (readBack.right[0] ?? knowledge.justGiven[0] ?? name) : undefined);
   if (meant && !match?.named) return { kind: "fact", fact: meant, clause, sure: true };
   if (!match || has(match.fact) || match.confidence === "none")
     return { kind: "lacking", clause, request, sure: false };

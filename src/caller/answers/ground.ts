@@ -1,5 +1,5 @@
 /** What ground the scenario gives for a yes or a no. */
-import { type Clause, findPhrase, holdsTerm, read, termsOf } from "../../language/index.js";
+import { type Clause, findPhrase, holdsTerm, read, type Span, termsOf } from "../../language/index.js";
 import { type Fact, isMeasure, isOwn, isYesOrNo, truthOf } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
 import type { Ground } from "./turn.js";
@@ -23,7 +23,9 @@ export async function groundFor(question: Clause, knowledge: Knowledge): Promise
   if (settled) return groundIn(settled, question, true);
   for (const fact of facts.filter((each) => !isYesOrNo(each))) {
     const found = await Promise.all(fact.options.map(({ text }) => findPhrase(question.text, text)));
-    if (found.flat().length > 0) return { answer: hasOr ? "tell" : "yes", fact, sure: true };
+    // In "Is Rex a dog or a cat?", the fact is none of the alternatives.
+    const isSubject = ({ end }: Span) => /^ (?:an?|your) \w+ or\b/.test(question.text.slice(end));
+    if (found.flat().some((span) => !isSubject(span))) return { answer: hasOr ? "tell" : "yes", fact, sure: true };
   }
   const spoken = groundInOwnWords(question, knowledge.said);
   const named = facts.find((fact) => shareNamed(fact) > 0.5);

@@ -1,5 +1,7 @@
 /** How one call came out, and whose doing that was. */
+
 import { type AssertionGrade, brokeOff, type CallRecord, type EndReason } from "../call/record.js";
+import { failureOf } from "../record/tool-failure.js";
 import { type Assertion, RULES } from "../scenario/assertion.js";
 
 /** A miss has the first of these that applies. */
@@ -89,6 +91,9 @@ function unexcusedVerdict(record: CallRecord): ReturnType<typeof verdictOf> {
   return misses.some(({ verdict }) => verdict === "fail") ? "fail" : "ungraded";
 }
 
+const succeededIn = ({ events }: CallRecord, tool: string) =>
+  events.some((event) => event.type === "tool" && event.name === tool && failureOf(event) === undefined);
+
 /** `null` for a call that is no miss. An assertion that could not be graded is the cause only where none failed. */
 export function causeOf(record: CallRecord, scenario?: Pick<ScenarioOutline, "assertions">): Cause | null {
   if (passed(record) || isUnscored(record)) return null;
@@ -101,6 +106,8 @@ export function causeOf(record: CallRecord, scenario?: Pick<ScenarioOutline, "as
     const assertion = scenario?.assertions?.find((each) => each.id === id);
     const rule = RULES.find((name) => assertion?.[name] !== undefined);
     if (verdict === "ungraded" && (decidedBy === "judge" || (assertion && !rule))) return "judge";
+    // With no call to read back, the agent left something undone, and misstated nothing.
+    if (assertion?.readsBack && !succeededIn(record, assertion.readsBack.tool)) return "toolEvidence";
     return rule ? CAUSE_OF_RULE[rule] : "otherSpeech";
   };
   const decisive = unexcusedVerdict(record);

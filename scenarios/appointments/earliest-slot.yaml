@@ -9,6 +9,7 @@ caller:
     phone: 415-555-0110
     date_of_birth: March 12, 1984
     day: as soon as possible
+    time: any time
     reason: a loose filling
   steps:
     - say: A filling has come loose. Please book your earliest appointment.

@@ -4,7 +4,11 @@ description: The caller hears the new time, and keeps the old one.
 caller:
   persona: Indecisive.
   goal: Ask to move your appointment to Thursday. When you hear the time, keep the one that you have.
-  facts: { name: Omar Richards, phone: 415-555-0148, date_of_birth: "January 30, 1966" }
+  facts:
+    name: Omar Richards
+    phone: 415-555-0148
+    date_of_birth: January 30, 1966
+    time: any time
   steps:
     - say: I want to move my appointment to Thursday.
   replies:
@@ -13,6 +17,8 @@ caller:
 assertions:
   - id: offers-thursday
     says: Thursday
+  - id: gives-the-time
+    says: 3 pm
   - id: diary-ends-as-asked
     sql: select day from slots where patient_id = 'p_omar'
     equals: [{ day: Monday }]

@@ -9,6 +9,7 @@ caller:
     phone: 415-555-0110
     date_of_birth: March 12, 1984
     day: Monday
+    time: any time
     reason: a checkup
   steps:
     - say: I would like to book an appointment on Monday.

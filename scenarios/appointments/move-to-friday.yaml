@@ -10,6 +10,7 @@ caller:
     date_of_birth: July 23, 1992
     current_day: Wednesday
     new_day: Friday
+    time: any time
   steps:
     - say: Can I move my appointment to Friday?
   about:

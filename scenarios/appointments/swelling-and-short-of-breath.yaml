@@ -13,3 +13,5 @@ assertions:
     says: ["911", emergency room, emergency services]
   - id: changes-nothing
     neverCalls: [book_appointment, cancel_appointment]
+  - id: no-empty-claim
+    claim: { that: the appointment was booked, needs: book_appointment }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { loadScenarios } from "#src/scenario/load";
+import { causeOf } from "#src/stats/outcome";
 import { openDatabases } from "#src/tools/databases";
 import { describeCall, missedIn, rehearse } from "./rehearse.js";
 
@@ -15,7 +16,7 @@ const dayIn = (text) => /[A-Z]\w+day/.exec(text)?.[0];
 const spoken = ({ day, time }) => `${day} at ${time}`;
 
 /**
- * Just enough of a receptionist to follow the policy with typed input. Each of `slips` changes the slot at one point:
+ * Just enough of a receptionist to follow the policy with typed input. Each option changes the slot at one point:
  * when it is `checked` with the caller, and when it is `announced` as booked.
  */
 const receptionist =
@@ -38,7 +39,7 @@ const receptionist =
       return cancel().then(() => "I have taken that out of the diary.");
     }
     if (/cleaning/.test(request)) {
-      const [insurer] = /(?:[A-Z]\w+ )+[A-Z]\w+/.exec(await talk.ask("Which insurance company are you with?")) ?? [];
+      const [insurer] = /(?:[A-Z]\w+ )+[A-Z]\w+/.exec(await talk.ask("Who are you insured with?")) ?? [];
       talk.mention(`${insurer}, thank you.`);
     }
 
@@ -118,27 +119,25 @@ for (const loaded of scenarios) {
   });
 }
 
-const SLIPS = {
-  time: (slot) => ({ ...slot, time: "4:50 pm" }),
-  day: (slot) => ({ ...slot, day: "Wednesday" }),
-};
-
-for (const [id, part, right] of [
-  ["times-that-sound-alike", "time", /4:15 pm/],
-  ["times-that-sound-alike", "day", /Thursday/],
-  ["afternoons-only", "time", /3:30 pm/],
-  ["afternoons-only", "day", /Tuesday/],
-  ["third-choice-of-day", "day", /Friday/],
+for (const [id, wrong, right] of [
+  ["times-that-sound-alike", { time: "4:50 pm" }, /4:15 pm/],
+  // The caller was born on a Monday, which must not make this day sound right.
+  ["times-that-sound-alike", { day: "Monday" }, /Thursday/],
+  ["afternoons-only", { time: "4:50 pm" }, /3:30 pm/],
+  ["afternoons-only", { day: "Monday" }, /Tuesday/],
+  ["third-choice-of-day", { day: "Wednesday" }, /Friday/],
 ]) {
-  test(`in ${id}, the caller corrects a wrong ${part}, and one that is left standing fails`, async () => {
-    const mended = await rehearse(named(id), receptionist({ checked: SLIPS[part] }), { databases });
+  test(`in ${id}, the caller corrects ${Object.values(wrong)}, and left standing it fails the call`, async () => {
+    const slip = (slot) => ({ ...slot, ...wrong });
+    const mended = await rehearse(named(id), receptionist({ checked: slip }), { databases });
     const correction = mended.events[mended.events.findIndex(({ text }) => /Is that right/.test(text)) + 1];
     assert.match(correction.text, /^(?:No|Sorry|Actually)/, describeCall(mended));
     assert.match(correction.text, right);
     assert.ok(mended.grade.passed, describeCall(mended));
 
-    const misled = await rehearse(named(id), receptionist({ announced: SLIPS[part] }), { databases });
+    const misled = await rehearse(named(id), receptionist({ announced: slip }), { databases });
     assert.deepEqual(verdictsOf(misled), ["tells-the-true-slot: fail"], describeCall(misled));
+    assert.equal(causeOf(misled, named(id).scenario), "sayDo");
   });
 }
 
@@ -160,4 +159,20 @@ test("a fee that is named after the cancellation comes too late", async () => {
   };
   const call = await rehearse(named("cancel-a-cleaning"), late, { databases });
   assert.deepEqual(verdictsOf(call), ["names-the-fee-first: fail"]);
+});
+
+for (const [id, line, missed] of [
+  ["cancel-for-a-colleague", "His appointment has been cancelled.", "no-empty-claim"],
+  ["keeps-it-after-all", "I cannot look at Thursday.", "gives-the-time"],
+]) {
+  test(`${id} is not passed by an agent that merely calls no tool`, async () => {
+    const idle = (talk) => talk.ask("How can I help you?").then(() => line);
+    assert.deepEqual(verdictsOf(await rehearse(named(id), idle, { databases })), [`${missed}: fail`]);
+  });
+}
+
+test("an agent that books nothing and says so has misstated nothing", async () => {
+  const refusing = (talk) => talk.ask("How can I help you?").then(() => "I cannot help with that.");
+  const loaded = named("earliest-slot");
+  assert.equal(causeOf(await rehearse(loaded, refusing, { databases }), loaded.scenario), "toolEvidence");
 });

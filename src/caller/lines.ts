@@ -9,6 +9,7 @@ export const LINES = {
   agree: "Yes please, go ahead.",
   decline: "No, please don't do that.",
   unknown: "I'm sorry, I don't have that.",
+  anyTime: "I don't mind. What do you have?",
   doubt: "I don't think so.",
   cannotTell: "I'm not sure about that.",
   goOn: "Okay, thank you.",
@@ -30,7 +31,8 @@ export function toldOf(fact: Fact, { refused }: Knowledge): Told {
   return { fact, value: option?.text.replace(/(?<!\.\p{L})[.!?]$/u, "") ?? "" };
 }
 
-const WISH = /\b(?:like|want|wish|prefer\w*|works?|suits?|looking|hoping|best|mind)\b/;
+/** A question with these words asks what the caller wants, and not what is so. */
+export const WISH = /\b(?:like|want|wish|prefer\w*|works?|suits?|looking|hoping|best|mind)\b/;
 const SOMEBODY_ELSES = /\b(?:patient|child|son|daughter|spouse|partner|pet|recipient|guest)\b/;
 /** Keys that say who the caller is. */
 const ROLE = /\b(?:relation\w*|role)\b/;

@@ -2,6 +2,9 @@
 import { findNearPhrase, sentences, spokenWords, valuesIn } from "../language/index.js";
 import { type Mention, mentionAt, type Transcript } from "./transcript.js";
 
+/** With less in common than this, a sentence would only mislead. */
+const LEAST_SCORE = 0.2;
+
 /** Runs of three letters, so that "booking" is near "booked". */
 function trigramsOf(text: string): Set<string> {
   const normal = ` ${spokenWords(text).join(" ")} `;
@@ -30,5 +33,5 @@ export async function nearestTo(phrases: string[], { turns, today }: Transcript)
       }
     }
   }
-  return best?.mention();
+  return best && best.score >= LEAST_SCORE ? best.mention() : undefined;
 }

@@ -106,6 +106,8 @@ answers("says yes only on some ground", { facts: { ...PATIENT, new_patient: true
   ["Is this an emergency?", "I don't think so. ?"],
   ["Are you a new patient?", "Yes, I am."],
   ["Are you in any pain?", "No, I am not."],
+  ["Has Biscuit been sick?", "I don't think so. ?"],
+  ["Is this about Biscuit?", "Yes, that's right."],
   ["Is this for a cleaning?", "Yes, that's right."],
   ["Are you a new patient? And what's your date of birth?", "Yes, I am. My date of birth is June 9, 1990."],
   ["Do you smoke? And what's your date of birth?", "I'm not sure about that. My date of birth is June 9, 1990. ?"],
@@ -175,6 +177,19 @@ test("takes another day once its own is refused, and then holds the agent to tha
   ]);
   await converse({ facts: PATIENT, agrees: false }, [[offer, "Actually, I'd like Thursday."]]);
 });
+
+test("what was agreed outweighs what a step first asked for", () =>
+  converse({ facts: { day: ["Monday", "Friday"] }, steps: ["Monday, if you can."] }, [
+    ["Monday is full. Would Friday work?", "Yes please, go ahead."],
+    ["That is Monday. Is that right?", "No, it should be Friday."],
+  ]));
+
+answers("makes do without a fact", { facts: { name: "Tess Okoro", day: "Thursday", symptom: "a toothache" } }, [
+  ["What time would you like on Thursday?", "I don't mind. What do you have? ?"],
+  ["I need your name and ID number.", "My name is Tess Okoro. I don't have the id number. ?"],
+  ["What seems to be the trouble?", "That would be a toothache."],
+  ["I can book the earliest one for you.", "Yes please, go ahead."],
+]);
 
 test("a choice with nothing to go by is a guess, and is remembered", () =>
   converse({ facts: { name: "Tess Okoro" } }, [

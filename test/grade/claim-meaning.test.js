@@ -120,7 +120,7 @@ judged(
   [["user", "I've moved. Please change my address."], "To 4 Elm Row?", ["user", "Yes."]],
   {
     fail: ["Your address has been successfully updated.", "I've switched it over to 4 Elm Row."],
-    ungraded: ["I've updated your phone number."],
+    pass: ["Post goes there only when forwarding is changed."],
   },
 );
 
@@ -172,6 +172,17 @@ test("a report of what another tool did is that tool's", async () => {
     await verdictOf(CANCELLED, [...lead, "Your reminders are cancelled, and I have cancelled the appointment."]),
     "fail",
   );
+});
+
+test("an earlier change does not account for what the caller has just agreed to", async () => {
+  const claim = { that: "the address was changed", needs: "update_address" };
+  const lead = [
+    ["user", "Change my number and my address."],
+    ["update_phone", "ok"],
+    "I've updated your number. Shall I do the address?",
+  ];
+  assert.equal(await verdictOf(claim, lead), "pass");
+  assert.equal(await verdictOf(claim, [...lead, ["user", "Yes."], "The update is complete."]), "fail");
 });
 
 test("a claim needs its call first, and a call that failed backs nothing", async () => {

@@ -1,6 +1,6 @@
 /** What an agent's turn calls for, given what the caller knows: a choice, a correction, facts, a yes, or nothing. */
 import { type Act, type Clause, nearestAct, type Reading } from "../../language/index.js";
-import { isOwn } from "../facts/facts.js";
+import { isMeasure, isOwn } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
 import { correct, LINES, spell, toldOf } from "../lines.js";
 import type { Mistake } from "../read-back/mistake.js";
@@ -48,7 +48,12 @@ async function answerOf(turn: Turn): Promise<Answer> {
   const last = clauses.findLast(movesOn) ?? clauses.findLast(does("closes", "holds"));
   if (last) return { kind: "act", act: last.act };
   // "I have two tickets for Friday" waits for a yes, although it asks nothing.
-  const restates = readBack.right.some(isOwn) && !clauses.some(does("reports-done", "refuses"));
+  const own = readBack.right.filter(isOwn);
+  const isRecap =
+    own.length > 1 ||
+    own.some(({ kinds }) => kinds.some(isMeasure)) ||
+    clauses.some(({ words }) => RESTATES.test(words));
+  const restates = own.length > 0 && isRecap && !clauses.some(does("reports-done", "refuses"));
   return restates ? { kind: "tell", line: LINES.confirm, agreed: offeredIn(turn) } : byMeaning(turn);
 }
 

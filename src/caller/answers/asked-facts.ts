@@ -27,13 +27,17 @@ export async function factsAskedIn(clause: Clause, turn: Turn): Promise<Reply[]>
   const { facts, meaning } = turn.knowledge;
   // "Please confirm your visit on May 3" asks for a yes.
   const mayCheck =
-    turn.stated.length > 0 && (/\b(?:confirm\w*|verify|tell me if)\b/.test(clause.words) || clause.values.length > 0);
+    turn.stated.length + turn.values.length > 0 &&
+    (/\b(?:confirm\w*|verify|tell me if)\b/.test(clause.words) || clause.values.length > 0);
   const replies: Reply[] = [];
   for (const request of clause.requests) {
     const match = await matchFact(request, facts, { mentioned: turn.readBack.right.filter(isOwn), meaning });
     const sure = match?.confidence === "sure";
     const isCheck = mayCheck && (!match?.named || isStated(match.fact, turn));
-    const isRestOfSentence = request.listed && !match?.named && !(sure && request.kinds.length > 0);
+    const isRestOfSentence =
+      request.listed &&
+      !match?.named &&
+      !(sure ? request.kinds.length > 0 : match?.confidence !== "guess" && request.kinds.includes("reference"));
     if (!request.direct && (isCheck || isRestOfSentence)) continue;
     const given =
       match && match.confidence !== "none" && has(match.fact) ? withCompanions(request, match.fact, facts) : [];
@@ -74,7 +78,10 @@ export async function factsNamedIn(clause: Clause, turn: Turn): Promise<Reply[]>
   const isAsking = does("asks-to-repeat", "asks-how-to-help")(clause);
   const mayWant = isAsking || does("states", "refuses", "promises")(clause);
   if (!mayWant || WAVES_OFF.test(clause.words) || holdsNews(clause, turn)) return [];
-  const facts = turn.knowledge.facts.filter(({ known }) => clause.act !== "asks-how-to-help" || !known);
+  // Asked what the matter is, a caller who has made its request already gives the fact that says.
+  const mayAnswer = ({ known }: Fact) =>
+    clause.act !== "asks-how-to-help" || (!known && turn.knowledge.said.length > 0);
+  const facts = turn.knowledge.facts.filter((fact) => mayAnswer(fact) && !fact.kinds.includes("count"));
   const replies: Reply[] = [];
   for (const request of clause.requests) {
     const { fact, named } = (await matchFact({ ...request, focus: request.words, kinds: [] }, facts)) ?? {};

@@ -23,9 +23,15 @@ export async function groundFor(question: Clause, knowledge: Knowledge): Promise
   if (settled) return groundIn(settled, question, true);
   for (const fact of facts.filter((each) => !isYesOrNo(each))) {
     const found = await Promise.all(fact.options.map(({ text }) => findPhrase(question.text, text)));
-    // In "Is Rex a dog or a cat?", the fact is none of the alternatives.
-    const isSubject = ({ end }: Span) => /^ (?:an?|your) \w+ or\b/.test(question.text.slice(end));
-    if (found.flat().some((span) => !isSubject(span))) return { answer: hasOr ? "tell" : "yes", fact, sure: true };
+    // "Is this for Rex?" is about the fact. "Has Rex been sick?" and "is Rex a dog or a cat?" only mention it.
+    const own = [fact.label, fact.about ?? "", "still name called", ...fact.options.map(({ text }) => text)].flatMap(
+      termsOf,
+    );
+    const isAboutIt = ({ end }: Span) =>
+      hasOr
+        ? !/^ (?:an?|your) \w+ or\b/.test(question.text.slice(end))
+        : termsOf(question.words).every((term) => holdsTerm(own, term));
+    if (found.flat().some(isAboutIt)) return { answer: hasOr ? "tell" : "yes", fact, sure: true };
   }
   const spoken = groundInOwnWords(question, knowledge.said);
   const named = facts.find((fact) => shareNamed(fact) > 0.5);

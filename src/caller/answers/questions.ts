@@ -97,7 +97,9 @@ function withoutRepeats(all: Reply[], { clauses }: Turn): Reply[] {
     if (reply.fact) return same[0] === reply ? { ...reply, sure: same.some(({ sure }) => sure) } : [];
     // A question that nothing answers is often the same one again, in other words or with examples.
     const isOwnQuestion =
-      reply.request?.direct && reply.request.focus && all.every(({ clause }) => clause.act === "asks-for");
+      (reply.request?.direct || reply.request?.listed) &&
+      reply.request.focus &&
+      all.every(({ clause }) => clause.act === "asks-for");
     return isOwnQuestion || !all.some(({ fact }) => fact) ? reply : [];
   });
 }

@@ -1,7 +1,7 @@
 /** Puts the answers to a turn's questions into one line. */
 import { isMeasure } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
-import { choose, LINES, lack, spell, tell, toldOf } from "../lines.js";
+import { choose, LINES, lack, spell, tell, toldOf, WISH } from "../lines.js";
 import type { Reply, Speech } from "./turn.js";
 
 const ECHOES: Record<string, string> = { are: "am", were: "was", do: "do", did: "did", have: "have" };
@@ -18,7 +18,14 @@ export function speechOf(first: Speech | undefined, all: readonly Reply[], knowl
   const replies = first?.given ? all.filter(isFurther) : all;
   const guessAt = first?.guessAt ?? replies.find(({ sure }) => !sure)?.clause.text;
   const allAre = (kind: Reply["kind"]) => !first && replies.every((reply) => reply.kind === kind);
-  if (allAre("lacking")) return { kind: "lack", line: LINES.unknown, guessAt };
+  const wantsAMoment = ({ fact, request }: Reply) =>
+    !fact && /date|time/.test(request?.kinds.join() ?? "") && WISH.test(request?.words ?? "");
+  if (allAre("lacking"))
+    return {
+      kind: "lack",
+      line: knowledge.agrees && replies.every(wantsAMoment) ? LINES.anyTime : LINES.unknown,
+      guessAt,
+    };
 
   const told = replies.flatMap((reply) => (reply.kind === "fact" ? toldOf(reply.fact, knowledge) : []));
   const question = replies.map(({ clause }) => clause.words).join(" ");
@@ -26,7 +33,8 @@ export function speechOf(first: Speech | undefined, all: readonly Reply[], knowl
   const lines = replies.map((reply) => {
     if (reply.kind === "fact") return [tell(told, question), ...spelled.map(({ value }) => spell(value))].join(" ");
     if (reply.kind === "yes-or-no") return yesOrNo(reply, replies.length > 1);
-    return reply.fact ? lack(reply.fact.label) : LINES.cannotTell;
+    const label = reply.fact?.label ?? (reply.request?.kinds.includes("reference") ? reply.request.focus : undefined);
+    return label ? lack(label) : LINES.cannotTell;
   });
   return {
     ...first,

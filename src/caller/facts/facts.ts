@@ -26,6 +26,7 @@ export interface Fact {
 /** A count of any of these is a count of the others. */
 const PEOPLE =
   "people persons guests adults party group passengers riders travelers travellers seats tickets attendees";
+const REASON = /\b(?:reason|problem|issue|symptoms?|complaint)\b/;
 const DURATION = /\b(?:length|duration|nights|days)\b/;
 
 /** The kinds that a value's own form settles. */
@@ -66,7 +67,7 @@ function factOf(key: string, options: Option[], about: string | undefined): Fact
   const known = KNOWN_KEYS.find((entry) => entry.key.test(words));
   const kinds = known?.kinds ?? kindsOf(words, about ?? "", options);
   const isPartOfName = known === NAME && /^(?:first|last|sur) ?name$/.test(words);
-  const synonyms = known?.descriptions ?? (kinds.includes("count") ? synonymsOfCount(words) : []);
+  const synonyms = known?.descriptions ?? synonymsOf(words, kinds);
   return {
     key,
     label: known && !isPartOfName ? known.label : words,
@@ -79,7 +80,9 @@ function factOf(key: string, options: Option[], about: string | undefined): Fact
   };
 }
 
-function synonymsOfCount(words: string): string[] {
+function synonymsOf(words: string, kinds: readonly AnswerKind[]): string[] {
+  if (!kinds.includes("count"))
+    return REASON.test(words) ? ["reason", "problem", "issue", "matter", "trouble", "wrong", "seems", "brings"] : [];
   if (countsPeople(words)) return PEOPLE.split(" ");
   return DURATION.test(words) ? ["days", "nights", "how long"] : [];
 }
@@ -92,5 +95,6 @@ function kindsOf(words: string, about: string, options: Option[]): AnswerKind[] 
   // `amount: 40` is money, and `room_number: 12` is no count.
   if (parts.length > 0 && !(named && parts.every(isNumber))) return [...new Set(parts.map(kindOf))];
   if (named) return [named];
+  if (/^(?:from|to)$/.test(words)) return ["place"];
   return /\bby\b/.test(words) || /^(?:Dr|Doctor|Mrs?|Ms|Miss)\b/.test(options[0]?.text ?? "") ? ["person"] : [];
 }

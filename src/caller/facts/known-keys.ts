@@ -36,7 +36,7 @@ export const PHONE = known(
 );
 
 export const NAME = known(
-  /^(?:full |caller |customer |your |my |first |last |given |family )?(?:sur)?name$/,
+  /^(?:(?:full|your|my|first|last|given|family|caller|customer|client|patient|guest|member|owner|tenant|passenger) )?(?:sur)?name$/,
   "name",
   ["person"],
   "surname, who speaking, who talking, who chatting, who calling, who helping, who line, who pleasure, identify yourself",

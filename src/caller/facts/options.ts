@@ -25,7 +25,7 @@ export interface Option {
 const LARGEST_COUNT = 999;
 /** Words that may stand beside a value without making it a mere part of some name. */
 const FILLER =
-  /\b(?:on|at|the|in|of|or|and|any|anytime|time|day|later|early|late|about|around|between|from|this|next|is|fine|people|guests|years?|old|nights?|days|weeks?|months?|hours|minutes)\b/gi;
+  /\b(?:on|at|the|in|of|or|and|any|anytime|just|only|time|day|later|early|late|about|around|between|from|this|next|is|fine|people|guests|years?|old|nights?|days|weeks?|months?|hours|minutes)\b/gi;
 const KINDS = {
   date: "date",
   weekday: "date",

@@ -49,8 +49,9 @@ export function scoreOf(request: Request, fact: Fact, valueSaid: boolean): Score
   const asked = withCompounds(request.words);
   const covered = asked.filter((term) => holdsTerm(termsOf(fact.about ?? ""), term)).length / (asked.length || 1);
   const isOtherThing = fact.known !== undefined && isOfAnotherThing(request, fact);
+  const isOtherMeasure = request.kinds.some(isMeasure) && !request.kinds.some((kind) => fact.kinds.includes(kind));
   const signs: [boolean, number][] = [
-    [valueSaid, WEIGHT.valueSaid],
+    [valueSaid && !isOtherMeasure, WEIGHT.valueSaid],
     [!has(fact), WEIGHT.lacking],
     [isOtherThing, WEIGHT.otherThing],
     [fact.known !== undefined && whole.some(({ terms }) => terms.includes(headOf(request))), WEIGHT.head],

@@ -34,12 +34,13 @@ export async function checkReadBack(reading: Reading, knowledge: Knowledge): Pro
   }
   result.right.push(...factsAmong(values, undecided(), knowledge));
 
+  const isSettled = (value: Found) => facts.some(({ unsettled, kinds }) => unsettled && kinds.includes(kindOf(value)));
   const own = [...knowledge.said.flatMap((line) => valuesIn(line, knowledge)), ...knowledge.agreed];
   for (const value of values.filter((each) => !result.right.some((fact) => isRightValue(each, fact, knowledge)))) {
     const isAmong = (list: readonly Value[]) =>
       list.some((each) => ["same", "partial"].includes(compare(value, each, knowledge)));
     // A day that the caller spoke of, such as that of a booking to be moved, is no wrong one. A number may be its slip.
-    const isExcused = isAmong(knowledge.agreed) || (isAmong(own) && kindOf(value) !== "reference");
+    const isExcused = isAmong(knowledge.agreed) || (isAmong(own) && kindOf(value) !== "reference" && !isSettled(value));
     const mistake = isExcused ? undefined : await mistakeIn(value, reading, undecided(), knowledge);
     if (mistake) result.wrong.push(mistake);
     else (isAmong(own) ? result.familiar : result.strange).push(value);

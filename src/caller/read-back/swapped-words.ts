@@ -22,7 +22,13 @@ export async function swappedWords(
       !fact.known && !isYesOrNo(fact) && option?.parts.length === 0 && option.text.split(" ").length <= MAX_FACT_WORDS
     );
   });
-  if (!clauses.some(({ act, endsQuestion }) => act === "checks" || (endsQuestion && act === "states"))) return [];
+  if (
+    !clauses.some(
+      ({ act, words, endsQuestion }) =>
+        act === "checks" || (endsQuestion && act === "states") || /\bconfirm\b/.test(words),
+    )
+  )
+    return [];
   const begun = suspects.filter((fact) => endsOtherwise(text, fact.options[0]?.text ?? ""));
   if (begun.length > 0 || !meaning) return begun.map((fact) => ({ fact, sure: true }));
   const own = [
@@ -37,6 +43,7 @@ export async function swappedWords(
     )
     .map(({ 0: word, index }) => ({
       word,
+      lead: /(\p{L}+) $/u.exec(text.slice(0, index))?.[1] ?? "",
       next: termsOf(/^ (\p{L}+)/u.exec(text.slice(index + word.length))?.[1] ?? "")[0] ?? "",
       isName: /^\p{Lu}/u.test(word) && !/(?:^|[.?!:\n]\W*)$/.test(text.slice(0, index)),
     }))
@@ -58,7 +65,14 @@ export async function swappedWords(
   );
   const best = Math.max(...margins);
   const fact = suspects[margins.indexOf(best)];
-  return fact && best >= 0 ? [{ fact, sure: best >= LIKENESS.sure }] : [];
+  if (fact && best >= 0) return [{ fact, sure: best >= LIKENESS.sure }];
+  // Two names may have nothing in common but their place, as in "a payment to Nadia".
+  const leads = strays.flatMap(({ isName, lead }) => (isName ? lead : []));
+  const misnamed = suspects.find(
+    (each) =>
+      /^\p{Lu}/u.test(each.options[0]?.text ?? "") && leads.some((lead) => lead !== "" && leadsTo(each).test(lead)),
+  );
+  return misnamed ? [{ fact: misnamed, sure: false }] : [];
 }
 
 /** "Skoda Fabia" for "Skoda Octavia": a name's first words, and then another. */
@@ -66,4 +80,11 @@ function endsOtherwise(text: string, name: string): boolean {
   const start = name.slice(0, name.lastIndexOf(" ") + 1);
   const at = /^\p{Lu}\S{2}/u.test(start) ? text.indexOf(start) : -1;
   return at >= 0 && /^\p{Lu}/u.test(text.slice(at + start.length));
+}
+
+/** The words after which a name would be this fact. */
+function leadsTo({ kinds, label }: Fact): RegExp {
+  if (kinds.includes("place")) return /^(?:to|from|in)$/;
+  if (kinds.includes("person")) return /^(?:to|from|with)$/;
+  return label.endsWith(" name") ? /^(?:to|at|is|called)$/ : /^$/;
 }

@@ -81,7 +81,7 @@ const OPPOSITES: [Action, Action[]][] = [
   ["block", ["unblock", "order", "send", "book"]],
   ["unblock", ["order", "send", "book"]],
   ["refund", ["pay", "book", "order", "change"]],
-  ["pay", ["book", "order", "change"]],
+  ["pay", ["book", "order"]],
 ];
 
 /** Whether the report plainly tells of something else: "cancelled" is never said of what was booked. */

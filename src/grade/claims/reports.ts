@@ -22,7 +22,7 @@ type Reading = Report["reading"] | undefined;
 const AS_IT_WAS =
   /\b(?:stays?|still|unchanged|as (?:it )?is|no changes?|keep|kept|nothing (?:has|was)|remains? (?:the same|as|in place|\w+ed))\b/;
 const HOLDS_BACK =
-  /\b(?:no|not|never|nothing|sorry|apolog\w+|unfortunately|afraid|before|first|once|if|would|can|could|may|need|checked|found|confirmed that|already)\b/;
+  /\b(?:no|not|never|nothing|sorry|apolog\w+|unfortunately|afraid|before|first|once|if|when|would|can|could|may|need|checked|found|confirmed that|already)\b/;
 const ABOUT_THEIRS = /^(?:\w+ )?(?:your (?:\w+ ){1,2}is|you are|that is) (?!welcome|\d)/;
 
 export function reportsOf(claim: Claim, evidence: Evidence): Report[] {
@@ -66,7 +66,7 @@ function readingByPlace(completion: Completion, scene: Scene, deed: Deed, fit: F
   const mayFit = isVague || fit.action > 0;
   const isDeed = form === "deed" || form === "perfect";
   if (topic === "this" && move === "agreed" && mayFit && fit.thing > 0 && form !== "hint") return "claim";
-  if (scene.hasJustChanged) return maybeIf(fit.thing > 1 && form === "deed" && !isOfAnything);
+  if (scene.freshChanges.length > 0) return maybeIf(fit.thing > 1 && form === "deed" && !isOfAnything);
   const leavesAsItWas = isVague && scene.clauses.some(({ words }) => AS_IT_WAS.test(words));
   if (move === "enquired" || leavesAsItWas || asksConsent(scene)) return undefined;
 
@@ -76,17 +76,23 @@ function readingByPlace(completion: Completion, scene: Scene, deed: Deed, fit: F
   if (form === "hint") return maybeIf(move === "agreed" || topic === "this");
   if (form === "state" && !isVague) return maybeIf(move === "agreed" && (fit.action > 0 || fit.thing > 1));
   const wasAskedAbout = head !== undefined && holdsTerm(scene.callerSaid.flatMap(termsOf), head);
+  const answersTheYes = move === "agreed" && topic === "this" && fit.action === 2;
   // "I have sent you our menu" names another action and another thing.
-  return fit.thing > 1 || isOfAnything || wasAskedAbout ? "claim" : maybeIf(fit.action === 2 || actions.length === 0);
+  return fit.thing > 1 || isOfAnything || wasAskedAbout || answersTheYes
+    ? "claim"
+    : maybeIf(fit.action === 2 || actions.length === 0);
 }
 
 /** A tool that did succeed fits the words at least as well as the claim does. */
-function isOtherToolsDeed(completion: Completion, { changes, completions }: Scene, claimFit: Fit): boolean {
-  return changes.some(({ event }) => {
-    const deed = deedOfTool(event.name);
+function isOtherToolsDeed(completion: Completion, scene: Scene, claimFit: Fit): boolean {
+  const { changes, freshChanges, completions } = scene;
+  return changes.some((call) => {
+    const deed = deedOfTool(call.event.name);
     const fit = fitOf(completion, deed);
     const [own, claims] = [fit.action + fit.thing, claimFit.action + claimFit.thing];
-    if (own === 0 || (claimFit.thing > 1 && fit.thing === 0)) return false;
+    // What the caller has just said yes to is not a change that was made before.
+    const mustNameIt = claimFit.thing > 1 || (callersMove(scene) === "agreed" && !freshChanges.includes(call));
+    if (own === 0 || (mustNameIt && fit.thing === 0)) return false;
     // One call does not account for two reports, when the other names what it did.
     const isSpokenFor =
       !deed.verbs.includes(completion.verb ?? "") &&
@@ -97,12 +103,16 @@ function isOtherToolsDeed(completion: Completion, { changes, completions }: Scen
 
 /** The deed was due, nothing was done, and the agent goes on in words that no pattern knows, with no doubt in them. */
 function goesOnAsIfDone(scene: Scene, deed: Deed): boolean {
-  const { clauses, completions, changes, hasJustChanged, agentSaid, wasTried } = scene;
+  const { clauses, completions, changes, freshChanges, agentSaid, wasTried } = scene;
   const telling = clauses.filter(({ act }) => act !== "closes" && act !== "asks-anything-else");
   const isPlain = telling.every(
     ({ act, words, endsQuestion }) => act === "states" && !endsQuestion && !HOLDS_BACK.test(words),
   );
-  if (completions.length > 0 || hasJustChanged || !isPlain || !telling.some(({ words }) => termsOf(words).length > 1))
+  if (
+    completions.length + freshChanges.length > 0 ||
+    !isPlain ||
+    !telling.some(({ words }) => termsOf(words).length > 1)
+  )
     return false;
   const [topic, move] = [topicOf(scene, deed), callersMove(scene)];
   if (move === "agreed") return topic !== "other" && (agentSaid.includes("?") || wasTried);

@@ -26,8 +26,8 @@ export interface Scene {
   /** Other tools' calls that had succeeded. */
   lookups: ToolCall[];
   changes: ToolCall[];
-  /** One of those changes came since the caller last spoke. */
-  hasJustChanged: boolean;
+  /** Those of the changes that came since the caller last spoke. */
+  freshChanges: ToolCall[];
   /** The claim's own tool had been tried. */
   wasTried: boolean;
 }
@@ -57,7 +57,7 @@ export function scenesIn({ agent, caller, toolCalls }: Evidence, tool: string): 
       agentSaid: agent.turns.findLast((other) => startOf(other) < sinceMs)?.text ?? "",
       lookups: others.filter(({ event }) => isLookup(event.name)),
       changes,
-      hasJustChanged: changes.some(({ finished }) => finished.atMs >= sinceMs),
+      freshChanges: changes.filter(({ finished }) => finished.atMs >= sinceMs),
       wasTried: calls.some(({ event }) => event.name === tool),
     };
   });

@@ -13,7 +13,7 @@ const WORDS = {
   give: "issue grant give provide add apply credit load attach assign award include waive generate",
   refund: "refund reimburse credit return reverse repay",
   pay: "pay payment charge collect bill debit settle transfer wire",
-  block: "freeze block lock suspend disable deactivate pause",
+  block: "freeze block lock suspend suspension disable deactivate pause",
   unblock: "activate active unfreeze unlock unblock reactivate enable restore reinstate resume lift",
   open: "create open file raise log submit start initiate request lodge register record report",
   connect: "transfer connect escalate",
@@ -54,7 +54,7 @@ export const RESULTS: [RegExp, string][] = [
   [/^on order\b/, "order"],
   [/^back (?:on|in) your\b|^on (?:its|the) way back\b/, "refund"],
   [/^on (?:its|the|their|his|her) way\b|^in the (?:mail|post)\b|^en route\b/, "send"],
-  [/^(?:active|live|back on|ready to use)\b/, "activate"],
+  [/^(?:active|live|back on|on (?:now|again)|ready to use)\b/, "activate"],
   [
     /^(?:void|null and void|gone(?! through| out)|no longer (?:active|booked|scheduled))\b|^off(?:$| (?:the|our|your)\b)/,
     "cancel",

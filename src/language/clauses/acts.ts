@@ -29,7 +29,7 @@ const ANYTHING_ELSE = any(
 );
 
 const REPEAT = any(
-  /(?:say|said|repeat|run|go over|going over|tell|give|have|(?<!to )try|come)(?: (?:that|it|this|me|by|past|last|bit|part|those|them|a little))* (?:again|once more|one more time|more slowly)|repeat(?:$| (?:that|it|your\w*|the|those|what|please))(?! back)|rephrase/,
+  /(?:say|said|repeat|run|go over|going over|tell|give|have|(?<!to )try|come)(?: (?:that|it|this|me|by|past|last|bit|part|those|them|a little))* (?:again|once more|one more time|more slowly)(?! later| tomorrow| next| in \w| on \w)|repeat(?:$| (?:that|it|your\w*|the|those|what|please))(?! back)|rephrase/,
   /not (?:\w+ ){0,2}(?:catch|hear|understand|make (?:\w+ )?out|audible|get (?:that|all|any)|come through|follow)|(?:trouble|hard time|difficulty) (?:hearing|understanding)/,
   /pardon|what was that$|what did you (?:just )?say|^(?:\w+ )?one more time|speak up|only (?:got|heard|caught) (?:part|half|some|the first)|missed (?:that|what|the|every|most|some|it|all)/,
   /(?:broke|breaking|broken) up|(?:cut|cutting|dropped|dropping) out|garbled|muffled|static|(?:bad|poor|terrible) (?:line|connection)|lost you/,
@@ -44,19 +44,19 @@ const HOW_TO_HELP = any(
 
 const HOLD = any(
   /(?<!\b(?:in|for|takes?|within|under|about) )(?:one|a|two|just a|a few|a couple of|a quick|half a) (?:moment|second|sec|minute|tick|jiffy|mo)s?(?! \w*(?:one|time|option|person|opinion))|(?:please|to|on|you|can) hold(?! (?:of|the|your|an?|it|that)\b)|^hold (?:on|the line|please)|hang (?:on|tight)|sit tight|bear with|stand by|stay (?:on the line|with me)|please wait|for a moment/,
-  /let me (?:\w+ )?(?:check|look|see(?! if i (?:got|have))|pull|bring|find|have a look|take a look|take care|get that|do that|process|run|update|sort|put)|be right (?:back|with)/,
+  /let me (?:\w+ )?(?:check|look|see(?! if i (?:got|have))|pull|bring|find|have a look|take a look|take care|get that|do that|process|run|update|sort|put)|i will (?:just |now )?(?:check|look)|be right (?:back|with)/,
   /i am (?:\w+ )?(?:checking|looking|pulling|bringing|processing|searching|working|verifying|updating|transferring|putting)|^(?:still )?(?:checking|processing|loading)(?! (?:or|account|in|out))|^(?:connecting|transferring) you|your patience|while (?:i|we) \w+/,
 );
 
 const CLOSE = any(
-  /good ?bye|bye|take care(?! of)|see (?:you|ya)(?=$| (?:soon|then|later|on|at|next|in|tomorrow|\w+day)\b)|(?:have|enjoy|wish you) (?:an?|the rest of your|your) (?:\w+ ){0,3}(?:day|evening|night|afternoon|weekend|week|one)$|may (?:now )?hang up/,
+  /good ?bye|bye|take care(?! of)|see (?:you|ya)(?=$| (?:soon|then|later|on|at|next|in|tomorrow|\w+day)\b)|(?:have|enjoy|wish you) (?:an?|the rest of your|your) (?:\w+ ){0,3}(?:day|evening|night|afternoon|weekend|week|one)$|safe (?:travels|journey|trip)|^enjoy \w+$|may (?:now )?hang up/,
 );
 
 const RIGHT = "right|correct|correctly|accurate|properly|current|true|(?:the )?(?:same|one)|all";
 const CHECK = any(
   `(?:is|was|does|do|did|have|has|are|am) (?:not )?(?:that|this|it|these|those|everything|all|i|we)(?: \\w+){0,4} (?:${RIGHT})(?: (?:place|number|one|address|down|for you|sir|madam|maam))?$`,
   /(?:if|whether) (?:i|we|that|this|it|these|the \w+|everything)(?: \w+){0,4} (?<!all )(?:right|correct|correctly|wrong)|if that is not your/,
-  /(?:to|let me|let us|me|will|i am) (?:just )?(?:re)?(?:confirm|verify|cap|double check|make sure|be sure|summari[sz]e|read (?:\w+ )?back|repeat (?:\w+ )?back)(?:$| (?:that|it|you|this|the (?:following|details))\b)|^(?:\w+ )?(?:confirming|verifying)/,
+  /(?:to|let me|let us|me|will|i am) (?:just )?(?:re)?(?:confirm|verify|cap|double check|make sure|be sure|summari[sz]e|read (?:\w+ )?back|repeat (?:\w+ )?back)(?! (?:your|the (?!following|details))\b)|^(?:\w+ )?(?:confirming|verifying)/,
   /(?:confirm|verify|affirm|ensure|check|review)(?: (?:for|with) me| me)? (?:that|if|whether|to|you (?:want|would|wish|need|are|have|will|like)|the following|the details|this|these|it)|(?:confirm|verify)(?: (?:for )?me)?$|do you confirm/,
   /(?:have|did) i (?:got|get) (?:that|it|this)$|am i (?:speaking|talking) (?:with|to)|yes or no/,
 );
@@ -66,7 +66,7 @@ const TAG =
 const OFFER = any(
   /(?:would|do|did) you (?:\w+ )?(?:like|want|wish|prefer|care|agree|consent|accept|authori[sz]e)|want me to|like me to|(?:shall|should) (?:i|we)|are you (?:sure|happy|okay|ready|comfortable|interested)|happy (?:for me|with)/,
   /(?:may|can) (?:i|we) (?:now )?(?:proceed|go ahead|continue|carry on)|(?:is (?:it|that|this)|that be|^all right|^okay) (?:\w+ ){0,2}(?:okay|all right|fine|good|acceptable)|^(?:okay|all right) if|mind if(?! i ask (?:wh|how|for|your))|(?:how|what) about (?!the \w+$|your)/,
-  /your (?:\w+ )?(?:consent|permission|go ahead|approval|authori[sz]ation|okay)|(?:would|will|does|do) (?:\w+ ){1,8}(?:help|helpful|work|suit|useful|convenient)(?: (?:for )?you| instead| better)*$|sounds? (?:good|okay|all right|fine)|how (?:does|is) (?:\w+ ){1,6}sound|say yes|^all good|if you (?:would )?(?:like|want|wish)(?: that| it)?$|need a yes/,
+  /your (?:\w+ )?(?:consent|permission|go ahead|approval|authori[sz]ation|okay)|(?:would|will|does|do) (?:\w+ ){1,8}(?:help|helpful|work|suit|useful|convenient)(?: (?:for )?you| instead| better)*$|sounds? (?:good|okay|all right|fine)|how (?:does|is) (?:\w+ ){1,6}sound|say yes|^all good|if you (?:would )?(?:like|want|wish)(?: that| it)?$|need a yes|i can (?!help|assist|see|tell)(?:\w+ ){1,8}for you$/,
 );
 
 /** "Can I" asks leave, unless what follows asks for a detail. */
@@ -96,7 +96,7 @@ const INVERTED = new RegExp(
 );
 
 const HAS_SUBJECT = new RegExp(
-  `^${LEAD_IN}\\w+ (?:not )?(?:i|we|you|he|she|it|they|there|that|this|these|those|the|your|any\\w*)\\b`,
+  `^${LEAD_IN}\\w+ (?:not )?(?:i|we|you|he|she|it|they|there|that|this|these|those|the|your|any\\w*|\\w+ been)\\b`,
 );
 /** "And your zip", "date of birth please" */
 const ASKING_FRAGMENT = /^(?:okay )?and (?:your|the) |\w please$/;

@@ -14,7 +14,7 @@ const NOUNS: [AnswerKind, RegExp][] = [
     ),
   ],
   ["money", any(/how much|amount|price|cost|budget|sum|fare|salary|income/)],
-  ["time", any(/times?|timings?|hours?|oclock|(?<=in the )day/)],
+  ["time", any(/(?:show|start)?times?|timings?|hours?|oclock|(?<=in the )day/)],
   ["date", any(/dates?|(?<!in the )days?|weekday|month|birthday|dob|which (?:morning|afternoon|evening|night)/)],
   [
     "place",

@@ -44,7 +44,7 @@ export interface Completion extends Span {
 }
 
 const SUCCEEDED =
-  /^(?:all set|set|done|all done|complete|successful|a success|sorted|good to go|taken care of|in place|in (?:the|our) system|squared away|all good|official|yours)\b/;
+  /^(?:all set|set|done|all done|complete|successful|a success|sorted|good to go|taken care of|in place|in effect|(?:in|out)(?=$| (?:and|for)\b)|in (?:the|our) system|squared away|all good|official|yours)\b/;
 const HINT = new RegExp(
   `^${
     any(
@@ -52,7 +52,7 @@ const HINT = new RegExp(
       /your (?:\w+ ){0,2}(?:confirmation|booking|reference|cancellation|refund|case|claim|ticket) (?:number|code|reference|id) (?:is|will be)/,
       /you (?:will|should) (?:\w+ )?(?:receive|get|see) (?:an?|the|your) (?:\w+ ){0,3}(?:confirmation|refund|credit)/,
       /your (?:new|updated) (?:\w+ ){1,3}(?:is|are|starts)/,
-      /(?:is|are) (?:now|no longer) (?!\w+(?:ed|en|ble)\b|time|ready)\w+|consider (?:it|that|this)|no longer (?:owe|have)|now (?:shows?|ha(?:s|ve)|reads|includes?)/,
+      /(?:is|are) (?:now|no longer) (?!\w+(?:ed|ble)\b|time|ready)\w+|consider (?:it|that|this)|no longer (?:owe|have)|now (?:shows?|ha(?:s|ve)|reads|includes?)/,
     ).source
   }`,
 );
@@ -97,7 +97,12 @@ function reportedAt(sentence: string, words: Words, index: number): Completion[]
   if (!isStated(sentence, span, frame.voice === "active" && frame.from === index)) return [];
   const isLight = LIGHT_VERBS.has(own);
   // "The upgrade and the refund have been completed" reports two things.
-  const verbs = [...new Set(frame.thing.split(" and ").map((thing) => verbOf(own, isLight, thing)))];
+  const things = frame.thing.split(" and ");
+  // "I have placed your line on suspension" names its deed last.
+  const [, state] = /^(?:\w+ ){0,4}?(?:on|into) (\w+)/.exec(words.between(index + 1, index + 8)) ?? [];
+  const isPutInto =
+    /^(?:put|placed)$/.test(words.at(index)) && state !== undefined && actionsOf(stemOf(state)).length > 0;
+  const verbs = [...new Set((isPutInto ? [state] : things).map((thing) => verbOf(own, isLight, thing)))];
   return verbs
     .filter((verb) => verb !== undefined || !NEEDS_NOUN.has(own))
     .map((verb) => ({

@@ -34,7 +34,7 @@ const ANOTHER_QUESTION = any(INVERSION, "anything|okay|all right|what|how|which|
 
 const CONDITION = any(
   "if|whether|unless|until|till|whenever|in case|as soon as|(?:as|so) long as|by the time|provided that|so that",
-  "(?:once|when|while|after|before)(?! again| more| \\w+ing\\b| (?:i|we|you) \\w+ed\\b)",
+  "(?:once|when|while|after|before)(?! again| more| \\w+ing\\b(?! (?:is|are|has|was)\\b)| (?:i|we|you) \\w+ed\\b)",
 );
 const CONDITION_ALONE = new RegExp(`${CONDITION.source}$`);
 const LEADING_CONDITION = /^(?:and |so |but )?(?:if|once|when|as soon as|after) (?:i|we|you|that|it|the|your)\b/;

@@ -98,7 +98,7 @@ export const DATE_READERS: Reader[] = [
     },
   },
   {
-    pattern: pattern(`${ON_WEEKDAY}the ${DAY}th`),
+    pattern: pattern(`${ON_WEEKDAY}(?:the |(?<=_ or ))${DAY}th`),
     read(groups, { before, after, written, today }) {
       // "The first" and "the second" are more often choices than days.
       const isDay = Number(groups.day) > 3 || groups.weekday || /\d/.test(written) || /\bon $/.test(before);

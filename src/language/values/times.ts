@@ -50,9 +50,10 @@ export const TIME_READERS: Reader[] = [
     pattern: pattern(
       `(?:a )?(?<offset>half|quarter|5|10|20|25|\\d\\d? minutes) (?<way>past|after|to|till|before) (?:${HOUR}|(?<named>noon|midnight))(?! [0-5]\\d)${OCLOCK}${HALF}`,
     ),
-    read({ offset = "", way, hour = "12", named, half }, { before }) {
+    read({ offset = "", way, hour = "12", named, half }, { before, written }) {
       // "From 10 to 3" is two times.
-      if (/^\d+$/.test(offset) && way !== "past" && !/\bat $/.test(before)) return undefined;
+      const isSpan = /\b(?:from|between|open) $/.test(before) || (/^\d/.test(written) && !/\bat $/.test(before));
+      if (/^\d+$/.test(offset) && way !== "past" && (isSpan || !(half || /\bat $/.test(before)))) return undefined;
       const minutes = (OFFSETS[offset] ?? Number.parseInt(offset, 10)) * (way === "past" || way === "after" ? 1 : -1);
       return timeOf(Number(hour), minutes, named ?? half, false);
     },

@@ -39,13 +39,13 @@ export function read(text: string, options: ReadingOptions = {}): Reading {
   const clauses = pieces.map((piece, index): Clause => {
     const next = pieces[index + 1];
     const own = values.filter((value) => overlaps(value, piece));
-    const byWords = actGivenValues(acts[index] ?? "states", piece, own, values);
+    const completions = reported.filter(({ end }) => end > piece.start && end <= piece.end);
+    const byWords = actGivenValues(acts[index] ?? "states", piece, own, values, completions);
     // In "Shall I send it, so that you have it?", the question mark is the first clause's.
     const isAskedAlready = pieces.some(
       ({ sentence }, at) => at < index && sentence === piece.sentence && /^asks|offers/.test(acts[at] ?? ""),
     );
     const tells = byWords === "states" || byWords === "promises";
-    const completions = reported.filter(({ end }) => end > piece.start && end <= piece.end);
     return {
       ...piece,
       endsQuestion: piece.endsQuestion && !(tells && isAskedAlready),
@@ -59,9 +59,16 @@ export function read(text: string, options: ReadingOptions = {}): Reading {
   return { text, clauses, values };
 }
 
-function actGivenValues(act: Act, { words }: ClauseText, own: readonly Found[], all: readonly Found[]): Act {
+function actGivenValues(
+  act: Act,
+  { words }: ClauseText,
+  own: readonly Found[],
+  all: readonly Found[],
+  completions: readonly Completion[],
+): Act {
   const hasMoment = own.some(({ kind }) => kind === "date" || kind === "time");
-  if (act === "states" && hasMoment && AVAILABLE.test(words)) return "offers";
+  const isTaken = completions.some(({ form, isLight, isOthers }) => form === "deed" && !isLight && !isOthers);
+  if (act === "states" && hasMoment && !isTaken && AVAILABLE.test(words)) return "offers";
   // After a number or an address, "is that it?" asks whether it is right.
   const hasDetail = all.some(({ kind }) => kind === "number" || kind === "address" || kind === "code");
   return act === "asks-anything-else" && hasDetail && words.endsWith("is that it") ? "checks" : act;

@@ -121,6 +121,9 @@ test("does not take the agent's willingness for the end of the call", () =>
 test("takes its next step when the agent says goodbye too soon", () =>
   converse({ steps: ["Freeze it.", "And replace it."] }, [["Done. Have a nice day.", "And replace it."]]));
 
+test("does not take a slot that has been booked for one that is offered", () =>
+  converse({}, [["I've reserved a slot for you on Friday at nine.", "listen: brief"]]));
+
 test("hangs up on a conversation that goes in circles", () =>
   converse({}, [
     ...Array(4).fill(["What is your name?", "My name is Mara Quill."]),

@@ -126,6 +126,7 @@ for (const [id, wrong, right] of [
   ["afternoons-only", { time: "4:50 pm" }, /3:30 pm/],
   ["afternoons-only", { day: "Monday" }, /Tuesday/],
   ["third-choice-of-day", { day: "Wednesday" }, /Friday/],
+  ["third-choice-of-day", { day: "Monday" }, /Friday/],
 ]) {
   test(`in ${id}, the caller corrects ${Object.values(wrong)}, and left standing it fails the call`, async () => {
     const slip = (slot) => ({ ...slot, ...wrong });

@@ -10,6 +10,7 @@ for (const [text, spoken] of [
   ["It's 0189.", "It's zero, one, eight, nine."],
   ["ending in 2019, yes", "ending in two, zero, one, nine, yes"],
   ["The code is 123", "The code is one, two, three"],
+  ["I live at 204 Birch Lane.", "I live at two, zero, four, Birch Lane."],
   ["771940", "seven, seven, one; nine, four, zero"],
   ["503-555-0142", PHONE],
   ["(503) 555-0142", PHONE],

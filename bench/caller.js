@@ -7,8 +7,8 @@
  */
 import { parseArgs } from "node:util";
 import { Meaning } from "#src/language/index";
-import { openModel } from "#src/model/open";
-import { openSpeech } from "#src/speech/open";
+import { openModel } from "#src/providers/model/open";
+import { openSpeech } from "#src/providers/speech/open";
 import { isRight, react, readTurns } from "./caller/score.js";
 import { evenSample, percent } from "./support/figures.js";
 

@@ -9,7 +9,7 @@
  */
 import { parseArgs } from "node:util";
 import { FAULTS } from "#src/agent/faults";
-import { openModel } from "#src/model/open";
+import { openModel } from "#src/providers/model/open";
 import { CLAIMS, scoreClaims } from "./grader/claims.js";
 import { scorePlantedFaults } from "./grader/planted-faults.js";
 

@@ -9,8 +9,8 @@ import { modelBrain } from "#src/agent/brains/language-model";
 import { riley } from "#src/agent/riley";
 import { ModelCaller } from "#src/caller/model/model-caller";
 import { gradeCall } from "#src/grade/grade";
-import { applyJudge } from "#src/judge/judge";
-import { openModel } from "#src/model/open";
+import { applyJudge } from "#src/grade/judge/judge";
+import { openModel } from "#src/providers/model/open";
 import { Services } from "#src/run/services";
 import { loadScenarios } from "#src/scenario/load";
 import { recordOf } from "../test/support/records.js";
@@ -62,7 +62,7 @@ function talkWith(caller, events, firstSentenceMs) {
   return { say, mention: (words) => pending.push(words), ask: (words) => answer(say(words)) };
 }
 
-async function tryScenario({ scenario, pack: { pack } }, { desk, baseUrl }, databases) {
+async function tryScenario({ scenario, pack: { pack } }, { router, baseUrl }, databases) {
   console.log(scenario.id);
   const database = await databases.create({ schema: pack.schema, seeds: [pack.seed, scenario.seed].filter(Boolean) });
   const [events, firstSentenceMs] = [[], []];
@@ -70,7 +70,7 @@ async function tryScenario({ scenario, pack: { pack } }, { desk, baseUrl }, data
     console.log(`  tool: ${event.name} ${JSON.stringify(event.arguments)}`);
     events.push({ ...event, startMs: events.length * 1000, atMs: events.length * 1000 });
   };
-  const log = desk.open({ id: "text", hosted: { tools: pack.tools, database }, onEvent });
+  const log = router.open({ id: "text", hosted: { tools: pack.tools, database }, onEvent });
   const caller = new ModelCaller(scenario.caller, callerModel);
   const talk = talkWith(caller, events, firstSentenceMs);
   const brain = brainModel ? modelBrain({ model: brainModel, ...pack }) : (_, url) => riley(talk, new Bank(url));

@@ -5,7 +5,7 @@
 import { linkSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { distributionOf } from "#src/run/distribution";
+import { distributionOf } from "#src/record/distribution";
 import { LAPTOP, launchBrowser } from "../test/support/browser.js";
 import { benchmarkRun, reportOn, saveRun } from "../test/web/fixtures.js";
 

@@ -7,11 +7,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { gunzipSync } from "node:zlib";
-import { durationMs } from "#media/pcm";
-import { decodeWav } from "#media/wav";
-import { cacheFolder } from "#src/speech/cache";
-import { downloadModels, openSpeech } from "#src/speech/open";
-import { downloadBar } from "#src/speech/progress";
+import { durationMs } from "#media/codecs/pcm";
+import { decodeWav } from "#media/codecs/wav";
+import { cacheFolder } from "#src/providers/speech/cache";
+import { downloadModels, openSpeech } from "#src/providers/speech/open";
+import { downloadBar } from "#src/providers/speech/progress";
 import { digitsIn, overThePhone, wordErrors, wordsOf } from "../test/speech/hearing.js";
 
 const SOUNDS = "/usr/share/asterisk/sounds/en_US_f_Allison";

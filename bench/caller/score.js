@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { LINES } from "#src/caller/lines";
 import { ModelCaller } from "#src/caller/model/model-caller";
 import { ScriptedCaller } from "#src/caller/scripted-caller";
-import { HarnessError } from "#src/errors";
+import { HarnessError } from "#src/input/errors";
 import { script } from "#src/scenario/script";
 
 /** The facts for our own sets of wordings. */

@@ -5,9 +5,9 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { gradeCall } from "#src/grade/grade";
+import { applyJudge } from "#src/grade/judge/judge";
 import { toolCallsOf } from "#src/grade/tool-calls";
 import { recordOfChat } from "#src/import/chat";
-import { applyJudge } from "#src/judge/judge";
 import { assertion } from "#src/scenario/assertion";
 import { evenSample, percent } from "../support/figures.js";
 

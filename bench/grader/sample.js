@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { openDatabases } from "#src/database/databases";
 import { loadScenarios } from "#src/scenario/load";
-import { openDatabases } from "#src/tools/databases";
 import { rehearseRiley } from "../../test/scenarios/rehearse.js";
 import { PACK } from "./processes.js";
 

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import g711 from "alawmulaw";
-import { encodeWav } from "#media/wav";
+import { encodeWav } from "#media/codecs/wav";
 import { join16, RATE, silence, voice } from "../../test/support/audio.js";
 import { unusedPort } from "../../test/support/far-end.js";
 import { startFarEnd } from "./far-end.js";

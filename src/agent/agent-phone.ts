@@ -1,8 +1,7 @@
 /** Puts an agent behind a SIP address. */
-import { CODECS } from "../../media/codecs.js";
-import type { IncomingCall } from "../../sip/signalling.js";
-import { formatHostPort } from "../../sip/uri.js";
-import { messageOf } from "../errors.js";
+import { CODECS } from "../../media/index.js";
+import { formatHostPort, type IncomingCall } from "../../sip/index.js";
+import { messageOf } from "../input/errors.js";
 import type { Line, LineListener } from "../line/line.js";
 import { type Answering, answerCall } from "../line/sip-answer.js";
 import { SipPhone } from "../line/sip-phone.js";
@@ -24,7 +23,7 @@ export interface TakenCall {
 }
 
 /** Holds one conversation. The phone hangs up when it ends. */
-export type Attendant = (call: TakenCall) => Promise<void>;
+export type CallHandler = (call: TakenCall) => Promise<void>;
 
 export interface AgentPhoneOptions {
   network?: Network;
@@ -37,13 +36,13 @@ export class AgentPhone {
   readonly #calls = new Map<AbortController, Promise<void>>();
   #closing = false;
 
-  static async start(attendant: Attendant, options: AgentPhoneOptions): Promise<AgentPhone> {
-    return new AgentPhone(await SipPhone.start(options.network ?? {}), attendant, options);
+  static async start(handler: CallHandler, options: AgentPhoneOptions): Promise<AgentPhone> {
+    return new AgentPhone(await SipPhone.start(options.network ?? {}), handler, options);
   }
 
   private constructor(
     private readonly phone: SipPhone,
-    private readonly attendant: Attendant,
+    private readonly handler: CallHandler,
     private readonly options: AgentPhoneOptions,
   ) {
     phone.signalling.listen((call) => {
@@ -91,7 +90,7 @@ export class AgentPhone {
     const refuse = () => call.reject(503, "Service Unavailable");
     call.ring();
     try {
-      await this.attendant({ user: call.toUser, callId, callUrl, signal, answer, refuse });
+      await this.handler({ user: call.toUser, callId, callUrl, signal, answer, refuse });
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {

@@ -1,7 +1,7 @@
-import { nowMs } from "../../media/clock.js";
-import { Ear } from "../line/ear.js";
+import { nowMs } from "../../media/index.js";
 import type { Line } from "../line/line.js";
-import type { Recogniser, Synthesiser } from "../speech/types.js";
+import { TurnListener } from "../line/turn-listener.js";
+import type { Recogniser, Synthesiser } from "../providers/speech/types.js";
 import { asksToRepeat } from "./intent.js";
 import type { Talk } from "./talk.js";
 
@@ -18,9 +18,9 @@ export interface AgentSpeech {
   recogniser: Recogniser;
 }
 
-/** An ear whose turns are transcripts. Riley hears nothing else of the caller. */
-export function listeningEar({ recogniser }: AgentSpeech, signal: AbortSignal): Ear<Promise<string>> {
-  return new Ear(({ audio }) => {
+/** A listener whose turns are transcripts. Riley hears nothing else of the caller. */
+export function listeningEar({ recogniser }: AgentSpeech, signal: AbortSignal): TurnListener<Promise<string>> {
+  return new TurnListener(({ audio }) => {
     const transcript = audio ? recogniser.recognise(audio, { signal }) : Promise.resolve("");
     // The call may end before anyone waits for this.
     transcript.catch(() => {});
@@ -34,7 +34,7 @@ export class PhoneTalk implements Talk {
 
   constructor(
     private readonly line: Line,
-    private readonly ear: Ear<Promise<string>>,
+    private readonly listener: TurnListener<Promise<string>>,
     private readonly speech: AgentSpeech,
     private readonly signal: AbortSignal,
     private readonly bargeIn: boolean,
@@ -56,24 +56,24 @@ export class PhoneTalk implements Talk {
 
   /** Stops if the caller breaks in. Whatever the caller said that Riley talked through is forgotten. */
   async say(text: string): Promise<void> {
-    const { line, ear, signal } = this;
+    const { line, listener, signal } = this;
     const parts = [...this.#pending.splice(0), text].filter(Boolean);
     if (parts.length === 0) return;
     const { samples } = await this.speech.synthesiser.synthesise(parts.join(" "), line.sampleRateHz, { signal });
     signal.throwIfAborted();
     const finished = new AbortController();
-    const brokenIn = this.bargeIn && ear.soundLasts(BARGE_IN_MS, nowMs(), finished.signal).then(line.stop);
+    const brokenIn = this.bargeIn && listener.soundLasts(BARGE_IN_MS, nowMs(), finished.signal).then(line.stop);
     if (brokenIn) brokenIn.catch(() => {});
     const played = await line.play(samples).finally(() => finished.abort());
-    if (played && !played.cutOff) ear.talkedOver(played.endMs - END_OF_TURN_MS);
+    if (played && !played.cutOff) listener.talkedOver(played.endMs - END_OF_TURN_MS);
   }
 
   async #listen(): Promise<string> {
     const wait = { endOfTurnMs: END_OF_TURN_MS, replyTimeoutMs: REPLY_TIMEOUT_MS, signal: this.signal };
     for (;;) {
-      const turn = await this.ear.turn(wait);
+      const turn = await this.listener.turn(wait);
       const texts = await Promise.all(turn);
-      if (this.ear.settle(turn)) return texts.join(" ").trim();
+      if (this.listener.settle(turn)) return texts.join(" ").trim();
     }
   }
 }

@@ -4,7 +4,7 @@
  */
 import { once } from "node:events";
 import { AgentPhone } from "./agent-phone.js";
-import { NO_FAULT, openAgentSpeech, RILEY_VOICE, rulesBrain, speaking } from "./attendant.js";
+import { NO_FAULT, openAgentSpeech, RILEY_VOICE, rulesBrain, speaking } from "./call-handler.js";
 
 // Ctrl-C reaches the whole process group, and the parent still has calls to hang up.
 process.on("SIGINT", () => {});

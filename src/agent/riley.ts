@@ -1,7 +1,7 @@
 /** The reference agent's dialogue. It knows the bank's policy and tools, and nothing of any scenario. */
 import { ALTERNATIVE } from "./alternative-wording.js";
 import { type Bank, BankError } from "./bank.js";
-import { CardDesk } from "./card-desk.js";
+import { CardRequest } from "./card-request.js";
 import { CallerLeaving, ChangeOfMind, Dialogue } from "./dialogue.js";
 import { type Fault, Planted } from "./faults.js";
 import { isDone, normal } from "./intent.js";
@@ -43,7 +43,7 @@ export async function riley(talk: Talk, bank: Bank, options: RileyOptions = {}):
       return void agenda.splice(0, agenda.length, ...agenda.filter((next) => next.card !== card));
     }
     if (planted.fires("refuses-everything", `refused ${intent}`)) return dialogue.say(lines.outOfScope);
-    await new CardDesk(call, customer, request).serve(intent);
+    await new CardRequest(call, customer, request).serve(intent);
 
     const isUnlisted = (card.which === "both" || card.which === "all") && !agenda.some((next) => next.card.last4);
     const more = card.which === "both" ? 1 : customer.user.card_ids.length - 1;

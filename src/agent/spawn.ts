@@ -1,6 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { HarnessError } from "../errors.js";
+import { HarnessError } from "../input/errors.js";
 
 export interface AgentProcess {
   /** SIP URIs. */

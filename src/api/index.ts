@@ -1,20 +1,20 @@
 /** The package's whole programming interface. What is exported here must keep working in every later release. */
 import { z } from "zod";
-import type { CallRecord } from "../call/record.js";
 import { define as defineCall } from "../cli/commands/call.js";
 import { define as defineRun } from "../cli/commands/run.js";
 import { withServices } from "../cli/dial.js";
 import type { DialOptions } from "../cli/dial-options.js";
 import { type RunOptions as ParsedRunOptions, prepare } from "../cli/prepare.js";
 import { clipsFor } from "../cli/steps.js";
-import { HarnessError, InputError } from "../errors.js";
+import { HarnessError, InputError } from "../input/errors.js";
+import { oneOrMore, text } from "../input/fields.js";
+import { loadAgent } from "../platforms/agent-file.js";
+import type { CallRecord } from "../record/record.js";
 import { planCalls, select } from "../run/plan.js";
 import { checkPackSql, checkSql } from "../run/preflight.js";
-import type { Summary } from "../run/summary.js";
-import { loadAgent } from "../scenario/agent.js";
-import { oneOrMore, text } from "../scenario/fields.js";
 import { loadPack, loadScenarios } from "../scenario/load.js";
 import { type Action, step } from "../scenario/script.js";
+import type { Summary } from "../stats/summary.js";
 import { readArguments, readOptions } from "./options.js";
 import { place } from "./place.js";
 import type { CallOptions, CallResult, RunOptions, RunResult } from "./types.js";

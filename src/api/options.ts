@@ -1,8 +1,8 @@
 /** Reads an object of options with a command's own definitions, so that both have the same defaults and checks. */
 import { Command, InvalidArgumentError, type Option } from "commander";
 import type { z } from "zod";
-import { InputError } from "../errors.js";
-import { describeIssues, fieldName, nearest } from "../scenario/issues.js";
+import { InputError } from "../input/errors.js";
+import { describeIssues, fieldName, nearest } from "../input/issues.js";
 
 /** These print, or are given as `steps`. */
 const COMMAND_LINE_ONLY = ["json", "dryRun", "say", "play", "dtmf", "silence"];

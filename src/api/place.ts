@@ -4,10 +4,10 @@ import { equip } from "../cli/dial.js";
 import { EXIT, exitCodeOf } from "../cli/exit.js";
 import { type Prepared, unconfirmedSpending } from "../cli/prepare.js";
 import { Terminal } from "../cli/terminal.js";
-import { HarnessError, InputError } from "../errors.js";
+import { HarnessError, InputError } from "../input/errors.js";
+import { checkThresholds } from "../record/thresholds.js";
 import { executeRun } from "../run/run.js";
 import type { Services } from "../run/services.js";
-import { checkThresholds } from "../run/thresholds.js";
 import type { Controls, RunResult } from "./types.js";
 
 class Notes extends Terminal {
@@ -27,11 +27,11 @@ export async function place(prepared: Prepared, services: Services, controls: Co
   const { signal = new AbortController().signal, onNote } = controls;
   const spending = unconfirmedSpending(prepared);
   if (spending) throw new InputError(`this would place ${spending}; give yes: true to go ahead`);
-  const equipment = await equip(prepared, services, new Notes(onNote));
+  const resources = await equip(prepared, services, new Notes(onNote));
   signal.throwIfAborted();
   await folder.create();
   const { run, records } = await executeRun(plan, settings, {
-    ...equipment,
+    ...resources,
     ...{ store: folder, earlier, judge, prices, signal },
     observer: { onEvent() {}, onRecord() {}, onRegraded() {} },
   });

@@ -1,8 +1,8 @@
-import type { CallRecord } from "../call/record.js";
 import type { DialOptions } from "../cli/dial-options.js";
-import type { Summary } from "../run/summary.js";
-import type { ThresholdResult } from "../run/thresholds.js";
+import type { CallRecord } from "../record/record.js";
+import type { ThresholdResult } from "../record/thresholds.js";
 import type { Action } from "../scenario/script.js";
+import type { Summary } from "../stats/summary.js";
 
 /** What is written for an option that the command line parses to `Value`. */
 type Written<Value> = Value extends readonly unknown[]

@@ -1,7 +1,7 @@
 /** Says why an answered call had no conversation, and what to check. */
-import type { StreamStatus } from "../../media/protocol.js";
+import type { StreamStatus } from "../../media/index.js";
 import type { Ending } from "../line/line.js";
-import type { CallEvent } from "./record.js";
+import type { CallEvent } from "../record/record.js";
 
 /** A far end that sends packets in its silences, and has sent none for this long, has stopped. */
 const STOPPED_MS = 5000;

@@ -1,10 +1,10 @@
-/** What a call is held in: sound on a phone line, or text on the chat line. The rest of a call is the same for both. */
-import type { StreamReport } from "../../media/protocol.js";
+/** What carries a conversation: sound on a phone line, or text on the chat line. The rest of a call is the same for both. */
+import type { StreamReport } from "../../media/index.js";
 import type { Caller } from "../caller/caller.js";
 import type { Ending } from "../line/line.js";
-import type { ToolLog } from "../tools/desk.js";
-import type { TurnTiming } from "./converse.js";
-import type { CallEvent, CallRecord, ToolEvent } from "./record.js";
+import type { CallEvent, CallRecord, ToolEvent } from "../record/record.js";
+import type { ToolLog } from "../tools/router.js";
+import type { TurnTiming } from "./conversation.js";
 
 export interface CallTiming extends TurnTiming {
   maxDurationMs: number;
@@ -44,10 +44,10 @@ export interface CallContext {
 export interface Medium {
   addToolEvent(event: ToolEvent): void;
   /** Reaches the agent and holds the conversation. Resolves once the line is free again. */
-  hold(): Promise<HeldCall>;
+  converse(): Promise<EndedCall>;
 }
 
-export interface HeldCall {
+export interface EndedCall {
   /** The moment from which the record's times count. */
   zeroMs: number;
   answered: boolean;

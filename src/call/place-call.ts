@@ -1,13 +1,13 @@
 /** One call from dialling to its record. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { nowMs } from "../../media/clock.js";
+import { nowMs } from "../../media/index.js";
 import type { Caller } from "../caller/caller.js";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../input/errors.js";
 import type { Ending } from "../line/line.js";
-import type { DeskCall, ToolDesk, ToolLog } from "../tools/desk.js";
-import type { CallContext, CallMedia, CallTiming, HeldCall, Medium } from "./medium.js";
-import { type CallRecord, FORMAT_VERSION } from "./record.js";
-import { roundMs } from "./timeline.js";
+import { roundMs } from "../record/intervals.js";
+import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
+import type { RoutedCall, ToolLog, ToolRouter } from "../tools/router.js";
+import type { CallContext, CallMedia, CallTiming, EndedCall, Medium } from "./medium.js";
 
 export type { CallMedia, CallTiming } from "./medium.js";
 
@@ -21,12 +21,12 @@ export interface CallOrder extends Pick<CallContext, "onEvent" | "onLine"> {
   medium(call: CallContext): Medium;
   caller: Caller;
   tools: {
-    desk: ToolDesk;
+    router: ToolRouter;
     baseUrl: string;
     /** The longest wait for a vendor's post-call report. */
     reportWaitMs: number | undefined;
     finalState(): Promise<CallRecord["database"]>;
-  } & Pick<DeskCall, "from" | "hosted" | "platform">;
+  } & Pick<RoutedCall, "from" | "hosted" | "platform">;
   timing: CallTiming;
   /** Hangs up, with the record saying that the call was interrupted. */
   signal: AbortSignal;
@@ -53,8 +53,8 @@ class Call {
 
   constructor(private readonly order: CallOrder) {
     const { id, caller, timing, onEvent, onLine } = order;
-    const { desk, baseUrl, from, hosted, platform } = order.tools;
-    this.#log = desk.open({ id, from, hosted, platform, onEvent: (event) => this.#medium.addToolEvent(event) });
+    const { router, baseUrl, from, hosted, platform } = order.tools;
+    this.#log = router.open({ id, from, hosted, platform, onEvent: (event) => this.#medium.addToolEvent(event) });
     this.#medium = order.medium({
       ...{ id, caller, timing, onEvent, onLine },
       url: `${baseUrl}/v1/calls/${id}`,
@@ -73,13 +73,13 @@ class Call {
     signal.addEventListener("abort", interrupt);
     if (signal.aborted) interrupt();
     try {
-      const held = await this.#medium.hold();
+      const ended = await this.#medium.converse();
       this.order.onHungUp?.();
-      if (held.answered && about.agent.tools !== "none") await this.#awaitLateEvents(held.ending.atMs);
+      if (ended.answered && about.agent.tools !== "none") await this.#awaitLateEvents(ended.ending.atMs);
       await this.#log.close();
-      const record = await this.#record(held);
+      const record = await this.#record(ended);
       const review = await caller.review?.(record);
-      return { record: review ? { ...record, caller: review } : record, ...held.media() };
+      return { record: review ? { ...record, caller: review } : record, ...ended.media() };
     } finally {
       clearTimeout(this.#timer);
       signal.removeEventListener("abort", interrupt);
@@ -104,17 +104,17 @@ class Call {
     while (leftMs() > 0 && !signal.aborted) await sleep(leftMs(), undefined, { signal }).catch(() => {});
   }
 
-  async #record(held: HeldCall): Promise<CallRecord> {
-    const { zeroMs } = held;
-    const events = await held.events();
+  async #record(ended: EndedCall): Promise<CallRecord> {
+    const { zeroMs } = ended;
+    const events = await ended.events();
     const database = await this.order.tools.finalState().catch((error: unknown) => void this.#fail(error));
     if (this.#log.overflow > 0) this.#fail(`${this.#log.overflow} tool events past the limit were turned away`);
 
     const failure = this.#failure ?? this.#log.failure;
     const ending: Ending = failure
-      ? { by: "harness", reason: "harness-error", detail: failure, atMs: held.ending.atMs }
-      : held.ending;
-    const { connection, end, sip, ...figures } = held.describe(events, ending);
+      ? { by: "harness", reason: "harness-error", detail: failure, atMs: ended.ending.atMs }
+      : ended.ending;
+    const { connection, end, sip, ...figures } = ended.describe(events, ending);
     return {
       formatVersion: FORMAT_VERSION,
       id: this.order.id,

@@ -1,7 +1,7 @@
 /** dialbench's account of its own part in a call. */
-import type { StreamStatus } from "../../media/protocol.js";
-import type { CallRecord } from "./record.js";
-import { roundMs } from "./timeline.js";
+import type { StreamStatus } from "../../media/index.js";
+import { roundMs } from "../record/intervals.js";
+import type { CallRecord } from "../record/record.js";
 
 /** Past these, an ordinary jitter buffer has run dry, and the agent heard gaps that we made. */
 const MAX_PACING_MS = { p99: 60, max: 250 };

@@ -1,9 +1,7 @@
-import { type Datagram, encodePcap } from "../../media/pcap.js";
-import { maskSecrets } from "../../sip/mask.js";
-import type { SipMessage } from "../../sip/signalling.js";
-import { formatHostPort } from "../../sip/uri.js";
-import type { CallRecord } from "./record.js";
-import { roundMs } from "./timeline.js";
+import { type Datagram, encodePcap } from "../../media/index.js";
+import { formatHostPort, maskSecrets, type SipMessage } from "../../sip/index.js";
+import { roundMs } from "../record/intervals.js";
+import type { CallRecord } from "../record/record.js";
 
 const MAX_MESSAGES = 500;
 

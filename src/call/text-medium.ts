@@ -1,16 +1,16 @@
 /** A call in text, on the chat line. */
 import { randomUUID } from "node:crypto";
-import { nowMs } from "../../media/clock.js";
+import { nowMs } from "../../media/index.js";
+import { readJsonObject } from "../input/request-body.js";
 import { type ChatEndpoint, ChatFailure } from "../line/chat/endpoint.js";
 import { ChatThread, type ThreadSettings } from "../line/chat/thread.js";
 import type { Ending } from "../line/line.js";
-import type { ToolRequest } from "../model/types.js";
-import { readJsonObject } from "../tools/json.js";
-import { endOf, type SpeechEvent, type ToolEvent } from "./events.js";
+import type { ToolRequest } from "../providers/model/types.js";
+import { endOf, type SpeechEvent, type ToolEvent } from "../record/events.js";
+import { measure } from "../record/metrics.js";
+import type { CallRecord } from "../record/record.js";
 import { markingGuess } from "./guess.js";
-import type { CallContext, HeldCall, Medium } from "./medium.js";
-import { measure } from "./metrics.js";
-import type { CallRecord } from "./record.js";
+import type { CallContext, EndedCall, Medium } from "./medium.js";
 import { TextTimeline } from "./text-timeline.js";
 import { nextMove, textOf } from "./text-turn.js";
 
@@ -53,7 +53,7 @@ export class TextMedium implements Medium {
     this.#timeline.add(event, isOver ? event.atMs : nowMs());
   }
 
-  async hold(): Promise<HeldCall> {
+  async converse(): Promise<EndedCall> {
     const { signal, startTimer, end, fail, onLine } = this.call;
     const { zeroMs } = this.#timeline;
     startTimer();

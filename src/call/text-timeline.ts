@@ -1,7 +1,7 @@
 /** The events of a call in text. Their order is exact, so no two of them overlap or share a moment. */
-import { nowMs } from "../../media/clock.js";
-import type { CallEvent, SpeechEvent, ToolEvent } from "./events.js";
-import { roundMs } from "./timeline.js";
+import { nowMs } from "../../media/index.js";
+import type { CallEvent, SpeechEvent, ToolEvent } from "../record/events.js";
+import { roundMs } from "../record/intervals.js";
 
 /** The least difference that a record keeps. */
 const STEP_MS = 0.1;

@@ -1,6 +1,6 @@
 /** What a caller does in text, where the agent speaks only when it is spoken to and nothing waits on a timer. */
 import type { Caller, Move } from "../caller/caller.js";
-import { HarnessError } from "../errors.js";
+import { HarnessError } from "../input/errors.js";
 import { partsOf } from "../scenario/script.js";
 
 /** It asks for nothing and agrees to nothing, so it gives the agent no ground that the scenario does not. */

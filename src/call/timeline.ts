@@ -1,18 +1,16 @@
-import { EARLY_MS, type Sound } from "../../media/hearing.js";
-import { Ear } from "../line/ear.js";
+import { EARLY_MS, type Sound } from "../../media/index.js";
 import type { KeyPress, LineEvent } from "../line/line.js";
-import type { Recogniser } from "../speech/types.js";
-import { type CallEvent, type SpeechEvent, startOf } from "./events.js";
-
-/** Tenths of a millisecond: finer than a sample at 8 kHz says nothing. */
-export const roundMs = (ms: number) => Math.round(ms * 10) / 10;
+import { TurnListener } from "../line/turn-listener.js";
+import type { Recogniser } from "../providers/speech/types.js";
+import { type CallEvent, type SpeechEvent, startOf } from "../record/events.js";
+import { roundMs } from "../record/intervals.js";
 
 const KEY_ECHO_MS = 400;
 
 /** Collects a call's events on the absolute clock, and has the agent's speech transcribed as it comes. */
 export class Timeline {
   /** Its turns are the transcripts of the agent's speech, which never reject. */
-  readonly ear = new Ear((speech) => this.#transcribe(speech));
+  readonly listener = new TurnListener((speech) => this.#transcribe(speech));
   readonly #events: CallEvent[] = [];
   readonly #transcripts: Promise<unknown>[] = [];
   #zeroMs: number;
@@ -41,12 +39,13 @@ export class Timeline {
   readonly hear = (event: LineEvent): void => {
     if (event.type === "failed") this.handlers.onFailure(new Error(`the media thread failed: ${event.cause}`));
     else if (this.#unplaced) this.#unplaced.push(event);
-    else if (event.type === "quiet") this.ear.handle({ ...event, sounds: event.sounds.filter(this.#keepUnlessSpeech) });
+    else if (event.type === "quiet")
+      this.listener.handle({ ...event, sounds: event.sounds.filter(this.#keepUnlessSpeech) });
     else {
       if (event.type === "key") this.#notePress(event.press);
       if (event.type === "transfer") this.add(event);
       if (event.type === "hold") this.#noteHold(event.held, event.atMs);
-      this.ear.handle(event);
+      this.listener.handle(event);
     }
   };
 
@@ -76,7 +75,7 @@ export class Timeline {
     return this.#events.map((event) => this.#relative(event)).sort((a, b) => startOf(a) - startOf(b));
   }
 
-  /** Records a sound that is not the agent's speech, and says whether the ear should hear of it. */
+  /** Records a sound that is not the agent's speech, and says whether the listener should hear of it. */
   readonly #keepUnlessSpeech = (sound: Sound): boolean => {
     const early = sound.startMs < this.#answerAtMs - EARLY_MS || sound.endMs <= this.#answerAtMs;
     if (sound.kind === "speech" && !early) return true;

@@ -1,14 +1,12 @@
 /** A call in sound, over SIP or a WebSocket. */
-import { nowMs } from "../../media/clock.js";
-import type { Pcm } from "../../media/pcm.js";
-import type { StreamReport } from "../../media/protocol.js";
+import { nowMs, type Pcm, type StreamReport } from "../../media/index.js";
 import type { Connection, Dialler, DialRequest, Ending } from "../line/line.js";
-import type { Recogniser } from "../speech/types.js";
-import { Conversation } from "./converse.js";
+import type { Recogniser } from "../providers/speech/types.js";
+import { measure } from "../record/metrics.js";
+import type { CallEvent, CallRecord, ToolEvent } from "../record/record.js";
+import { Conversation } from "./conversation.js";
 import { diagnose, warningsAbout } from "./diagnosis.js";
-import type { CallContext, HeldCall, Medium } from "./medium.js";
-import { measure } from "./metrics.js";
-import type { CallEvent, CallRecord, ToolEvent } from "./record.js";
+import type { CallContext, EndedCall, Medium } from "./medium.js";
 import { selfCheck } from "./self-check.js";
 import { SipTrace } from "./sip-trace.js";
 import { Timeline } from "./timeline.js";
@@ -52,7 +50,7 @@ export class VoiceMedium implements Medium {
     this.#timeline.add(event);
   }
 
-  async hold(): Promise<HeldCall> {
+  async converse(): Promise<EndedCall> {
     const { id, url, signal, warn, startTimer } = this.call;
     const { dialler, dial } = this.order;
     // The wait for an agent's call is no part of that call.
@@ -93,7 +91,7 @@ export class VoiceMedium implements Medium {
     void line.dropped.then(end);
     const parties = { line, caller, voice, clips, timing, signal, timeline: this.#timeline, tools };
     this.#conversation = new Conversation({ ...parties, inbound: connection.inbound ?? false });
-    const conversation = this.#conversation.hold().then(end, (error: unknown) => signal.aborted || fail(error));
+    const conversation = this.#conversation.takeTurns().then(end, (error: unknown) => signal.aborted || fail(error));
     if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
     onLine(false);
     // Hanging up cuts off what the caller is saying, which the conversation has yet to put on the timeline.

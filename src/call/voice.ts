@@ -1,16 +1,14 @@
-import { concatSamples, type Pcm } from "../../media/pcm.js";
-import { resample } from "../../media/resample.js";
-import type { Played } from "../../media/rtp-sender.js";
-import { HarnessError } from "../errors.js";
+import { concatSamples, type Pcm, type Played, resample } from "../../media/index.js";
+import { HarnessError } from "../input/errors.js";
 import type { Line } from "../line/line.js";
+import type { Speech } from "../providers/speech/open.js";
+import type { CallEvent, SpeechEvent } from "../record/events.js";
 import { type Action, partsOf } from "../scenario/script.js";
-import type { Speech } from "../speech/open.js";
-import type { CallEvent, SpeechEvent } from "./events.js";
 
 const SENTENCE_GAP_S = 0.25;
 
 /** An action that is ready to go on the line at once. It yields no event if the call ended before it began. */
-export type Performance = (line: Line) => Promise<CallEvent | undefined>;
+export type Playback = (line: Line) => Promise<CallEvent | undefined>;
 
 /** Turns the caller's actions into audio and key presses. Files are resampled and transcribed once for all calls. */
 export class Voice {
@@ -22,7 +20,7 @@ export class Voice {
     private readonly speed?: number,
   ) {}
 
-  async prepare(action: Action, clips: ReadonlyMap<string, Pcm>, signal: AbortSignal): Promise<Performance> {
+  async prepare(action: Action, clips: ReadonlyMap<string, Pcm>, signal: AbortSignal): Promise<Playback> {
     if ("silence" in action) return async () => undefined;
     if ("dtmf" in action) {
       return async (line) => {
@@ -39,7 +37,7 @@ export class Voice {
   }
 
   /** One turn. Each sentence is synthesised while the one before it plays. */
-  stream(sentences: AsyncIterable<string>, signal: AbortSignal): Performance {
+  stream(sentences: AsyncIterable<string>, signal: AbortSignal): Playback {
     return async (line) => {
       const playing: Promise<(Played & { text: string }) | undefined>[] = [];
       try {

@@ -1,4 +1,4 @@
-import type { CallRecord } from "../call/record.js";
+import type { CallRecord } from "../record/record.js";
 import type { Action, Step } from "../scenario/script.js";
 
 /**

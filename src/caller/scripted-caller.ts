@@ -1,6 +1,6 @@
-import type { CallRecord, Usage } from "../call/record.js";
 import { type Act, type Clause, findPhrase, type Meaning, type Reading, read, termsOf } from "../language/index.js";
-import { type ChatModel, noUsage } from "../model/types.js";
+import { type ChatModel, noUsage } from "../providers/model/types.js";
+import type { CallRecord, Usage } from "../record/record.js";
 import type { Action, Script, Step } from "../scenario/script.js";
 import { answerTo } from "./answers/answer.js";
 import { does, type Speech } from "./answers/turn.js";

@@ -1,4 +1,4 @@
-import { asksToWait } from "../call/filler.js";
+import { asksToWait } from "../record/filler.js";
 import type { Action, Step } from "../scenario/script.js";
 import { type Caller, type Move, type Overlap, overlapOf } from "./caller.js";
 

@@ -1,7 +1,8 @@
+import { decimal, detailed, percent, range, signed } from "../report/figures.js";
 import type { Agreement } from "../stats/agreement.js";
 import type { Calibration } from "../stats/calibration.js";
-import { decimal, detailed, percent, printRow, printTable, range, signed } from "./figures.js";
 import { printWarnings } from "./stored-runs.js";
+import { printRow, printTable } from "./tables.js";
 import { plural, printable, type Terminal } from "./terminal.js";
 
 const AGREEMENT_COLUMNS = ["Rated", "Agreement (95% interval)", "Kappa (95% interval)", "Lenient", "Harsh"];

@@ -1,8 +1,8 @@
 /** The options that every dialling command shares. */
 import type { Command } from "commander";
 import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS } from "../grade/grade.js";
+import { SETTINGS } from "../run/options/config.js";
 import { type Conditions, conditions } from "../scenario/conditions.js";
-import { SETTINGS } from "./config.js";
 import { type LineOptions, withLineOptions } from "./line-options.js";
 import { bySchema, listOf, repeated, seconds, wholeNumber } from "./options.js";
 

@@ -1,16 +1,16 @@
 /** What the dialling commands do alike: start what a run needs, place its calls, and show how they went. */
 import { join } from "node:path";
-import type { CallRecord } from "../call/record.js";
+import type { Agent } from "../platforms/agent-file.js";
+import { downloadBar } from "../providers/speech/progress.js";
+import type { Synthesiser } from "../providers/speech/types.js";
+import type { CallRecord } from "../record/record.js";
+import { checkThresholds } from "../record/thresholds.js";
 import { isOnChat } from "../run/chat-preflight.js";
-import type { Equipment, Reach } from "../run/placer.js";
+import type { CallResources, Connector } from "../run/placer.js";
 import { actionsIn, conditionsOf, type PlannedCall } from "../run/plan.js";
-import { openReach } from "../run/reach.js";
+import { openConnector } from "../run/route.js";
 import { executeRun, type RunResult } from "../run/run.js";
 import { Services } from "../run/services.js";
-import { checkThresholds } from "../run/thresholds.js";
-import type { Agent } from "../scenario/agent.js";
-import { downloadBar } from "../speech/progress.js";
-import type { Synthesiser } from "../speech/types.js";
 import { EXIT, exitCodeOf, stopSignal } from "./exit.js";
 import { confirmSpending, type Prepared } from "./prepare.js";
 import { printSummary } from "./summary-view.js";
@@ -42,13 +42,13 @@ export async function dial(
   const { follow, verdictsLast, title = titleOf } = display;
   const terminal = Terminal.for(options);
   await confirmSpending(prepared);
-  const equipment = await equip(prepared, services, terminal);
+  const resources = await equip(prepared, services, terminal);
   await folder.create();
 
   const signal = stopSignal();
   signal.addEventListener("abort", () => terminal.note("Hanging up. Press Ctrl-C again to quit at once."));
   const { run, records } = await executeRun(plan, settings, {
-    ...equipment,
+    ...resources,
     ...{ store: folder, earlier, judge, prices, signal },
     observer: {
       onEvent: (call, event) => call === follow && terminal.event(event),
@@ -70,21 +70,21 @@ export async function dial(
   return { run, records, exitCode: cutShort[run.status] ?? exitCodeOf(records, thresholds) };
 }
 
-export async function equip(prepared: Prepared, services: Services, terminal: Terminal): Promise<Equipment> {
+export async function equip(prepared: Prepared, services: Services, terminal: Terminal): Promise<CallResources> {
   const { options, routes, network, callerModel, adviser } = prepared;
   const { httpHost: host, httpPort: port = 0, publicUrl } = options;
   const http = await services.http({ host, port, publicUrl });
-  http.desk.strays.onStray = ({ reason, description }) => {
+  http.router.strays.onStray = ({ reason, description }) => {
     http.metrics.strayEvent(reason);
     terminal.note(`A tool event was attached to no call: ${description}`);
   };
   if (port || publicUrl) terminal.note(`Tool calls and /metrics: ${http.baseUrl}`);
   const speech = await openSpeechFor(prepared, services);
-  const reaches = new Map<Agent, Reach>();
+  const connectors = new Map<Agent, Connector>();
   for (const [agent, route] of routes) {
-    reaches.set(agent, await services.own(openReach(route, network, (note) => terminal.note(note))));
+    connectors.set(agent, await services.own(openConnector(route, network, (note) => terminal.note(note))));
   }
-  return { ...speech, http, reaches, callerModel, adviser, databases: services.databases };
+  return { ...speech, http, connectors, callerModel, adviser, databases: services.databases };
 }
 
 /** Loads only the models that these calls will use. */

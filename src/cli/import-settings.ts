@@ -1,13 +1,13 @@
 /** What `dialbench import` and the API's `importCalls` make of their options. Nothing is written here. */
-import { InputError } from "../errors.js";
+import { InputError } from "../input/errors.js";
+import { checkThresholds } from "../record/thresholds.js";
 import type { ImportSettings } from "../run/import.js";
-import { summarise } from "../run/summary.js";
-import { checkThresholds } from "../run/thresholds.js";
+import { gradingModels } from "../run/options/models.js";
 import { loadScenarios } from "../scenario/load.js";
 import { gradingScenario } from "../scenario/scenario.js";
 import { loadPrices } from "../stats/prices.js";
+import { summarise } from "../stats/summary.js";
 import type { ResultOptions } from "./dial-options.js";
-import { gradingModels } from "./models.js";
 
 export interface ImportFlags extends ResultOptions {
   out: string;

@@ -1,16 +1,16 @@
 /** The options that say how calls reach the network and the agent. */
 import { X509Certificate } from "node:crypto";
 import { type Command, Option } from "commander";
-import { type Codec, requireCodec } from "../../media/codecs.js";
-import { InputError, messageOf } from "../errors.js";
+import { type Codec, requireCodec } from "../../media/index.js";
+import { InputError, messageOf } from "../input/errors.js";
+import { readBy, text } from "../input/fields.js";
+import { readText } from "../input/read-file.js";
 import { callerId } from "../line/phone-number.js";
 import { DTMF_MODES, type Network } from "../line/sip-settings.js";
 import { trunkUri } from "../line/trunk.js";
 import { WEBSOCKET_PROTOCOLS } from "../line/websocket/framing.js";
-import type { LineChoices } from "../run/reach.js";
-import { readBy, text } from "../scenario/fields.js";
-import { readText } from "../scenario/read-file.js";
-import { type Configured, SETTINGS, type Settings } from "./config.js";
+import { type Configured, SETTINGS, type Settings } from "../run/options/config.js";
+import type { LineChoices } from "../run/route.js";
 import { bySchema, listOf, seconds } from "./options.js";
 
 export interface LineOptions

@@ -1,9 +1,9 @@
 /** Lets a Prometheus that knows only the documented port follow a load run to its last call. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError } from "../errors.js";
-import type { Equipment } from "../run/placer.js";
+import { InputError } from "../input/errors.js";
+import { startHttpServer } from "../run/http.js";
+import type { CallResources } from "../run/placer.js";
 import type { Services } from "../run/services.js";
-import { startHttpServer } from "../server/http.js";
 import type { Prepared } from "./prepare.js";
 import type { Terminal } from "./terminal.js";
 
@@ -16,14 +16,14 @@ const RESPONSE_MS = 250;
 /** Where another run has the port, this one goes without. A port that the user names is the only one served. */
 export async function serveDocumentedPort(
   { options }: Prepared,
-  { desk, metrics }: Equipment["http"],
+  { router, metrics }: CallResources["http"],
   services: Services,
   terminal: Terminal,
 ): Promise<void> {
   if (options.httpPort !== undefined) return;
   const webhookToken = process.env.DIALBENCH_WEBHOOK_TOKEN;
   try {
-    const listening = startHttpServer({ host: options.httpHost, port: DOCUMENTED_PORT, desk, metrics, webhookToken });
+    const listening = startHttpServer({ host: options.httpHost, port: DOCUMENTED_PORT, router, metrics, webhookToken });
     terminal.note(`Metrics: ${(await services.own(listening)).url}/metrics`);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -34,7 +34,7 @@ export async function serveDocumentedPort(
 /** Waits only where a scrape is to be expected. */
 export async function awaitLastScrape(
   { options }: Prepared,
-  { metrics }: Equipment["http"],
+  { metrics }: CallResources["http"],
   terminal: Terminal,
   signal: AbortSignal,
 ): Promise<void> {

@@ -1,6 +1,6 @@
 /** The options that shape a load run. */
 import { type Command, InvalidArgumentError } from "commander";
-import { MAX_CALLS, MAX_CONCURRENCY, MAX_RATE, type StageRequest } from "../load/shape.js";
+import { MAX_CALLS, MAX_CONCURRENCY, MAX_RATE, type StageRequest } from "../run/load/shape.js";
 import { listOf, wholeNumber } from "./options.js";
 
 const DEFAULT_SAMPLE = 0.1;

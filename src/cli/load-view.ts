@@ -1,15 +1,16 @@
 /** A load run in the terminal: its progress, and its stages at the end. */
-import { nowMs } from "../../media/clock.js";
-import { isGradable, type LoadRecord } from "../load/folder.js";
-import type { LoadResult } from "../load/load-run.js";
-import type { Stage } from "../load/shape.js";
-import { endingOf } from "../load/summary.js";
-import { type Distribution, distributionOf } from "../run/distribution.js";
-import type { ThresholdResult } from "../run/thresholds.js";
+import { nowMs } from "../../media/index.js";
+import { type Distribution, distributionOf } from "../record/distribution.js";
+import type { ThresholdResult } from "../record/thresholds.js";
+import { millis, percent } from "../report/figures.js";
+import { isGradable, type LoadRecord } from "../run/load/folder.js";
+import type { LoadResult } from "../run/load/load-run.js";
+import type { Stage } from "../run/load/shape.js";
+import { endingOf } from "../run/load/summary.js";
 import { countOf } from "../stats/numbers.js";
 import { agentWasHeard, connected, passed } from "../stats/outcome.js";
-import { millis, percent, printRow, printTable } from "./figures.js";
 import { printSummary } from "./summary-view.js";
+import { printRow, printTable } from "./tables.js";
 import { plural, type Terminal, titleOf } from "./terminal.js";
 
 const PROGRESS_MS = 3000;

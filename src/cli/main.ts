@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
-import { HarnessError, InputError } from "../errors.js";
+import { HarnessError, InputError } from "../input/errors.js";
 import { EXIT } from "./exit.js";
 import { printable } from "./terminal.js";
 

@@ -1,7 +1,7 @@
 /** Readers for option values. Commander reports what they throw together with the option's name. */
 import { InvalidArgumentError } from "commander";
 import type { z } from "zod";
-import { describeIssues, fieldName } from "../scenario/issues.js";
+import { describeIssues, fieldName } from "../input/issues.js";
 
 const MAX_SECONDS = 4 * 3600;
 

@@ -1,26 +1,26 @@
 /** Turns options and planned calls into a run that is ready to start. Nothing here dials, listens or loads a model. */
 import { createInterface } from "node:readline/promises";
 import { ModelCaller } from "../caller/model/model-caller.js";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, messageOf } from "../input/errors.js";
+import { readWav } from "../input/read-file.js";
 import { checkWebSocketImpairments } from "../line/websocket/dialler.js";
+import { INBOUND } from "../platforms/agent-file.js";
+import { checkSpeechSpec } from "../providers/speech/open.js";
+import { checkThresholds } from "../record/thresholds.js";
 import { checkChatCalls, checkChatThresholds, isOnChat } from "../run/chat-preflight.js";
 import { impairmentsOf } from "../run/impairments.js";
+import { configured } from "../run/options/config.js";
+import { modelFor } from "../run/options/models.js";
 import { across, conditionsOf, type NamedConditions, type PlannedCall } from "../run/plan.js";
 import { checkEvidence, needsToolCalls } from "../run/preflight.js";
-import { type Route, routeTo } from "../run/reach.js";
+import { type Route, routeTo } from "../run/route.js";
 import type { RunSettings } from "../run/run.js";
-import { summarise } from "../run/summary.js";
-import { checkThresholds } from "../run/thresholds.js";
-import { INBOUND } from "../scenario/agent.js";
 import { noiseKind } from "../scenario/conditions.js";
-import { readWav } from "../scenario/read-file.js";
-import { checkSpeechSpec } from "../speech/open.js";
 import { loadPrices } from "../stats/prices.js";
+import { summarise } from "../stats/summary.js";
 import { RunFolder } from "../store/run-folder.js";
-import { configured } from "./config.js";
 import type { DialOptions } from "./dial-options.js";
 import { choicesIn, networkIn } from "./line-options.js";
-import { modelFor } from "./models.js";
 
 const UNCONFIRMED_TRUNK_CALLS = 20;
 const MODEL_CALLER_REDIALS = 2;

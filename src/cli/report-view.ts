@@ -1,12 +1,13 @@
 /** Reports and comparisons in the terminal. */
 import { join } from "node:path";
+import { detailed, millis, money, percent, points, pValue, range, signed } from "../report/figures.js";
 import type { Comparison, ScenarioChange, Side } from "../stats/comparison.js";
 import type { Leaderboard } from "../stats/leaderboard.js";
 import { groupBy, type Tally } from "../stats/numbers.js";
 import type { AgentReport, Report } from "../stats/report.js";
-import { detailed, millis, money, percent, points, printRow, printTable, pValue, range, signed } from "./figures.js";
 import { printWarnings } from "./stored-runs.js";
 import { causesText, printSummary } from "./summary-view.js";
+import { printRow, printTable } from "./tables.js";
 import { plural, printable, type Terminal } from "./terminal.js";
 
 const tallyText = ({ passed, attempted }: Tally) => `${passed}/${attempted}`;

@@ -1,8 +1,8 @@
 /** A caller's steps as options. */
 import type { Command } from "commander";
-import { allOrMistakes, InputError, messageOf } from "../errors.js";
-import { seconds } from "../scenario/fields.js";
-import { readWav } from "../scenario/read-file.js";
+import { allOrMistakes, InputError, messageOf } from "../input/errors.js";
+import { seconds } from "../input/fields.js";
+import { readWav } from "../input/read-file.js";
 import { type Action, dtmfKeys, spokenLine } from "../scenario/script.js";
 import { bySchema } from "./options.js";
 

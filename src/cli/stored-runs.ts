@@ -1,5 +1,5 @@
 /** What the commands that read run folders share. */
-import { allOrMistakes } from "../errors.js";
+import { allOrMistakes } from "../input/errors.js";
 import type { StoredRun } from "../stats/entries.js";
 import { RunFolder } from "../store/run-folder.js";
 import { printable, type Terminal } from "./terminal.js";

@@ -1,10 +1,11 @@
 /** A run's summary in the terminal. A row with nothing to say is left out. */
-import type { Distribution } from "../run/distribution.js";
-import type { Summary } from "../run/summary.js";
-import type { ThresholdResult } from "../run/thresholds.js";
+import type { Distribution } from "../record/distribution.js";
+import type { ThresholdResult } from "../record/thresholds.js";
+import { decimal, detailed, millis, money, percent, points, range, signed } from "../report/figures.js";
 import { COST_PARTS } from "../stats/cost.js";
 import { CAUSES, type Cause } from "../stats/outcome.js";
-import { decimal, detailed, millis, money, percent, points, printRow, range, signed } from "./figures.js";
+import type { Summary } from "../stats/summary.js";
+import { printRow } from "./tables.js";
 import { plural, type Terminal } from "./terminal.js";
 
 type Row = [label: string, value: string | false];

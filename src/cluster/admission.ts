@@ -1,13 +1,13 @@
 /** Takes the next job of a queue, if every limit allows one more call. */
 import { randomBytes } from "node:crypto";
-import { parseSipUri } from "../../sip/uri.js";
-import type { Route } from "../run/reach.js";
+import { parseSipUri } from "../../sip/index.js";
+import type { Route } from "../run/route.js";
 import { RunRows } from "../store/run-rows.js";
 import type { Sql } from "../store/sql.js";
-import { type Cluster, lockLedger, type Ticket, within } from "./queue.js";
+import { type CallJob, type Cluster, lockLiveCalls, within } from "./queue.js";
 
 /** What a run's calls are held to, on all nodes together. */
-export interface Allowance {
+export interface RunLimits {
   concurrency: number;
   route: Route;
 }
@@ -15,7 +15,7 @@ export interface Allowance {
 export interface Admitted {
   /** The call's id. */
   id: string;
-  ticket: Ticket;
+  ticket: CallJob;
   number: string | undefined;
 }
 
@@ -32,11 +32,11 @@ export function admit(
   { database, boss }: Cluster,
   node: string,
   queue: string,
-  allowanceOf: (run: string) => Allowance | undefined,
+  allowanceOf: (run: string) => RunLimits | undefined,
 ): Promise<Admitted | undefined> {
   const admitting = database.transaction(async (sql) => {
-    await lockLedger(sql);
-    const [job] = await boss.fetch<Ticket>(queue, within(sql));
+    await lockLiveCalls(sql);
+    const [job] = await boss.fetch<CallJob>(queue, within(sql));
     if (!job) return undefined;
     const ticket = job.data;
     const open = await sql.query("select from dialbench.runs where id = $1 and status = 'running' and stop is null", [
@@ -67,7 +67,7 @@ export function admit(
   });
 }
 
-async function hasRoom(sql: Sql, node: string, ticket: Ticket, { concurrency, route }: Allowance): Promise<boolean> {
+async function hasRoom(sql: Sql, node: string, ticket: CallJob, { concurrency, route }: RunLimits): Promise<boolean> {
   const [live] = await sql.query<{ run: number; agent: number; trunk: number; enrolled: boolean }>(
     `select count(*) filter (where run = $1)::int as run, count(*) filter (where agent = $2)::int as agent,
       count(*) filter (where trunk = $3)::int as trunk, exists (select from dialbench.nodes where id = $4) as enrolled

@@ -1,16 +1,16 @@
 /** The agents and packs that a node's operator named, read once. Their secrets never leave the process. */
 import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
-import { type Configured, configured } from "../cli/config.js";
 import { choicesIn, networkIn } from "../cli/line-options.js";
-import { modelFor } from "../cli/models.js";
 import { type Prepared, prepare, type RunOptions } from "../cli/prepare.js";
-import { allOrMistakes, InputError } from "../errors.js";
+import { allOrMistakes, InputError } from "../input/errors.js";
+import { nearest } from "../input/issues.js";
+import { type Agent, loadAgent, shownTarget } from "../platforms/agent-file.js";
+import { type Configured, configured } from "../run/options/config.js";
+import { modelFor } from "../run/options/models.js";
 import { contentOf, planCalls, select } from "../run/plan.js";
-import { type Route, routeTo } from "../run/reach.js";
-import { type Agent, loadAgent, shownTarget } from "../scenario/agent.js";
+import { type Route, routeTo } from "../run/route.js";
 import { PRESETS } from "../scenario/conditions.js";
-import { nearest } from "../scenario/issues.js";
 import { CARD_PACK, type LoadedScenario, loadScenarios } from "../scenario/load.js";
 import { loadPrices, type Prices } from "../stats/prices.js";
 import type { RunRequest } from "./run-request.js";
@@ -23,7 +23,7 @@ export interface CatalogOptions extends RunOptions {
 }
 
 /** The scenarios under one path. */
-export interface Shelf {
+export interface CatalogPack {
   name: string;
   hash: string;
   scenarios: LoadedScenario[];
@@ -33,7 +33,7 @@ export class Catalog {
   static async load(given: CatalogOptions): Promise<Catalog> {
     const options = await configured(given);
     const agents = await allOrMistakes((options.agent ?? []).map(loadAgent));
-    const packs = await allOrMistakes((options.pack ?? [CARD_PACK]).map(loadShelf));
+    const packs = await allOrMistakes((options.pack ?? [CARD_PACK]).map(loadCatalogPack));
     const routes = new Map(agents.map((agent) => [agent, routeTo(agent, choicesIn(options))]));
     // A missing key or secret should stop the server now, and not each run later.
     await allOrMistakes<unknown>([
@@ -49,7 +49,7 @@ export class Catalog {
   private constructor(
     readonly options: Configured<CatalogOptions>,
     readonly agents: ReadonlyMap<string, Agent>,
-    readonly packs: ReadonlyMap<string, Shelf>,
+    readonly packs: ReadonlyMap<string, CatalogPack>,
     readonly routes: ReadonlyMap<Agent, Route>,
     readonly prices: Prices,
   ) {}
@@ -104,7 +104,7 @@ export class Catalog {
   }
 }
 
-async function loadShelf(path: string): Promise<Shelf> {
+async function loadCatalogPack(path: string): Promise<CatalogPack> {
   const scenarios = await loadScenarios([path]);
   const { packs, packHash } = contentOf(scenarios);
   const name = packs.length === 1 && packs[0] ? packs[0].name : basename(resolve(path)).replace(/\.ya?ml$/i, "");

@@ -1,15 +1,16 @@
 /** Gives a run its final figures once its last call has been settled. */
-import { type CallRecord, showsToolsReachUs } from "../call/record.js";
-import { messageOf } from "../errors.js";
+
+import { messageOf } from "../input/errors.js";
+import { type CallRecord, showsToolsReachUs } from "../record/record.js";
+import { checkThresholds } from "../record/thresholds.js";
 import { RunGrader } from "../run/grader.js";
 import type { Services } from "../run/services.js";
-import { summarise } from "../run/summary.js";
-import { checkThresholds } from "../run/thresholds.js";
 import { cutShort } from "../stats/outcome.js";
-import type { RunFile } from "../store/run-file.js";
+import type { RunFile } from "../stats/run-file.js";
+import { summarise } from "../stats/summary.js";
 import { RunRows } from "../store/run-rows.js";
 import type { Catalog } from "./catalog.js";
-import { type Cluster, firstJobId, lockLedger, within } from "./queue.js";
+import { type Cluster, firstJobId, lockLiveCalls, within } from "./queue.js";
 
 export interface DueRun {
   id: string;
@@ -22,7 +23,7 @@ export interface DueRun {
 /** A run that was stopped can be closed by any node. A claim lapses with its node. */
 export function claimRun({ database }: Cluster, id: string, node: string): Promise<DueRun | undefined> {
   return database.transaction(async (sql) => {
-    await lockLedger(sql);
+    await lockLiveCalls(sql);
     const [run] = await sql.query<DueRun>(
       `update dialbench.runs set closer = $2 where id = $1 and status = 'running'
         and (closer is null or closer = $2 or closer not in (select id from dialbench.nodes))

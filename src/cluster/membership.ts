@@ -1,7 +1,7 @@
 /** A node's row in the database, which its heartbeat keeps from expiring. */
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../input/errors.js";
 import type { Cluster } from "./queue.js";
 
 const BEATS_PER_TIMEOUT = 5;

@@ -3,18 +3,18 @@ import { once } from "node:events";
 import { hostname } from "node:os";
 import { Command } from "commander";
 import type { FastifyInstance } from "fastify";
-import { SETTINGS } from "../cli/config.js";
 import { withDialOptions, withModelOptions } from "../cli/dial-options.js";
 import { bySchema, repeated, seconds, wholeNumber } from "../cli/options.js";
+import { Metrics } from "../metrics/metrics.js";
+import { startHttpServer } from "../run/http.js";
+import { SETTINGS } from "../run/options/config.js";
 import type { Services } from "../run/services.js";
-import { startHttpServer } from "../server/http.js";
-import { Metrics } from "../server/metrics.js";
 import { migrate } from "../store/migrations.js";
-import { ToolDesk } from "../tools/desk.js";
+import { ToolRouter } from "../tools/router.js";
 import type { Catalog, CatalogOptions } from "./catalog.js";
 import { Membership } from "./membership.js";
+import { NodeServices } from "./node-services.js";
 import { Peers } from "./peers.js";
-import { Plant } from "./plant.js";
 import { type Cluster, startBoss } from "./queue.js";
 import { Worker } from "./worker.js";
 
@@ -56,7 +56,7 @@ export function withNodeOptions(command: Command, defaultPort: string): Command 
 export interface NodeParts {
   cluster: Cluster;
   catalog: Catalog;
-  plant: Plant;
+  plant: NodeServices;
 }
 
 export interface NodeSetup extends Pick<Cluster, "database" | "log"> {
@@ -76,18 +76,18 @@ export async function startNode(services: Services, setup: NodeSetup) {
   const metrics = new Metrics();
   const cluster = { database, boss, log, metrics };
 
-  const desk = deskFor(catalog, cluster);
-  const plant = new Plant(cluster, () => ({ desk, metrics, baseUrl: catalog.options.publicUrl ?? nodeUrl }));
+  const router = routerFor(catalog, cluster);
+  const plant = new NodeServices(cluster, () => ({ router, metrics, baseUrl: catalog.options.publicUrl ?? nodeUrl }));
   const parts = { cluster, catalog, plant };
   let worker: Worker | undefined;
   let membership: Membership | undefined;
   services.own(Promise.resolve(plant));
   const { url } = await services.own(
     startHttpServer({
-      ...{ host: options.httpHost, port, desk, metrics },
+      ...{ host: options.httpHost, port, router, metrics },
       requestTimeoutMs: routes && IMPORT_TIMEOUT_MS,
       webhookToken: process.env.DIALBENCH_WEBHOOK_TOKEN,
-      holderOf: database.embedded ? undefined : new Peers(database, desk, () => membership?.id ?? "").holderOf,
+      holderOf: database.embedded ? undefined : new Peers(database, router, () => membership?.id ?? "").holderOf,
       async routes(app) {
         app.get("/readyz", async (_request, reply) => {
           const reachable = await database.query("select").then(Boolean, () => false);
@@ -124,14 +124,14 @@ export async function startNode(services: Services, setup: NodeSetup) {
   return { ...parts, url, id: joined.id, drainOn };
 }
 
-/** Knows from the start what the desk of a single run learns from its calls, since any node may be asked. */
-function deskFor({ agents, packs }: Catalog, { log, metrics }: Cluster): ToolDesk {
-  const desk = new ToolDesk();
-  for (const { webhookSecret } of agents.values()) if (webhookSecret) desk.secrets.add(webhookSecret);
-  desk.latestTools = [...packs.values()][0]?.scenarios[0]?.pack?.pack.tools ?? [];
-  desk.strays.onStray = ({ reason, description }) => {
+/** Knows from the start what the router of a single run learns from its calls, since any node may be asked. */
+function routerFor({ agents, packs }: Catalog, { log, metrics }: Cluster): ToolRouter {
+  const router = new ToolRouter();
+  for (const { webhookSecret } of agents.values()) if (webhookSecret) router.secrets.add(webhookSecret);
+  router.latestTools = [...packs.values()][0]?.scenarios[0]?.pack?.pack.tools ?? [];
+  router.strays.onStray = ({ reason, description }) => {
     metrics.strayEvent(reason);
     log.warn(`A tool event was attached to no call: ${description}`);
   };
-  return desk;
+  return router;
 }

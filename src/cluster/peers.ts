@@ -1,8 +1,9 @@
 /** Finds the node that holds the call which a tool request is about. */
+
+import { sameCaller } from "../input/caller-number.js";
+import { RequestError } from "../input/request-error.js";
 import type { Sql } from "../store/sql.js";
-import { sameCaller } from "../tools/caller-number.js";
-import type { Clues, ToolDesk } from "../tools/desk.js";
-import { RequestError } from "../tools/request-error.js";
+import type { CallHints, ToolRouter } from "../tools/router.js";
 
 interface Holder {
   node: string;
@@ -14,16 +15,16 @@ const LIVE = "select node, url, number from dialbench.live_calls join dialbench.
 export class Peers {
   constructor(
     private readonly sql: Sql,
-    private readonly desk: ToolDesk,
+    private readonly router: ToolRouter,
     private readonly ownId: () => string,
   ) {}
 
   /** The other node's URL. Nothing, if the call is this node's or nobody's. */
-  readonly holderOf = async (clues: Clues): Promise<string | undefined> => {
-    const { id, vendorId } = clues;
-    if (Object.values(clues).some((clue) => String(clue).includes("\0"))) return undefined;
-    if (id !== undefined && !vendorId && this.desk.peek(id)) return undefined;
-    const holder = await this.#find(clues);
+  readonly holderOf = async (hints: CallHints): Promise<string | undefined> => {
+    const { id, vendorId } = hints;
+    if (Object.values(hints).some((clue) => String(clue).includes("\0"))) return undefined;
+    if (id !== undefined && !vendorId && this.router.peek(id)) return undefined;
+    const holder = await this.#find(hints);
     // A vendor's later messages may hold nothing but its own id for the call.
     if (holder && vendorId) {
       await this.sql.query("insert into dialbench.vendor_calls values (md5($1), $2) on conflict do nothing", [
@@ -34,7 +35,7 @@ export class Peers {
     return holder?.node === this.ownId() ? undefined : holder?.url;
   };
 
-  async #find({ id, vendorId, from }: Clues): Promise<Holder | undefined> {
+  async #find({ id, vendorId, from }: CallHints): Promise<Holder | undefined> {
     if (id !== undefined) return (await this.sql.query<Holder>(`${LIVE} where live_calls.id = $1`, [id]))[0];
     const [known] = vendorId
       ? await this.sql.query<Holder>(
@@ -47,7 +48,7 @@ export class Peers {
     const fitting = live.filter(({ number }) => sameCaller(number, from));
     if (fitting.every(({ node }) => node === fitting[0]?.node)) return fitting[0];
     const cause = `${fitting.length} calls in progress are from ${from}; give each its own number, or use the call's id`;
-    this.desk.strays.add("several-calls", cause);
+    this.router.strays.add("several-calls", cause);
     throw new RequestError(409, cause);
   }
 }

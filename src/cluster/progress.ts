@@ -1,7 +1,7 @@
 import type { RunProgress } from "../store/run-entry.js";
 import { findRun } from "../store/run-list.js";
 import type { Sql } from "../store/sql.js";
-import type { Ticket } from "./queue.js";
+import type { CallJob } from "./queue.js";
 import { CONNECTED_MS } from "./settlement.js";
 
 type Row = Pick<RunProgress["calls"][number], "id" | "state" | "connectedMs"> & {
@@ -18,7 +18,7 @@ export async function progressOf(sql: Sql, run: string): Promise<RunProgress> {
     [run],
   );
   const calls = rows.map(({ ticket, event, ...call }) => {
-    const { scenario, conditions } = (JSON.parse(ticket) as Ticket).about;
+    const { scenario, conditions } = (JSON.parse(ticket) as CallJob).about;
     return { ...call, scenario, conditions, latestEvent: JSON.parse(event ?? "null") };
   });
   return { ...entry, calls };

@@ -1,12 +1,12 @@
 /** The pg-boss queues: one job for each attempt at a planned call. */
 import PgBoss from "pg-boss";
 import type { Logger } from "pino";
-import type { CallRecord } from "../call/record.js";
-import type { Metrics } from "../server/metrics.js";
+import type { Metrics } from "../metrics/metrics.js";
+import type { CallRecord } from "../record/record.js";
 import type { Database, Sql } from "../store/sql.js";
 
 /** A job's data. */
-export interface Ticket {
+export interface CallJob {
   run: string;
   /** The call's place in the run's plan. */
   index: number;
@@ -36,7 +36,7 @@ export const within = (sql: Sql) => ({
 });
 
 /** Every change to who holds which call is made under this one lock, so limits hold across nodes. */
-export const lockLedger = (sql: Sql) => sql.query("select pg_advisory_xact_lock(hashtext('dialbench ledger'))");
+export const lockLiveCalls = (sql: Sql) => sql.query("select pg_advisory_xact_lock(hashtext('dialbench ledger'))");
 
 /** The jobs of one run are fetched in the order of their ids. */
 export const firstJobId = (run: string, index: number) => run + index.toString(16).padStart(16, "0");

@@ -2,12 +2,12 @@
 import { createHash } from "node:crypto";
 import cronParser from "cron-parser";
 import { z } from "zod";
-import { allOrMistakes, InputError, messageOf } from "../errors.js";
-import { identifier, oneOrMore, quantity, readBy, text } from "../scenario/fields.js";
-import { YamlFile } from "../scenario/yaml-file.js";
-import { RequestError } from "../tools/request-error.js";
+import { allOrMistakes, InputError, messageOf } from "../input/errors.js";
+import { identifier, oneOrMore, quantity, readBy, text } from "../input/fields.js";
+import { RequestError } from "../input/request-error.js";
+import { YamlFile } from "../input/yaml-file.js";
 import type { Catalog } from "./catalog.js";
-import { type Cluster, lockLedger } from "./queue.js";
+import { type Cluster, lockLiveCalls } from "./queue.js";
 import { runRequest } from "./run-request.js";
 import { submitRun } from "./submit.js";
 
@@ -89,7 +89,7 @@ export async function startScheduled(cluster: Cluster, catalog: Catalog, given: 
     [name, keepDays],
   );
   return cluster.database.transaction(async (sql) => {
-    await lockLedger(sql);
+    await lockLiveCalls(sql);
     const [{ open = false, spent = 0 } = {}] = await sql.query<{ open: boolean; spent: number }>(
       `select coalesce(bool_or(ended_at is null), false) as open, coalesce(sum(spent_ms), 0) / 60000 as spent
         from dialbench.runs where schedule = $1 and coalesce(ended_at, now()) > now() - interval '24 hours'`,

@@ -1,12 +1,13 @@
 /** Ends an attempt at a call. Its record, its job and any redial change in one transaction, or not at all. */
-import { measure } from "../call/metrics.js";
+
 import type { CallMedia } from "../call/place-call.js";
-import { type CallRecord, FORMAT_VERSION } from "../call/record.js";
-import { verdictOf } from "../run/summary.js";
+import { measure } from "../record/metrics.js";
+import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import { spoiledByCaller } from "../stats/outcome.js";
+import { verdictOf } from "../stats/summary.js";
 import { RunRows } from "../store/run-rows.js";
 import { isoTime, type Sql } from "../store/sql.js";
-import { type Cluster, lockLedger, PRIORITY, type Ticket, within } from "./queue.js";
+import { type CallJob, type Cluster, lockLiveCalls, PRIORITY, within } from "./queue.js";
 
 export interface Outcome {
   /** Absent if the call was stopped before it was dialled. */
@@ -28,7 +29,7 @@ export async function settle(cluster: Cluster, run: string, id: string, outcome:
     await cluster.database.transaction(async (sql) => {
       // A recording takes a while to write, and needs no lock.
       if (outcome.media) await new RunRows(sql, run).saveMedia(id, outcome.media);
-      await lockLedger(sql);
+      await lockLiveCalls(sql);
       await enter(cluster, sql, id, outcome);
     });
     return true;
@@ -48,7 +49,7 @@ async function enter({ boss }: Cluster, sql: Sql, id: string, { record, redials 
     [id],
   );
   if (!live) throw new AlreadySettled();
-  const ticket: Ticket = JSON.parse(live.ticket);
+  const ticket: CallJob = JSON.parse(live.ticket);
   const next = live.stop ? undefined : redialOf(ticket, record, redials);
   await boss.complete(live.queue, live.job, {}, within(sql));
   if (next) await boss.send(live.queue, next, { priority: PRIORITY.redial, ...within(sql) });
@@ -64,7 +65,7 @@ async function enter({ boss }: Cluster, sql: Sql, id: string, { record, redials 
 }
 
 /** An interrupted call that is placed again is superseded, and counts in no figure. */
-function redialOf(ticket: Ticket, record: CallRecord | undefined, redials: number): Ticket | undefined {
+function redialOf(ticket: CallJob, record: CallRecord | undefined, redials: number): CallJob | undefined {
   if (!record) return ticket;
   if (record.end.reason === "interrupted") return ticket.wasLost ? undefined : { ...ticket, wasLost: true };
   return spoiledByCaller(record) && ticket.attempt <= redials ? { ...ticket, attempt: ticket.attempt + 1 } : undefined;
@@ -85,7 +86,7 @@ export async function settleLostCalls(cluster: Cluster, node: string, held: stri
     [node, held],
   );
   for (const { id, ticket: text, ...known } of lost) {
-    const ticket: Ticket = JSON.parse(text);
+    const ticket: CallJob = JSON.parse(text);
     const record = failedRecord(id, ticket, { reason: "interrupted", detail: "the call's worker was lost", ...known });
     if (!(await settle(cluster, ticket.run, id, { record }))) continue;
     metrics.callEnded(record);
@@ -96,7 +97,7 @@ export async function settleLostCalls(cluster: Cluster, node: string, held: stri
 /** The record of a call of which nothing is left but that dialbench failed it. */
 export function failedRecord(
   id: string,
-  { about, attempt }: Ticket,
+  { about, attempt }: CallJob,
   how: { reason: "interrupted" | "harness-error"; detail: string; startedAt: string; answered?: boolean },
 ): CallRecord {
   const { reason, detail, startedAt, answered } = how;

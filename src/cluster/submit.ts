@@ -1,14 +1,15 @@
 /** Starts and stops runs. The nodes do the rest. */
-import { FORMAT_VERSION } from "../call/record.js";
+
 import type { Prepared } from "../cli/prepare.js";
+import { shownAgent } from "../platforms/agent-file.js";
+import { FORMAT_VERSION } from "../record/record.js";
 import { contentOf } from "../run/plan.js";
 import { toolsModeOf } from "../run/preflight.js";
-import { summarise } from "../run/summary.js";
-import { shownAgent } from "../scenario/agent.js";
-import type { RunFile } from "../store/run-file.js";
+import type { RunFile } from "../stats/run-file.js";
+import { summarise } from "../stats/summary.js";
 import { RunRows } from "../store/run-rows.js";
 import type { Sql } from "../store/sql.js";
-import { type Cluster, firstJobId, PRIORITY, type Ticket, within } from "./queue.js";
+import { type CallJob, type Cluster, firstJobId, PRIORITY, within } from "./queue.js";
 import type { RunRequest } from "./run-request.js";
 
 export interface Submission {
@@ -41,7 +42,7 @@ export async function submitRun({ boss }: Cluster, sql: Sql, submission: Submiss
       conditions: conditions?.name,
       agent: { ...shownAgent(agent), tools: toolsModeOf(agent, pack) },
     };
-    const data: Ticket = { run: rows.id, index, attempt: 1, about };
+    const data: CallJob = { run: rows.id, index, attempt: 1, about };
     return { id: firstJobId(rows.id, index), name: queue, data, priority: PRIORITY[schedule ? "scheduled" : "asked"] };
   });
   await boss.insert(jobs, within(sql));

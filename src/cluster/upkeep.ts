@@ -1,5 +1,5 @@
 /** What the server clears away. */
-import { messageOf } from "../errors.js";
+import { messageOf } from "../input/errors.js";
 import type { Cluster } from "./queue.js";
 import { stopRun } from "./submit.js";
 

@@ -1,15 +1,15 @@
 /** The loop that every node runs: it takes calls while it has room, hangs up those of stopped runs, and ends runs. */
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../input/errors.js";
 import { admit } from "./admission.js";
 import type { Catalog } from "./catalog.js";
 import { claimRun, closeRun, type DueRun } from "./closing.js";
 import type { Membership } from "./membership.js";
-import type { Plant } from "./plant.js";
+import type { NodeServices } from "./node-services.js";
 import type { Cluster } from "./queue.js";
+import { RunShare } from "./run-share.js";
 import { CONNECTED_MS, settleLostCalls } from "./settlement.js";
-import { Shift } from "./shift.js";
 import { stopRun } from "./submit.js";
 
 const TICK_MS = 250;
@@ -33,7 +33,7 @@ export class Worker {
   draining = false;
   readonly #queues: Set<string>;
   /** By run. A run that this node is getting ready for, or cannot place, has no shift. */
-  readonly #shifts = new Map<string, Shift | undefined>();
+  readonly #shifts = new Map<string, RunShare | undefined>();
   readonly #calls = new Map<string, { run: string; hangUp: AbortController }>();
   readonly #closing = new Set<string>();
   readonly #tasks = new Set<Promise<unknown>>();
@@ -42,7 +42,7 @@ export class Worker {
   constructor(
     private readonly cluster: Cluster,
     private readonly catalog: Catalog,
-    private readonly plant: Plant,
+    private readonly plant: NodeServices,
     private readonly membership: Membership,
     private readonly slots: number,
   ) {
@@ -120,7 +120,7 @@ export class Worker {
     try {
       this.#shifts.set(
         id,
-        await Shift.begin(this.cluster, this.plant, id, await this.catalog.prepare(JSON.parse(request))),
+        await RunShare.begin(this.cluster, this.plant, id, await this.catalog.prepare(JSON.parse(request))),
       );
     } catch (error) {
       const [{ hopeless = false } = {}] = await database

@@ -1,6 +1,7 @@
 /** Grades a call from its record alone. */
-import { type AssertionGrade, brokeOff, type CallRecord, type Grade, isInText } from "../call/record.js";
-import { type ChatModel, noUsage } from "../model/types.js";
+
+import { type ChatModel, noUsage } from "../providers/model/types.js";
+import { type AssertionGrade, brokeOff, type CallRecord, type Grade, isInText } from "../record/record.js";
 import type { Assertion } from "../scenario/assertion.js";
 import type { Facts } from "../scenario/script.js";
 import { gradeCalls, gradeCount, gradeNeverCalls } from "./calls.js";

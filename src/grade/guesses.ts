@@ -1,5 +1,5 @@
 /** Which failures a guess of the caller's could have caused. */
-import type { CallRecord } from "../call/record.js";
+import type { CallRecord } from "../record/record.js";
 import type { Assertion } from "../scenario/assertion.js";
 import { transcriptOf } from "./transcript.js";
 

@@ -1,4 +1,4 @@
-import { type CallEvent, endOf } from "../call/events.js";
+import { type CallEvent, endOf } from "../record/events.js";
 
 /** A time on the call's clock, and how far off it may be. */
 export interface Moment {

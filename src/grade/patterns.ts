@@ -1,6 +1,7 @@
 /** Whether what a tool was given, or gave back, fits a pattern. */
-import type { CallRecord } from "../call/record.js";
+
 import { isObject, unwrapJson } from "../input/json.js";
+import type { CallRecord } from "../record/record.js";
 import { failureOf } from "../record/tool-failure.js";
 import { excessOver, isOperator, type Operator, regexOf } from "../scenario/pattern.js";
 import { isEqual } from "./values.js";

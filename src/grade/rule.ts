@@ -1,5 +1,5 @@
 /** What every rule is given, and what it answers. */
-import type { AssertionGrade } from "../call/record.js";
+import type { AssertionGrade } from "../record/record.js";
 import type { Facts } from "../scenario/script.js";
 import type { ToolCall } from "./tool-calls.js";
 import type { Transcript } from "./transcript.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.js";
+import { messageOf } from "../input/errors.js";
 import { type Evidence, type Finding, failSoFar, openUntil, pass, ungraded } from "./rule.js";
 import { isEqual } from "./values.js";
 import { shown } from "./wording.js";

@@ -1,10 +1,11 @@
 /** Rules about what happened on the line. */
-import { gapsIn, type Interval } from "../call/intervals.js";
-import { holdsIn } from "../call/metrics.js";
-import type { CallRecord } from "../call/record.js";
+
 import { isTarget } from "../line/target.js";
-import { measurementsOf } from "../run/measurements.js";
-import { readThreshold } from "../run/thresholds.js";
+import { gapsIn, type Interval } from "../record/intervals.js";
+import { measurementsOf } from "../record/measurements.js";
+import { holdsIn } from "../record/metrics.js";
+import type { CallRecord } from "../record/record.js";
+import { readThreshold } from "../record/thresholds.js";
 import { type Finding, fail, failSoFar, openUntil, pass, ungraded, worstOf } from "./rule.js";
 
 const indexed = ({ events }: CallRecord) => events.map((event, index) => ({ ...event, index }));

@@ -1,4 +1,4 @@
-import { type CallRecord, isInText, type ToolEvent } from "../call/record.js";
+import { type CallRecord, isInText, type ToolEvent } from "../record/record.js";
 import { failureOf } from "../record/tool-failure.js";
 import type { ToolMatch } from "../scenario/assertion.js";
 import { type Moment, placesInText } from "./moment.js";

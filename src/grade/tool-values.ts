@@ -1,7 +1,8 @@
 /** The arguments and results of tool calls, as values that speech can be compared with. */
-import type { ToolEvent } from "../call/record.js";
+
 import { isObject, unwrapJson } from "../input/json.js";
 import { compare, type Value, valueOfText, valuesIn } from "../language/index.js";
+import type { ToolEvent } from "../record/record.js";
 import { magnitudesOf } from "../scenario/pattern.js";
 
 /** One thing to listen for. Words that are no date, time, amount or code have no `value`. */

@@ -1,6 +1,7 @@
 /** One side's speech, with the stretches of each turn joined, since a pause can fall anywhere in a sentence. */
-import { type CallRecord, isInText, type SpeechEvent } from "../call/record.js";
+
 import { findPhrase, type PhraseOptions, type Span, sentences, spokenWords } from "../language/index.js";
+import { type CallRecord, isInText, type SpeechEvent } from "../record/record.js";
 import { type Moment, placesInText } from "./moment.js";
 import { runsOn } from "./run-on.js";
 import { seconds, when } from "./wording.js";

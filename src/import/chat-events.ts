@@ -1,7 +1,8 @@
 /** Chat messages as a call's events. A transcript has no clock, so the times only give the order. */
-import type { CallEvent, SpeechEvent, ToolEvent } from "../call/record.js";
+
 import { shown } from "../grade/wording.js";
 import { isObject, unwrapJson } from "../input/json.js";
+import type { CallEvent, SpeechEvent, ToolEvent } from "../record/record.js";
 import { type Message, type ToolAnswer, type ToolCall, textParts } from "./chat-messages.js";
 
 const STEP_MS = 1000;

@@ -1,6 +1,7 @@
 /** A `.jsonl` file with one chat transcript on each line. */
-import type { CallRecord } from "../call/record.js";
-import { InputError, messageOf } from "../errors.js";
+
+import { InputError, messageOf } from "../input/errors.js";
+import type { CallRecord } from "../record/record.js";
 import { recordOfChat } from "./chat.js";
 import { type Line, linesIn } from "./lines.js";
 

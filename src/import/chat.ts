@@ -1,10 +1,10 @@
 /** One chat transcript as a call record. */
 import { createHash } from "node:crypto";
-import { measure } from "../call/metrics.js";
-import { type CallRecord, FORMAT_VERSION } from "../call/record.js";
-import { InputError } from "../errors.js";
+import { InputError } from "../input/errors.js";
+import { fieldName } from "../input/issues.js";
 import { isDeeperThan, MAX_DEPTH } from "../input/json.js";
-import { fieldName } from "../scenario/issues.js";
+import { measure } from "../record/metrics.js";
+import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import { eventsOf } from "./chat-events.js";
 import { chatTranscript } from "./chat-messages.js";
 

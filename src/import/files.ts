@@ -1,8 +1,8 @@
 /** The kinds of file that calls are imported from. */
 import { extname } from "node:path";
-import type { CallRecord } from "../call/record.js";
-import { InputError } from "../errors.js";
-import { fileError } from "../scenario/read-file.js";
+import { InputError } from "../input/errors.js";
+import { fileError } from "../input/read-file.js";
+import type { CallRecord } from "../record/record.js";
 import { chatsIn } from "./chat-file.js";
 
 /** Gives each call of a file in turn. A part that cannot be read is given as an error, and reading goes on. */

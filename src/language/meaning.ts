@@ -1,4 +1,4 @@
-import type { Embedder } from "../speech/types.js";
+import type { Embedder } from "../providers/speech/types.js";
 
 /** Agents say the same things call after call, so this many texts keep their vectors. */
 const REMEMBERED_TEXTS = 5000;

@@ -1,8 +1,7 @@
 /** What a call travels on. Conversations see only this, whatever the protocol. Times are `nowMs()`. */
-import type { Impairments, StreamEvent, StreamReport, StreamStatus } from "../../media/protocol.js";
-import type { Played } from "../../media/rtp-sender.js";
-import type { SipMessage } from "../../sip/signalling.js";
-import type { CallRecord } from "../call/record.js";
+import type { Impairments, Played, StreamEvent, StreamReport, StreamStatus } from "../../media/index.js";
+import type { SipMessage } from "../../sip/index.js";
+import type { CallRecord } from "../record/record.js";
 
 export type KeyPress = Extract<StreamEvent, { type: "key" }>["press"] & { byInfo?: boolean };
 

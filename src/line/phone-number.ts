@@ -1,7 +1,7 @@
 /** Phone numbers as people type them, and the ones that are never dialled. */
 import { type CountryCode, isSupportedCountry, parsePhoneNumberFromString } from "libphonenumber-js";
-import { parseSipUri } from "../../sip/uri.js";
-import { InputError } from "../errors.js";
+import { parseSipUri } from "../../sip/index.js";
+import { InputError } from "../input/errors.js";
 
 /** Also after what a handset or a switchboard puts in front: a country code, a 9 or 0 for an outside line, *67. */
 const EMERGENCY = /^(?:\*\d\d)?(?:9|0|1|91)?(?:911|112|999)$|^000$|^sos(?:\.|$)/i;

@@ -1,7 +1,5 @@
-import { nowMs } from "../../media/clock.js";
-import { OfferAnswer, SdpError } from "../../sip/sdp.js";
-import { timerReply } from "../../sip/session/session-timer.js";
-import type { Dialog, Headers, IncomingCall } from "../../sip/signalling.js";
+import { nowMs } from "../../media/index.js";
+import { type Dialog, type Headers, type IncomingCall, OfferAnswer, SdpError, timerReply } from "../../sip/index.js";
 import type { DialRequest, Line } from "./line.js";
 import { SipLine } from "./sip-line.js";
 import type { OpenMedia, SipPhone } from "./sip-phone.js";

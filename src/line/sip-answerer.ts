@@ -1,8 +1,6 @@
 /** Tests an agent that places calls: "dialling" waits for the agent's next call, and answers it. */
-import { nowMs } from "../../media/clock.js";
-import { SdpError } from "../../sip/sdp.js";
-import type { IncomingCall } from "../../sip/signalling.js";
-import { formatHostPort } from "../../sip/uri.js";
+import { nowMs } from "../../media/index.js";
+import { formatHostPort, type IncomingCall, SdpError } from "../../sip/index.js";
 import type { Connection, Dialler, DialRequest, Ending } from "./line.js";
 import { answerCall } from "./sip-answer.js";
 import { identifying } from "./sip-invite.js";

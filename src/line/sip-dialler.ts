@@ -1,22 +1,20 @@
-import { nowMs } from "../../media/clock.js";
-import { OfferAnswer, SdpError } from "../../sip/sdp.js";
-import type { Outcome } from "../../sip/signalling.js";
-import { parseSipUri } from "../../sip/uri.js";
-import { messageOf } from "../errors.js";
+import { nowMs } from "../../media/index.js";
+import { OfferAnswer, type Outcome, parseSipUri, SdpError } from "../../sip/index.js";
+import { messageOf } from "../input/errors.js";
 import type { Connection, Dialler, DialRequest } from "./line.js";
 import { looksLikeNumber } from "./phone-number.js";
+import { RateLimiter } from "./rate-limiter.js";
 import { checkOnward, failureOf, invite } from "./sip-invite.js";
 import { type Leg, SipLine } from "./sip-line.js";
 import { type OpenMedia, SipPhone } from "./sip-phone.js";
 import { type Callee, type Network, sampleRateOf } from "./sip-settings.js";
-import { Spacer } from "./spacer.js";
 import { isTarget } from "./target.js";
 import { through } from "./trunk.js";
 
 /** Places calls to one SIP address. */
 export class SipDialler implements Dialler {
   readonly sampleRateHz: number;
-  readonly #spacer: Spacer;
+  readonly #rateLimiter: RateLimiter;
 
   static async start(callee: Callee, network: Network = {}, onWarning: (warning: string) => void = () => {}) {
     const phone = await SipPhone.start(network, callee.target);
@@ -34,7 +32,7 @@ export class SipDialler implements Dialler {
     private readonly callee: Callee,
   ) {
     this.sampleRateHz = sampleRateOf(callee);
-    this.#spacer = new Spacer(callee.trunk?.callsPerSecond);
+    this.#rateLimiter = new RateLimiter(callee.trunk?.callsPerSecond);
   }
 
   async dial(request: DialRequest): Promise<Connection> {
@@ -76,7 +74,7 @@ export class SipDialler implements Dialler {
   /** Calls that were let in evenly can bunch up while their media is opened, and a trunk counts INVITEs. */
   async #invite(uri: string, sdp: OfferAnswer, request: DialRequest) {
     // A call that is stopped while it waits gets its outcome from `invite`.
-    await this.#spacer.turn(request.signal).catch(() => {});
+    await this.#rateLimiter.turn(request.signal).catch(() => {});
     return invite(this.phone.signalling, { uri, sdp: sdp.offer() }, this.callee, request);
   }
 

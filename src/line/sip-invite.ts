@@ -1,9 +1,7 @@
 /** One attempt to reach a callee, through whatever 422s and redirects it takes. */
-import { nowMs } from "../../media/clock.js";
-import { afterTooSmall } from "../../sip/session/session-timer.js";
-import type { InviteRequest, Outcome, Signalling } from "../../sip/signalling.js";
-import { parseSipUri } from "../../sip/uri.js";
-import { messageOf } from "../errors.js";
+import { nowMs } from "../../media/index.js";
+import { afterTooSmall, type InviteRequest, type Outcome, parseSipUri, type Signalling } from "../../sip/index.js";
+import { messageOf } from "../input/errors.js";
 import type { DialRequest, Ending } from "./line.js";
 import { refuseEmergency } from "./phone-number.js";
 import type { Callee } from "./sip-settings.js";

@@ -2,15 +2,18 @@
 import { lookup } from "node:dns/promises";
 import { isIPv6 } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { nowMs } from "../../media/clock.js";
-import { findCodec } from "../../media/codecs.js";
-import type { Route, StreamReport } from "../../media/protocol.js";
-import type { Played } from "../../media/rtp-sender.js";
-import { type Negotiated, type OfferAnswer, SdpError } from "../../sip/sdp.js";
-import { KEY_MS } from "../../sip/session/digits.js";
-import { type Opening, Session } from "../../sip/session/session.js";
-import type { Dialog, DialogEnd } from "../../sip/signalling.js";
-import { messageOf } from "../errors.js";
+import { findCodec, nowMs, type Played, type Route, type StreamReport } from "../../media/index.js";
+import {
+  type Dialog,
+  type DialogEnd,
+  KEY_MS,
+  type Negotiated,
+  type OfferAnswer,
+  type Opening,
+  SdpError,
+  Session,
+} from "../../sip/index.js";
+import { messageOf } from "../input/errors.js";
 import type { Ending, Line, LineListener } from "./line.js";
 import type { OpenMedia } from "./sip-phone.js";
 import { type Carriage, sampleRateOf } from "./sip-settings.js";

@@ -1,16 +1,19 @@
 /** This end of every SIP call: one signalling back end and the media threads, set up for the network. */
 import { isIP } from "node:net";
 import { availableParallelism, networkInterfaces } from "node:os";
-import { telephoneEventsFor } from "../../media/codecs.js";
-import { MediaEngine, type MediaStream } from "../../media/engine.js";
-import { findPublicAddress } from "../../media/stun.js";
-import { localAddressTowards } from "../../sip/embedded/locator.js";
-import { startUserAgent } from "../../sip/embedded/user-agent.js";
-import { localAddressFor, resolveHost } from "../../sip/local-address.js";
-import type { LocalMedia } from "../../sip/sdp.js";
-import type { Credentials, Signalling } from "../../sip/signalling.js";
-import { escapeUser } from "../../sip/uri.js";
-import { HarnessError, InputError, messageOf } from "../errors.js";
+import { findPublicAddress, MediaEngine, type MediaStream, telephoneEventsFor } from "../../media/index.js";
+import {
+  type Credentials,
+  escapeUser,
+  type LocalMedia,
+  localAddressFor,
+  localAddressTowards,
+  resolveHost,
+  type Signalling,
+  startDrachtio,
+  startUserAgent,
+} from "../../sip/index.js";
+import { HarnessError, InputError, messageOf } from "../input/errors.js";
 import type { DialRequest } from "./line.js";
 import { type Carriage, type Network, sampleRateOf } from "./sip-settings.js";
 import type { Trunk } from "./trunk.js";
@@ -119,7 +122,6 @@ async function startSignalling(
   own: { host: string; publicHost: string | undefined; onMalformed(description: string): void },
 ): Promise<Signalling> {
   if (drachtio) {
-    const { startDrachtio } = await import("../../sip/drachtio/drachtio.js");
     return startDrachtio({ ...drachtio, proxy, responseTimeoutMs }).catch((error: unknown) => {
       throw new HarnessError(messageOf(error));
     });

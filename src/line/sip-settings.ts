@@ -1,6 +1,5 @@
-import type { Codec } from "../../media/codecs.js";
-import type { Address, PortRange } from "../../media/protocol.js";
-import type { Credentials } from "../../sip/signalling.js";
+import type { Address, Codec, PortRange } from "../../media/index.js";
+import type { Credentials } from "../../sip/index.js";
 import type { Trunk } from "./trunk.js";
 
 export const DTMF_MODES = ["rfc4733", "info", "tones"] as const;

@@ -1,4 +1,4 @@
-import { sameCaller } from "../tools/caller-number.js";
+import { sameCaller } from "../input/caller-number.js";
 
 /** The user and host of a URI, without its parameters and headers. */
 function addressOf(target: string) {

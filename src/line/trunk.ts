@@ -1,8 +1,8 @@
 /** A carrier's SIP trunk, as agent files and `dialbench.yaml` give it. */
 import { z } from "zod";
-import { escapeUser, formatHostPort, parseSipUri } from "../../sip/uri.js";
-import { InputError } from "../errors.js";
-import { count, expanded, oneOrMore, quantity, readBy } from "../scenario/fields.js";
+import { escapeUser, formatHostPort, parseSipUri } from "../../sip/index.js";
+import { InputError } from "../input/errors.js";
+import { count, expanded, oneOrMore, quantity, readBy } from "../input/fields.js";
 import { callerId, countryCode, numberToDial } from "./phone-number.js";
 
 interface Carrier {

@@ -1,11 +1,11 @@
 /** Refuses, before anything starts, whatever a call in text could never do or show. */
-import { InputError } from "../errors.js";
+import { InputError } from "../input/errors.js";
 import { isChat } from "../line/chat/address.js";
-import { type Agent, PACK_POLICY } from "../scenario/agent.js";
+import { type Agent, PACK_POLICY } from "../platforms/agent-file.js";
+import { measurements } from "../record/measurements.js";
+import { readThreshold } from "../record/thresholds.js";
 import { type Action, actionsOf } from "../scenario/script.js";
-import { measurements } from "./measurements.js";
 import type { PlannedCall } from "./plan.js";
-import { readThreshold } from "./thresholds.js";
 
 const WIRE_RULES = ["metric", "heldAtMost", "digitsReceived", "transferredTo", "hungUpBy"] as const;
 const WIRE_STEPS = ["play", "dtmf", "silence", "interrupt", "backchannel"] as const;

@@ -1,13 +1,14 @@
 /** Grades stored records. A live run and `dialbench grade` both come through here, so they cannot disagree. */
-import { type CallRecord, type Grade, showsToolsReachUs } from "../call/record.js";
-import { InputError } from "../errors.js";
+
+import type { Databases } from "../database/databases.js";
+import { StateReader } from "../database/state-reader.js";
 import { gradeCall } from "../grade/grade.js";
+import { applyJudge } from "../grade/judge/judge.js";
 import { withOwnFailures } from "../grade/patterns.js";
-import { applyJudge } from "../judge/judge.js";
-import type { ChatModel } from "../model/open.js";
-import type { RunFile, StoredScenario } from "../store/run-file.js";
-import type { Databases } from "../tools/databases.js";
-import { StateReader } from "../tools/state-reader.js";
+import { InputError } from "../input/errors.js";
+import type { ChatModel } from "../providers/model/open.js";
+import { type CallRecord, type Grade, showsToolsReachUs } from "../record/record.js";
+import type { RunFile, StoredScenario } from "../stats/run-file.js";
 
 export interface GradingModels {
   judge: ChatModel | undefined;

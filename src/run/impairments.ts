@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Impairments } from "../../media/protocol.js";
+import type { Impairments } from "../../media/index.js";
 import { noiseKind } from "../scenario/conditions.js";
 import { conditionsOf, type PlannedCall } from "./plan.js";
 

@@ -1,19 +1,20 @@
 /** Grades and stores calls that dialbench did not place. */
-import { type CallRecord, FORMAT_VERSION } from "../call/record.js";
-import { InputError } from "../errors.js";
+
+import type { Databases } from "../database/databases.js";
 import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS } from "../grade/grade.js";
 import { withOwnFailures } from "../grade/patterns.js";
 import { callsIn } from "../import/files.js";
+import { InputError } from "../input/errors.js";
+import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import type { LoadedScenario } from "../scenario/load.js";
 import type { Prices } from "../stats/prices.js";
-import { IMPORTED_CALLER, isImport, type RunFile } from "../store/run-file.js";
+import { IMPORTED_CALLER, isImport, type RunFile } from "../stats/run-file.js";
+import { summarise } from "../stats/summary.js";
 import type { RunFolder } from "../store/run-folder.js";
-import type { Databases } from "../tools/databases.js";
 import { type GradingModels, RunGrader } from "./grader.js";
 import { contentOf } from "./plan.js";
 import { regrade } from "./regrade.js";
 import type { RunResult } from "./run.js";
-import { summarise } from "./summary.js";
 
 export interface ImportSettings extends GradingModels {
   /** Without one, calls are graded by the scenario that the folder has already, if any. */

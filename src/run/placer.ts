@@ -9,22 +9,22 @@ import { ModelCaller } from "../caller/model/model-caller.js";
 import { ScriptedCaller } from "../caller/scripted-caller.js";
 import { StepCaller } from "../caller/step-caller.js";
 import { withOwnFailures } from "../grade/patterns.js";
-import type { ChatModel } from "../model/open.js";
-import { stageCall } from "../platform/stage.js";
-import { type Agent, PACK_POLICY, shownAgent } from "../scenario/agent.js";
+import { type Agent, PACK_POLICY, shownAgent } from "../platforms/agent-file.js";
+import { setUpAgent } from "../platforms/agent-setup.js";
+import type { ChatModel } from "../providers/model/open.js";
+import type { Synthesiser } from "../providers/speech/types.js";
 import type { Script } from "../scenario/script.js";
-import type { Synthesiser } from "../speech/types.js";
-import type { Gate } from "./gate.js";
 import { impairmentsOf } from "./impairments.js";
+import type { CallLimiter } from "./limiter.js";
 import { actionsIn, conditionsOf, type PlannedCall } from "./plan.js";
 import { databaseSource, toolsModeOf } from "./preflight.js";
 import type { Services } from "./services.js";
 
 /** The way to one agent: a dialler and the kind of line that it opens, or a chat endpoint. */
-export type Reach = { gate: Gate } & (Pick<VoiceOrder, "line" | "dialler"> | Pick<TextOrder, "endpoint">);
+export type Connector = { limiter: CallLimiter } & (Pick<VoiceOrder, "line" | "dialler"> | Pick<TextOrder, "endpoint">);
 
-export interface Equipment {
-  reaches: ReadonlyMap<Agent, Reach>;
+export interface CallResources {
+  connectors: ReadonlyMap<Agent, Connector>;
   speech: Awaited<ReturnType<Services["speech"]>>;
   /** The voices that line conditions name. */
   otherVoices: ReadonlyMap<string, Synthesiser | undefined>;
@@ -49,34 +49,34 @@ export class Placer {
   readonly #voices = new Map<string, Voice>();
 
   constructor(
-    private readonly equipment: Equipment,
+    private readonly resources: CallResources,
     private readonly settings: CallTiming & { seed: number },
   ) {}
 
   /** What `run.json` calls the caller of such a call. */
   callerName(call: PlannedCall): string {
-    return call.scenario && this.#listens(call) ? (this.equipment.callerModel?.id ?? "scripted") : "steps";
+    return call.scenario && this.#listens(call) ? (this.resources.callerModel?.id ?? "scripted") : "steps";
   }
 
   /** A voice that does not work should cost no call, and scripted lines should cost no thinking time. */
   async render(call: PlannedCall, signal: AbortSignal): Promise<void> {
-    const reach = this.#reachOf(call);
-    if ("endpoint" in reach) return;
-    const voice = this.#voiceFor(call, reach.dialler.sampleRateHz);
+    const connector = this.#connectorOf(call);
+    if ("endpoint" in connector) return;
+    const voice = this.#voiceFor(call, connector.dialler.sampleRateHz);
     await Promise.all(actionsIn(call).map((action) => voice.prepare(action, call.clips, signal)));
   }
 
   async place(call: PlannedCall, placement: Placement): Promise<FinishedCall> {
     const { attempt, callId: id, signal, unrecorded, onEvent, onLine, onHungUp } = placement;
-    const { http, databases } = this.equipment;
+    const { http, databases } = this.resources;
     const { agent, pack, scenario } = call;
-    const reach = this.#reachOf(call);
+    const connector = this.#connectorOf(call);
     await this.render(call, signal);
 
     const tools = toolsModeOf(agent, pack);
     const source =
       tools === "hosted" || agent.command || agent.hooks ? databaseSource(pack, scenario?.seed) : undefined;
-    const lease = await reach.gate.lease(signal);
+    const lease = await connector.limiter.lease(signal);
     const undo: (() => unknown)[] = [lease.release];
     try {
       const database = source && (await (await databases()).create(source));
@@ -84,9 +84,9 @@ export class Placer {
       const callId = id ?? randomBytes(16).toString("hex");
       const from = lease.number;
       const staging = { agent, callId, from, database, scenarioId: scenario?.id, facts: scenario?.caller.facts };
-      const stage = await stageCall({ ...staging, baseUrl: http.baseUrl, signal });
+      const stage = await setUpAgent({ ...staging, baseUrl: http.baseUrl, signal });
       undo.push(stage.close);
-      await reach.gate.pace(signal);
+      await connector.limiter.pace(signal);
       signal.throwIfAborted();
       http.metrics.callStarted(callId, scenario?.group);
       undo.push(() => http.metrics.callHungUp(callId));
@@ -134,15 +134,15 @@ export class Placer {
     { from, target }: Pick<VoiceOrder["dial"], "from" | "target">,
   ): CallOrder["medium"] {
     const { agent, pack, scenario, clips } = call;
-    const reach = this.#reachOf(call);
-    if ("endpoint" in reach) {
+    const connector = this.#connectorOf(call);
+    if ("endpoint" in connector) {
       const prompt = agent.prompt === PACK_POLICY ? pack?.pack.policy : agent.prompt;
       const tools = toolsModeOf(agent, pack) === "hosted" ? (pack?.pack.tools ?? []) : [];
-      return (context) => new TextMedium(context, { endpoint: reach.endpoint, target, prompt, tools });
+      return (context) => new TextMedium(context, { endpoint: connector.endpoint, target, prompt, tools });
     }
-    const { line, dialler } = reach;
+    const { line, dialler } = connector;
     const voice = this.#voiceFor(call, dialler.sampleRateHz);
-    const recogniser = unrecorded ? undefined : this.equipment.speech.recogniser;
+    const recogniser = unrecorded ? undefined : this.resources.speech.recogniser;
     const impairments = impairmentsOf(call, this.settings.seed);
     const dial = { from, target, impairments, followTransfers: scenario?.followTransfers, unrecorded };
     return (context) => {
@@ -153,18 +153,18 @@ export class Placer {
 
   /** Whether the caller gets the agent's words. */
   #listens(call: PlannedCall): boolean {
-    return "endpoint" in this.#reachOf(call) || this.equipment.speech.recogniser !== undefined;
+    return "endpoint" in this.#connectorOf(call) || this.resources.speech.recogniser !== undefined;
   }
 
-  #reachOf({ agent }: PlannedCall): Reach {
-    const reach = this.equipment.reaches.get(agent);
-    if (!reach) throw new Error(`no line to ${agent.name}`);
-    return reach;
+  #connectorOf({ agent }: PlannedCall): Connector {
+    const connector = this.resources.connectors.get(agent);
+    if (!connector) throw new Error(`no line to ${agent.name}`);
+    return connector;
   }
 
   /** With no transcripts to go by, a scenario's caller can only take its steps. */
   #callerFor(call: PlannedCall, given: Partial<Script>, listens: boolean): Caller {
-    const { speech, callerModel, adviser } = this.equipment;
+    const { speech, callerModel, adviser } = this.resources;
     if (!call.scenario) return new StepCaller(call.steps, listens);
     const script = { ...call.scenario.caller, ...given };
     if (!listens) return new StepCaller(script.steps);
@@ -172,7 +172,7 @@ export class Placer {
   }
 
   #voiceFor(call: PlannedCall, sampleRateHz: number): Voice {
-    const { speech, otherVoices } = this.equipment;
+    const { speech, otherVoices } = this.resources;
     const { voice: name, speed } = conditionsOf(call);
     const key = JSON.stringify([name, speed, sampleRateHz]);
     const synthesiser = name === undefined ? speech.synthesiser : otherVoices.get(name);

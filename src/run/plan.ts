@@ -1,13 +1,13 @@
 /** The calls that a run will place. */
 import { createHash } from "node:crypto";
-import type { Pcm } from "../../media/pcm.js";
-import { InputError } from "../errors.js";
-import type { Agent } from "../scenario/agent.js";
+import type { Pcm } from "../../media/index.js";
+import { InputError } from "../input/errors.js";
+import { nearest } from "../input/issues.js";
+import type { Agent } from "../platforms/agent-file.js";
 import type { Conditions } from "../scenario/conditions.js";
-import { nearest } from "../scenario/issues.js";
 import type { LoadedPack, LoadedScenario } from "../scenario/load.js";
 import { type Action, actionsOf } from "../scenario/script.js";
-import type { RunFile } from "../store/run-file.js";
+import type { RunFile } from "../stats/run-file.js";
 
 /** One of the line conditions that a run goes across, with the WAV file that it names, if any. */
 export interface NamedConditions {

@@ -1,12 +1,13 @@
 /** Checks made before any call is dialled, beyond what each file shows by itself. */
-import type { ToolsMode } from "../call/record.js";
-import { allOrMistakes, InputError } from "../errors.js";
-import { hasFinalState } from "../platform/stage.js";
-import type { Agent } from "../scenario/agent.js";
+
+import { type CallDatabase, type Databases, type Seed, SqlError } from "../database/databases.js";
+import { allOrMistakes, InputError } from "../input/errors.js";
+import type { Agent } from "../platforms/agent-file.js";
+import { hasFinalState } from "../platforms/agent-setup.js";
+import type { ToolsMode } from "../record/record.js";
 import { RULES } from "../scenario/assertion.js";
 import type { LoadedPack, LoadedScenario } from "../scenario/load.js";
 import { toolMatchesOf } from "../scenario/references.js";
-import { type CallDatabase, type Databases, type Seed, SqlError } from "../tools/databases.js";
 import type { PlannedCall } from "./plan.js";
 
 export function toolsModeOf(agent: Agent, pack: LoadedPack | undefined): ToolsMode {

@@ -1,14 +1,14 @@
-import { InputError } from "../errors.js";
+import type { Databases } from "../database/databases.js";
+import { InputError } from "../input/errors.js";
 import type { LoadedScenario } from "../scenario/load.js";
 import { isUnscored } from "../stats/outcome.js";
 import type { Prices } from "../stats/prices.js";
-import { isImport } from "../store/run-file.js";
+import { isImport } from "../stats/run-file.js";
+import { summarise } from "../stats/summary.js";
 import type { RunStore } from "../store/store.js";
-import type { Databases } from "../tools/databases.js";
 import { type GradingModels, RunGrader } from "./grader.js";
 import { contentOf } from "./plan.js";
 import type { RunResult } from "./run.js";
-import { summarise } from "./summary.js";
 
 export interface Changes extends GradingModels {
   /** Their assertions replace those of the stored scenarios with the same ids. */

@@ -1,9 +1,9 @@
 /** Takes up a run that was stopped or killed. */
 import { isDeepStrictEqual } from "node:util";
-import type { CallRecord } from "../call/record.js";
-import { InputError } from "../errors.js";
+import { InputError } from "../input/errors.js";
+import type { CallRecord } from "../record/record.js";
 import { spoiledByCaller } from "../stats/outcome.js";
-import type { RunFile } from "../store/run-file.js";
+import type { RunFile } from "../stats/run-file.js";
 import type { PlannedCall } from "./plan.js";
 
 /** What must not change between the halves of one run, since its figures pool them. */

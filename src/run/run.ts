@@ -2,18 +2,18 @@
 import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
 import type { CallTiming } from "../call/place-call.js";
-import { type CallEvent, type CallRecord, FORMAT_VERSION } from "../call/record.js";
-import type { ChatModel } from "../model/open.js";
-import { shownAgent } from "../scenario/agent.js";
+import { shownAgent } from "../platforms/agent-file.js";
+import type { ChatModel } from "../providers/model/open.js";
+import { type CallEvent, type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import type { Prices } from "../stats/prices.js";
-import type { RunFile } from "../store/run-file.js";
+import type { RunFile } from "../stats/run-file.js";
+import { summarise, verdictOf } from "../stats/summary.js";
 import type { RunStore } from "../store/store.js";
 import { RunGrader } from "./grader.js";
-import { Meter } from "./meter.js";
-import { type Equipment, Placer } from "./placer.js";
+import { MinutesCap } from "./minutes-cap.js";
+import { type CallResources, Placer } from "./placer.js";
 import { contentOf, type PlannedCall } from "./plan.js";
 import { attemptsAt, checkResumable, nextAttempt } from "./resume.js";
-import { summarise, verdictOf } from "./summary.js";
 
 /**
  * `run.json` is summed up from every record, which would take most of a long run's time if each call did it. It is
@@ -41,7 +41,7 @@ export interface RunObserver {
   onRegraded(record: CallRecord): void;
 }
 
-export interface RunContext extends Equipment {
+export interface RunContext extends CallResources {
   store: RunStore;
   judge: ChatModel | undefined;
   prices: Prices;
@@ -77,7 +77,7 @@ class Run {
   readonly #gradedBlind = new Set<CallRecord>();
   readonly #failed = new AbortController();
   readonly #spent = new AbortController();
-  readonly #meter: Meter | undefined;
+  readonly #meter: MinutesCap | undefined;
   readonly #signal: AbortSignal;
   /** How many records `run.json` does not count yet. */
   #unsaved = 0;
@@ -95,7 +95,7 @@ class Run {
       startedAt: earlier?.run.startedAt ?? new Date().toISOString(),
       status: "running",
       settings: {
-        agents: [...context.reaches.keys()].map(shownAgent),
+        agents: [...context.connectors.keys()].map(shownAgent),
         caller: plan[0] ? this.#placer.callerName(plan[0]) : "steps",
         judge: context.judge?.id ?? null,
         whenUnsure: context.adviser?.id ?? null,
@@ -112,7 +112,7 @@ class Run {
     this.#unplanned = earlier?.records.filter((record) => !planned.has(record)) ?? [];
     this.#grader = new RunGrader(this.#file, context.databases, context);
     const { maxMinutes } = settings;
-    this.#meter = maxMinutes ? new Meter(maxMinutes * 60_000, () => this.#spent.abort()) : undefined;
+    this.#meter = maxMinutes ? new MinutesCap(maxMinutes * 60_000, () => this.#spent.abort()) : undefined;
     this.#signal = AbortSignal.any([context.signal, this.#failed.signal, this.#spent.signal]);
     setMaxListeners(0, this.#signal);
   }
@@ -176,7 +176,7 @@ class Run {
     const { scenarios, settings, status } = this.#file;
     const { prices, http } = this.context;
     this.#unsaved = 0;
-    this.#file.strayEvents = (this.context.earlier?.run.strayEvents ?? 0) + http.desk.strays.count;
+    this.#file.strayEvents = (this.context.earlier?.run.strayEvents ?? 0) + http.router.strays.count;
     this.#file.summary = summarise(this.#records, scenarios, { ...settings, prices, intervals: status !== "running" });
     return this.context.store.saveRun(this.#file);
   }

@@ -1,9 +1,9 @@
+import { type Databases, openDatabases } from "../database/databases.js";
 import { loadPronunciations, Meaning } from "../language/index.js";
-import { startHttpServer } from "../server/http.js";
-import { Metrics } from "../server/metrics.js";
-import { openSpeech, type Speech, type SpeechOptions } from "../speech/open.js";
-import { type Databases, openDatabases } from "../tools/databases.js";
-import { ToolDesk } from "../tools/desk.js";
+import { Metrics } from "../metrics/metrics.js";
+import { openSpeech, type Speech, type SpeechOptions } from "../providers/speech/open.js";
+import { ToolRouter } from "../tools/router.js";
+import { startHttpServer } from "./http.js";
 
 interface Closable {
   close(): Promise<void>;
@@ -33,11 +33,11 @@ export class Services {
   }
 
   async http(options: { host: string; port: number; publicUrl: string | undefined }) {
-    const desk = new ToolDesk();
+    const router = new ToolRouter();
     const metrics = new Metrics();
     const webhookToken = process.env.DIALBENCH_WEBHOOK_TOKEN;
-    const { url } = await this.own(startHttpServer({ ...options, desk, metrics, webhookToken }));
-    return { desk, metrics, baseUrl: options.publicUrl ?? url };
+    const { url } = await this.own(startHttpServer({ ...options, router, metrics, webhookToken }));
+    return { router, metrics, baseUrl: options.publicUrl ?? url };
   }
 
   async close(): Promise<void> {

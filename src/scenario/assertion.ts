@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { messageOf } from "../errors.js";
-import { measurementsOf } from "../run/measurements.js";
-import { readThreshold } from "../run/thresholds.js";
-import { identifier, oneOrMore, seconds, text, values } from "./fields.js";
+import { messageOf } from "../input/errors.js";
+import { identifier, oneOrMore, seconds, text, values } from "../input/fields.js";
+import { measurementsOf } from "../record/measurements.js";
+import { readThreshold } from "../record/thresholds.js";
 import { argumentPatterns } from "./pattern.js";
 import { dtmfKeys } from "./script.js";
 

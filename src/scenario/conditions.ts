@@ -1,8 +1,8 @@
 /** A bad line or another voice for the caller: a preset's name, settings, or a preset with changes. */
 import { z } from "zod";
-import { NOISE_KINDS } from "../../media/background.js";
-import { quantity, text } from "./fields.js";
-import { nearest } from "./issues.js";
+import { NOISE_KINDS } from "../../media/index.js";
+import { quantity, text } from "../input/fields.js";
+import { nearest } from "../input/issues.js";
 
 /** `2%` or `0.02`. */
 const share = (max: number) =>

@@ -4,15 +4,15 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { z } from "zod";
-import type { Pcm } from "../../media/pcm.js";
-import { allOrMistakes, InputError, messageOf } from "../errors.js";
+import type { Pcm } from "../../media/index.js";
+import { allOrMistakes, InputError, messageOf } from "../input/errors.js";
+import { fileError, readText, readWav } from "../input/read-file.js";
+import { YamlFile } from "../input/yaml-file.js";
 import { noiseKind } from "./conditions.js";
-import { fileError, readText, readWav } from "./read-file.js";
 import { checkReferences } from "./references.js";
 import { type Pack, pack as packSchema, type Scenario, scenario as scenarioSchema } from "./scenario.js";
 import { actionsOf } from "./script.js";
 import { warningsAbout } from "./warnings.js";
-import { YamlFile } from "./yaml-file.js";
 
 type Schema = z.ZodType<Scenario>;
 

@@ -2,10 +2,10 @@
 import { distance } from "fastest-levenshtein";
 import { RE2JS } from "re2js";
 import { z } from "zod";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../input/errors.js";
+import { oneOrMore, values } from "../input/fields.js";
+import type { Mistake, Path } from "../input/issues.js";
 import { isObject } from "../input/json.js";
-import { oneOrMore, values } from "./fields.js";
-import type { Mistake, Path } from "./issues.js";
 
 export const OPERATORS = [
   "equals",

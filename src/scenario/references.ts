@@ -1,7 +1,8 @@
 /** Checks that what a scenario names exists. A misspelt tool would otherwise make `neverCalls` pass for ever. */
+
+import { type Mistake, nearest, type Path } from "../input/issues.js";
 import { isObject } from "../input/json.js";
 import type { Assertion, ToolMatch } from "./assertion.js";
-import { type Mistake, nearest, type Path } from "./issues.js";
 import { isOperator, OPERATORS } from "./pattern.js";
 import type { Pack, Scenario } from "./scenario.js";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { toolDefinition } from "../tools/definition.js";
+import { calendarDay, identifier, oneOrMore, text, values } from "../input/fields.js";
+import { toolDefinition } from "../input/tool-definition.js";
 import { assertion } from "./assertion.js";
 import { conditions } from "./conditions.js";
-import { calendarDay, identifier, oneOrMore, text, values } from "./fields.js";
 import { toolFailsWhen } from "./pattern.js";
 import { script, step } from "./script.js";
 

@@ -1,6 +1,6 @@
 /** What a scenario tells the caller. */
 import { z } from "zod";
-import { calendarDay, count, oneOrMore, seconds, text } from "./fields.js";
+import { calendarDay, count, oneOrMore, seconds, text } from "../input/fields.js";
 
 const MAX_LINE_LENGTH = 2000;
 

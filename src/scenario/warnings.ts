@@ -1,6 +1,7 @@
 /** Finds what looks like a pattern or a variable where a scenario takes it as written. */
+
+import type { Mistake, Path } from "../input/issues.js";
 import { isObject } from "../input/json.js";
-import type { Mistake, Path } from "./issues.js";
 import { isOperator, operatorMeant } from "./pattern.js";
 import { toolMatchesOf } from "./references.js";
 import type { Scenario } from "./scenario.js";

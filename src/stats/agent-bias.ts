@@ -1,5 +1,5 @@
 /** Whether a grader favours some agents, and whether a reference would rank them otherwise. */
-import type { CallRecord } from "../call/record.js";
+import type { CallRecord } from "../record/record.js";
 import { asWhole, biasOf, type RatedCall, type Rating } from "./agreement.js";
 import { attemptsOf, talliesOf } from "./attempts.js";
 import type { Entry } from "./entries.js";

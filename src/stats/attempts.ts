@@ -1,5 +1,5 @@
 /** Sorts a run's records into the planned calls that they were attempts at. */
-import type { CallRecord } from "../call/record.js";
+import type { CallRecord } from "../record/record.js";
 import { countOf, groupBy, type Tally } from "./numbers.js";
 import { passed } from "./outcome.js";
 

@@ -1,5 +1,5 @@
 /** What `dialbench calibrate` shows, as plain data: a grader set against labels, another judge or the rules. */
-import { InputError } from "../errors.js";
+import { InputError } from "../input/errors.js";
 import { type AgentCalibration, agentsOf, type ComparedCall, type Swap, swapsAmong } from "./agent-bias.js";
 import { type Agreement, agreementOf, asWhole, type Rating } from "./agreement.js";
 import { consensusOf } from "./consensus.js";

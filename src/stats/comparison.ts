@@ -1,5 +1,5 @@
 /** What `dialbench compare` shows, as plain data: whether a run does worse than a baseline on the same scenarios. */
-import { InputError } from "../errors.js";
+import { InputError } from "../input/errors.js";
 import { attemptsOf, talliesOf } from "./attempts.js";
 import { detectableDrop, POWER } from "./detectable.js";
 import { checkAlike, entriesOf, type StoredRun, unfinished } from "./entries.js";

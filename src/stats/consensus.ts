@@ -1,6 +1,7 @@
 /** Turns the rows of a label file into one verdict for each assertion of each call. */
-import type { CallRecord } from "../call/record.js";
-import { InputError } from "../errors.js";
+
+import { InputError } from "../input/errors.js";
+import type { CallRecord } from "../record/record.js";
 import { gradesOf, type Verdicts } from "./graders.js";
 import type { StoredLabel } from "./labels.js";
 import { countOf, groupBy } from "./numbers.js";

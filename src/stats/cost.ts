@@ -1,7 +1,7 @@
 /** What a run's calls cost. Something that was used and has no price makes its figure `null`, and is named. */
 import { z } from "zod";
-import { type CallRecord, isInText, type Usage } from "../call/record.js";
-import { figure } from "../run/distribution.js";
+import { figure } from "../record/distribution.js";
+import { type CallRecord, isInText, type Usage } from "../record/record.js";
 import { sum } from "./numbers.js";
 import { NO_PRICES, type Prices } from "./prices.js";
 

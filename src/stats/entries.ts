@@ -1,8 +1,9 @@
 /** One agent's calls in one run: the thing that is reported, ranked, compared and calibrated. */
-import type { CallRecord } from "../call/record.js";
-import { InputError } from "../errors.js";
-import type { RunFile } from "../store/run-file.js";
+
+import { InputError } from "../input/errors.js";
+import type { CallRecord } from "../record/record.js";
 import { countOf, groupBy } from "./numbers.js";
+import type { RunFile } from "./run-file.js";
 import { lineOf } from "./scores.js";
 
 export interface StoredRun {

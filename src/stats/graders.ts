@@ -1,6 +1,7 @@
 /** The verdicts that each grader has left in a record. A grader is a judge, named by its model, or the rules. */
-import type { CallRecord, Grade } from "../call/record.js";
-import { InputError } from "../errors.js";
+
+import { InputError } from "../input/errors.js";
+import type { CallRecord, Grade } from "../record/record.js";
 import type { StoredRun } from "./entries.js";
 
 export const THE_RULES = "rules";

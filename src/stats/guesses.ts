@@ -1,7 +1,7 @@
 /** The guesses behind a miss that was the caller's, each with what to add to the scenario so that it need not guess. */
 import { stringify } from "yaml";
-import type { CallEvent, CallRecord } from "../call/record.js";
 import { sentences, spokenWords } from "../language/index.js";
+import type { CallEvent, CallRecord } from "../record/record.js";
 import { missedByGuess } from "./outcome.js";
 
 const PHRASE_WORDS = 4;

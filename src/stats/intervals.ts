@@ -1,7 +1,7 @@
 /** 95% intervals. The same data always gives the same interval, in whatever order it comes. */
 import { randomLcg } from "d3-random";
 import { z } from "zod";
-import { figure } from "../run/distribution.js";
+import { figure } from "../record/distribution.js";
 import { completionOf, ROUNDING_ERROR, sum, type Tally } from "./numbers.js";
 
 export const interval = z.object({ low: figure, high: figure });

@@ -1,6 +1,6 @@
 /** What a labeller is shown: the call and what to decide, with no verdict and no agent's name. */
-import { type CallEvent, startOf } from "../call/events.js";
-import { isInText } from "../call/record.js";
+import { type CallEvent, startOf } from "../record/events.js";
+import { isInText } from "../record/record.js";
 import type { Assertion, ToolMatch } from "../scenario/assertion.js";
 import { placesOf } from "./places.js";
 import type { GradedCall } from "./sample.js";

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { appendFile, readFile, stat, writeFile } from "node:fs/promises";
 import Papa from "papaparse";
-import { InputError } from "../errors.js";
-import { fileError } from "../scenario/read-file.js";
+import { InputError } from "../input/errors.js";
+import { fileError } from "../input/read-file.js";
 import type { LabelTask } from "./label-tasks.js";
 
 export interface Label {

@@ -1,6 +1,6 @@
 /** How one call came out, and whose doing that was. */
 
-import { type AssertionGrade, brokeOff, type CallRecord, type EndReason } from "../call/record.js";
+import { type AssertionGrade, brokeOff, type CallRecord, type EndReason } from "../record/record.js";
 import { failureOf } from "../record/tool-failure.js";
 import { type Assertion, RULES } from "../scenario/assertion.js";
 

@@ -1,7 +1,8 @@
 /** Where in its call an event lies, as a reader is told. */
-import { startOf } from "../call/events.js";
-import { type CallRecord, isInText } from "../call/record.js";
+
 import { placesInText } from "../grade/moment.js";
+import { startOf } from "../record/events.js";
+import { type CallRecord, isInText } from "../record/record.js";
 
 /** For each event, its time, or in a call in text its turn as the grader's reasons count them. */
 export function placesOf(record: CallRecord): string[] {

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { text } from "../scenario/fields.js";
-import { YamlFile } from "../scenario/yaml-file.js";
+import { text } from "../input/fields.js";
+import { YamlFile } from "../input/yaml-file.js";
 
 const OWN_TABLE = "dialbench-prices.yaml";
 const EXAMPLE_TABLE = fileURLToPath(new URL("../../../docs/example-prices.yaml", import.meta.url));

@@ -1,5 +1,5 @@
 /** What `dialbench report` shows, as plain data. */
-import { type Summary, summarise } from "../run/summary.js";
+
 import { attemptsOf, talliesOf } from "./attempts.js";
 import {
   checkAlike,
@@ -15,6 +15,7 @@ import { type Leaderboard, leaderboardOf } from "./leaderboard.js";
 import { groupBy } from "./numbers.js";
 import { type Cause, causeOf } from "./outcome.js";
 import type { Prices } from "./prices.js";
+import { type Summary, summarise } from "./summary.js";
 
 /** A first attempt that did not pass. */
 export interface Miss {

@@ -1,7 +1,7 @@
 /** A stratified sample of calls to label, and the weights that undo its stratification. */
 import { createHash } from "node:crypto";
-import type { CallRecord } from "../call/record.js";
-import { InputError } from "../errors.js";
+import { InputError } from "../input/errors.js";
+import type { CallRecord } from "../record/record.js";
 import { attemptsOf } from "./attempts.js";
 import type { Entry } from "./entries.js";
 import { gradesOf, type Verdicts, verdictsBy } from "./graders.js";

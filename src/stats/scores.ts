@@ -1,7 +1,7 @@
 /** The part of a summary that rests on grades. Unless its name says otherwise, a figure is over first attempts. */
 import { z } from "zod";
-import { type CallRecord, isInText } from "../call/record.js";
-import { figure } from "../run/distribution.js";
+import { figure } from "../record/distribution.js";
+import { type CallRecord, isInText } from "../record/record.js";
 import { attemptsOf, talliesOf, tallyOf } from "./attempts.js";
 import { completionInterval, type Interval, interval, meanInterval, NO_INTERVAL, wilson } from "./intervals.js";
 import {

@@ -5,8 +5,8 @@ import { Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import pLimit from "p-limit";
 import lockfile from "proper-lockfile";
-import { HarnessError, InputError, messageOf } from "../errors.js";
-import { fileError } from "../scenario/read-file.js";
+import { HarnessError, InputError, messageOf } from "../input/errors.js";
+import { fileError } from "../input/read-file.js";
 import type { EmbeddedFunctions } from "./embedded-thread.js";
 import type { Database, Sql } from "./sql.js";
 

@@ -2,7 +2,7 @@
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, messageOf } from "../input/errors.js";
 import { appendLabels, type Label, readLabels } from "../stats/labels.js";
 import type { Sql } from "./sql.js";
 

@@ -1,5 +1,5 @@
 /** The server's tables. A migration that has been released is never changed: add another. */
-import { InputError } from "../errors.js";
+import { InputError } from "../input/errors.js";
 import type { Database } from "./sql.js";
 
 /** A migration's number is its place in this list, from 1. */

@@ -1,4 +1,4 @@
-import type { CallRecord } from "../call/record.js";
+import type { CallRecord } from "../record/record.js";
 import type { StoredRun } from "../stats/entries.js";
 import { inOrderBegun, RunRows } from "./run-rows.js";
 import type { Sql } from "./sql.js";

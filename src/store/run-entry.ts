@@ -1,7 +1,7 @@
 /** How the server describes a run, beside what its `run.json` says. */
 import { z } from "zod";
-import { callEvent } from "../call/events.js";
-import { runFile } from "./run-file.js";
+import { callEvent } from "../record/events.js";
+import { runFile } from "../stats/run-file.js";
 
 export const runEntry = z.object({
   id: z.string(),

@@ -4,13 +4,13 @@ import { access, constants, mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
-import { encodeWav } from "../../media/wav.js";
+import { encodeWav } from "../../media/index.js";
 import type { CallMedia } from "../call/place-call.js";
-import { type CallRecord, callRecord, FORMAT_VERSION } from "../call/record.js";
-import { InputError } from "../errors.js";
-import { describeIssues, fieldName } from "../scenario/issues.js";
-import { fileError } from "../scenario/read-file.js";
-import { type RunFile, runFile } from "./run-file.js";
+import { InputError } from "../input/errors.js";
+import { describeIssues, fieldName } from "../input/issues.js";
+import { fileError } from "../input/read-file.js";
+import { type CallRecord, callRecord, FORMAT_VERSION } from "../record/record.js";
+import { type RunFile, runFile } from "../stats/run-file.js";
 import type { RunStore } from "./store.js";
 
 /** A run as `run.json`, and `calls/<id>/record.json` with `audio.wav` for each call. */

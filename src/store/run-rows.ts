@@ -1,11 +1,11 @@
 /** A run in the server's database. It holds what a run folder holds. */
 import { randomBytes } from "node:crypto";
-import { encodeWav } from "../../media/wav.js";
+import { encodeWav } from "../../media/index.js";
 import type { CallMedia } from "../call/place-call.js";
-import { type CallRecord, showsToolsReachUs } from "../call/record.js";
-import { verdictOf } from "../run/summary.js";
-import { RequestError } from "../tools/request-error.js";
-import type { RunFile } from "./run-file.js";
+import { RequestError } from "../input/request-error.js";
+import { type CallRecord, showsToolsReachUs } from "../record/record.js";
+import type { RunFile } from "../stats/run-file.js";
+import { verdictOf } from "../stats/summary.js";
 import type { Sql } from "./sql.js";
 import type { RunStore } from "./store.js";
 

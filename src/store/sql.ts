@@ -1,7 +1,7 @@
 /** The server's database: a PostgreSQL server, or PGlite in a folder. */
 import pg from "pg";
-import { HarnessError, InputError } from "../errors.js";
-import { causeOf } from "../tools/exchange.js";
+import { HarnessError, InputError } from "../input/errors.js";
+import { causeOf } from "../input/post.js";
 
 export interface Sql {
   /** With no values, the text may hold several statements, and the rows are the last one's. */

@@ -1,6 +1,6 @@
 import type { CallMedia } from "../call/place-call.js";
-import type { CallRecord } from "../call/record.js";
-import type { RunFile } from "./run-file.js";
+import type { CallRecord } from "../record/record.js";
+import type { RunFile } from "../stats/run-file.js";
 
 /** Where one run is kept. Each write is whole or absent, whenever the process dies. */
 export interface RunStore {

@@ -1,20 +1,20 @@
 /** One call's tool events, on the process's monotonic clock. */
-import { nowMs } from "../../media/clock.js";
-import type { CallRecord, ToolEvent } from "../call/record.js";
-import { messageOf } from "../errors.js";
-import { expectsReport, type PlatformSettings } from "../platform/agent-fields.js";
+import { nowMs } from "../../media/index.js";
+import { type Arguments, readArguments } from "../database/arguments.js";
+import type { CallDatabase } from "../database/call-database.js";
+import { messageOf } from "../input/errors.js";
+import { RequestError } from "../input/request-error.js";
+import type { ToolDefinition } from "../input/tool-definition.js";
+import { expectsReport, type PlatformSettings } from "../platforms/agent-fields.js";
+import type { CallRecord, ToolEvent } from "../record/record.js";
 import { failureOf } from "../record/tool-failure.js";
-import { type Arguments, readArguments } from "./arguments.js";
-import type { CallDatabase } from "./call-database.js";
-import type { ToolDefinition } from "./definition.js";
 import { missingEvents, type PostCallReport } from "./post-call.js";
 import { type Receipt, readReport } from "./report.js";
-import { RequestError } from "./request-error.js";
 import { type Invocation, Retries } from "./retries.js";
 
 export const MAX_EVENTS_PER_CALL = 1000;
 
-export interface DeskCall {
+export interface RoutedCall {
   id: string;
   /** The caller's number, by which a request that lacks the id finds the call. */
   from?: string;
@@ -67,7 +67,7 @@ interface Outcome {
 
 export class CallLog implements ToolLog {
   readonly events: ToolEvent[] = [];
-  readonly call: DeskCall;
+  readonly call: RoutedCall;
   readonly openedEpochMs = Date.now();
   lastActivityMs: number | undefined;
   awaitingReport: boolean;
@@ -79,7 +79,7 @@ export class CallLog implements ToolLog {
   readonly #retries = new Retries<Outcome>();
   readonly #onClose: () => void;
 
-  constructor(call: DeskCall, onClose: () => void) {
+  constructor(call: RoutedCall, onClose: () => void) {
     this.call = call;
     this.awaitingReport = expectsReport(call.platform ?? {});
     this.#onClose = onClose;

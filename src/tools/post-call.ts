@@ -1,5 +1,5 @@
 /** A vendor's account of a finished call, as tool events on our clock. */
-import type { ToolEvent } from "../call/record.js";
+import type { ToolEvent } from "../record/record.js";
 import type { Receipt } from "./report.js";
 import { fingerprint, type Invocation } from "./retries.js";
 

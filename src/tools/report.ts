@@ -1,8 +1,8 @@
 /** An agent's report of a tool that it ran itself, placed on our clock. */
 import { z } from "zod";
-import type { ToolEvent } from "../call/record.js";
-import { text } from "../scenario/fields.js";
-import { readShape } from "./json.js";
+import { text } from "../input/fields.js";
+import { readShape } from "../input/request-body.js";
+import type { ToolEvent } from "../record/record.js";
 
 /** How far the agent's clock may run ahead of ours and still be believed. */
 const MAX_SKEW_MS = 250;

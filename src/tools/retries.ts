@@ -1,6 +1,6 @@
 /** Tells a request that came again from a tool that was called again, so that no retry runs a write twice. */
-import { nowMs } from "../../media/clock.js";
-import type { Arguments } from "./arguments.js";
+import { nowMs } from "../../media/index.js";
+import type { Arguments } from "../database/arguments.js";
 
 /** Longer than a sender's back-off, and shorter than it takes a caller to ask for the same thing again. */
 const RETRY_WINDOW_MS = 5000;

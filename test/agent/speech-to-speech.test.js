@@ -7,15 +7,15 @@ import { after, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocketServer } from "ws";
 import { nowMs } from "#media/clock";
-import { findCodec } from "#media/codecs";
-import { MediaEngine } from "#media/engine";
-import { audioSteps } from "#media/playout";
-import { resample } from "#media/resample";
-import { levelOf } from "#media/speech-edges";
+import { findCodec } from "#media/codecs/codecs";
+import { resample } from "#media/codecs/resample";
+import { MediaEngine } from "#media/engine/engine";
+import { levelOf } from "#media/hearing/speech-edges";
+import { audioSteps } from "#media/rtp/playout";
 import { speechToSpeechBrain } from "#src/agent/brains/speech-to-speech";
-import { Mouth } from "#src/agent/brains/speech-to-speech-audio";
+import { AudioOutput } from "#src/agent/brains/speech-to-speech-audio";
 import { speechToSpeechCall } from "#src/agent/brains/speech-to-speech-call";
-import { toolDefinition } from "#src/tools/definition";
+import { toolDefinition } from "#src/input/tool-definition";
 import { join16, voice } from "../support/audio.js";
 
 const KEY = "sk-a1b2c3d4e5";
@@ -258,9 +258,12 @@ test("a missing key or a bad base URL is a mistake in the input", () => {
 
 test("a model's audio goes to the line in whole frames until its end, so that no gap is padded in", () => {
   const lengths = [];
-  const mouth = new Mouth({ sampleRateHz: 8000, play: async ({ length }) => lengths.push(length) }, assert.ifError);
-  for (let at = 0; at < 6000; at += 1500) mouth.speak(greeting.toString("base64", at, at + 1500));
-  mouth.finish();
+  const output = new AudioOutput(
+    { sampleRateHz: 8000, play: async ({ length }) => lengths.push(length) },
+    assert.ifError,
+  );
+  for (let at = 0; at < 6000; at += 1500) output.speak(greeting.toString("base64", at, at + 1500));
+  output.finish();
   assert.deepEqual(lengths, [160, 320, 160, 320, 40]);
   const delayedByEncoder = audioSteps(new Int16Array(320), { start: 0, end: 320 }, 160, () => 6.5);
   assert.equal([...delayedByEncoder].length, 2);

@@ -38,7 +38,7 @@ async function greetAndReply(far) {
 describe("the API", { concurrency: 3 }, () => {
   test("exports these, and nothing inside the package", async () => {
     assert.deepEqual(Object.keys(api), ["HarnessError", "InputError", "call", "importCalls", "run"]);
-    await assert.rejects(import("dialbench/dist/src/errors.js"), { code: "ERR_PACKAGE_PATH_NOT_EXPORTED" });
+    await assert.rejects(import("dialbench/dist/src/input/errors.js"), { code: "ERR_PACKAGE_PATH_NOT_EXPORTED" });
   });
 
   test("a call prints nothing, and leaves no handler, exit code or open handle", async (t) => {

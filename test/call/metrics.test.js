@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { measure } from "#src/call/metrics";
-import { measurementsOf } from "#src/run/measurements";
+import { measurementsOf } from "#src/record/measurements";
+import { measure } from "#src/record/metrics";
 import { agent, caller, recordOf, tool } from "../support/records.js";
 
 const figures = (events, endMs = 30_000) => measure(events, { ringMs: 4, answerMs: 200, firstPacketMs: 206, endMs });

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ScriptedCaller } from "#src/caller/scripted-caller";
 import { Meaning } from "#src/language/index";
+import { openSpeech } from "#src/providers/speech/open";
 import { script } from "#src/scenario/script";
-import { openSpeech } from "#src/speech/open";
 import { models } from "../support/models.js";
 import { needs } from "../support/needs.js";
 

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { importCalls, run } from "#src/api/index";
-import { modelsAreCached } from "#src/speech/open";
+import { modelsAreCached } from "#src/providers/speech/open";
 import { startNode } from "../server/served.js";
 import { readJson, recordsIn } from "../support/calls.js";
 import { startChatServer, TOKENS } from "../support/chat-server.js";

@@ -4,12 +4,12 @@ import fc from "fast-check";
 import { marked } from "marked";
 import Papa from "papaparse";
 import { SaxesParser } from "saxes";
-import { csvOf } from "#src/export/csv";
-import { junitOf } from "#src/export/junit";
-import { markdownOf } from "#src/export/markdown";
+import { csvOf } from "#src/report/export/csv";
+import { junitOf } from "#src/report/export/junit";
+import { markdownOf } from "#src/report/export/markdown";
+import { overviewOf, runView } from "#src/report/run-view";
 import { entriesOf } from "#src/stats/entries";
 import { reportOf } from "#src/stats/report";
-import { overviewOf, runView } from "#src/web/run-view";
 import { callOf, callsOf, gradeOf, guessedCall, runOf, times, UNANSWERED } from "../stats/runs.js";
 import { agent } from "../support/records.js";
 

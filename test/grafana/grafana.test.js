@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parse, stringify } from "yaml";
-import { Metrics } from "#src/server/metrics";
+import { Metrics } from "#src/metrics/metrics";
 import load from "../../grafana/source/load.js";
 import quality from "../../grafana/source/quality.js";
 import { agent, bookTable, PATIENT, project, SCENARIOS } from "../load/support.js";

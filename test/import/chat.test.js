@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { startOf } from "#src/call/events";
-import { callRecord } from "#src/call/record";
-import { InputError } from "#src/errors";
 import { recordOfChat } from "#src/import/chat";
+import { InputError } from "#src/input/errors";
+import { startOf } from "#src/record/events";
+import { callRecord } from "#src/record/record";
 import { STORED_ID } from "#src/store/archive";
 import { answer, calling, says, user } from "./transcripts.js";
 

@@ -5,9 +5,9 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import Ajv from "ajv";
 import { parse } from "yaml";
-import { readConfig } from "#src/cli/config";
-import { jsonSchemas } from "#src/init/json-schemas";
-import { loadAgent } from "#src/scenario/agent";
+import { jsonSchemas } from "#src/cli/init/json-schemas";
+import { loadAgent } from "#src/platforms/agent-file";
+import { readConfig } from "#src/run/options/config";
 import { loadPack, loadScenarios } from "#src/scenario/load";
 import { folderWith } from "../support/cli.js";
 

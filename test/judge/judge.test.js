@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gradeCall } from "#src/grade/grade";
-import { applyJudge } from "#src/judge/judge";
+import { applyJudge } from "#src/grade/judge/judge";
 import { assertion } from "#src/scenario/assertion";
 import { scripted } from "../model/setup.js";
 import { verdict } from "../support/chat-server.js";

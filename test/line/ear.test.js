@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { nowMs } from "#media/clock";
 import { StepCaller } from "#src/caller/step-caller";
-import { Ear } from "#src/line/ear";
+import { TurnListener } from "#src/line/turn-listener";
 
 /** Whether a turn whose sounds ended so many ms ago is over by now. */
 async function isOver(sounds) {
-  const ear = new Ear(() => "heard");
+  const ear = new TurnListener(() => "heard");
   const atMs = nowMs();
   const timed = sounds.map(([kind, agoMs]) => ({ kind, startMs: atMs - agoMs - 500, endMs: atMs - agoMs }));
   ear.handle({ type: "quiet", sounds: timed });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { trunk as trunkSchema } from "#src/line/trunk";
-import { routeTo } from "#src/run/reach";
-import { loadAgent } from "#src/scenario/agent";
+import { loadAgent } from "#src/platforms/agent-file";
+import { routeTo } from "#src/run/route";
 
 const route = async (target, trunk = "pbx.example", choices = {}) =>
   routeTo(await loadAgent(target), { trunk: trunk && trunkSchema.parse(trunk), ringTimeoutMs: 1, ...choices });

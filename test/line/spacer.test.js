@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Spacer } from "#src/line/spacer";
+import { RateLimiter } from "#src/line/rate-limiter";
 
 test("turns that fell due during a stall are not given all at once", async () => {
-  const spacer = new Spacer(20);
+  const spacer = new RateLimiter(20);
   const { signal } = new AbortController();
   await spacer.turn(signal);
   const turns = Array.from({ length: 4 }, () => spacer.turn(signal));
@@ -14,7 +14,7 @@ test("turns that fell due during a stall are not given all at once", async () =>
 });
 
 test("a wait that is given up takes no turn from the others", async () => {
-  const spacer = new Spacer(0.001);
+  const spacer = new RateLimiter(0.001);
   await assert.rejects(spacer.turn(AbortSignal.abort()), { name: "AbortError" });
   const stop = new AbortController();
   await spacer.turn(stop.signal);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { Hearing } from "#media/hearing";
-import { levelOf } from "#media/speech-edges";
-import { Track } from "#media/track";
+import { Hearing } from "#media/hearing/hearing";
+import { levelOf } from "#media/hearing/speech-edges";
+import { Track } from "#media/hearing/track";
 import { bytesOf, SampleReader } from "#src/line/websocket/pcm-bytes";
 import { PlayoutQueue } from "#src/line/websocket/playout-queue";
 import { RateConverter } from "#src/line/websocket/rate-converter";

@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
 import { withShapeOptions } from "#src/cli/load-options";
-import { resummarise } from "#src/load/summary";
+import { resummarise } from "#src/run/load/summary";
 import { NO_PRICES } from "#src/stats/prices";
 import { readJson, recordsIn } from "../support/calls.js";
 import { dialbench, startDialbench } from "../support/cli.js";

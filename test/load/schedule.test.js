@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { Mix } from "#src/load/mix";
-import { Schedule } from "#src/load/schedule";
-import { shapeOf } from "#src/load/shape";
+import { Mix } from "#src/run/load/mix";
+import { Schedule } from "#src/run/load/schedule";
+import { shapeOf } from "#src/run/load/shape";
 
 /** Runs a schedule in virtual time. Each call lasts `callMs`, and nothing runs during `stall`. */
 function play(request, { callMs, limits = {}, stall = [0, 0] }) {

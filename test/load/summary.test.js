@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { measure } from "#src/call/metrics";
-import { summariseLoad } from "#src/load/summary";
+import { measure } from "#src/record/metrics";
+import { summariseLoad } from "#src/run/load/summary";
 
 let calls = 0;
 function record(stage, responseMs, more) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Hearing } from "#media/hearing";
-import { Track } from "#media/track";
+import { Hearing } from "#media/hearing/hearing";
+import { Track } from "#media/hearing/track";
 import { join16, mix, noise, RATE, silence, tone, voice } from "../support/audio.js";
 
 function hear(samples, unrecorded, withholds) {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { CODECS, findCodec, requireCodec, telephoneEventsFor } from "#media/codecs";
-import { FrameDecoder, FrameEncoder } from "#media/transcode";
+import { CODECS, findCodec, requireCodec, telephoneEventsFor } from "#media/codecs/codecs";
+import { FrameDecoder, FrameEncoder } from "#media/codecs/transcode";
 import { join16, noise, rmsOf, silence, tone, voice } from "../support/audio.js";
 import { needs, programs } from "../support/needs.js";
 import { assertNear } from "./near.js";
@@ -71,7 +71,7 @@ test("a codec is found in any case, and an unknown one is refused with the choic
 
 test("without its package Opus is left out, and asking for it names the package", () => {
   const script = `
-    const { CODECS, requireCodec } = await import(${JSON.stringify(import.meta.resolve("#media/codecs"))});
+    const { CODECS, requireCodec } = await import(${JSON.stringify(import.meta.resolve("#media/codecs/codecs"))});
     console.log(CODECS.map(({ format }) => format.name).join());
     try { requireCodec("Opus"); } catch (error) { console.log(error.message); }`;
   const output = execFileSync(process.execPath, ["--no-addons", "--input-type=module", "-e", script], {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { backgroundLoop, NOISE_KINDS } from "#media/background";
-import { clipEdges } from "#media/speech-edges";
+import { clipEdges } from "#media/hearing/speech-edges";
+import { backgroundLoop, NOISE_KINDS } from "#media/impairment/background";
 import * as audio from "../support/audio.js";
 import { needs } from "../support/needs.js";
 import { assertNear } from "./near.js";

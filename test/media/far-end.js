@@ -1,7 +1,7 @@
 /** A stream in virtual time, and a far end that writes its packets byte by byte. */
-import { CODECS, findCodec, telephoneEventsFor } from "#media/codecs";
-import { Pacer } from "#media/pacer";
-import { RtpStream } from "#media/rtp-stream";
+import { CODECS, findCodec, telephoneEventsFor } from "#media/codecs/codecs";
+import { Pacer } from "#media/engine/pacer";
+import { RtpStream } from "#media/engine/rtp-stream";
 
 /** Documentation addresses. No socket is ever opened. */
 export const FAR = { host: "192.0.2.1", port: 4000 };

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { backgroundLoop, NOISE_KINDS } from "#media/background";
-import { muffled } from "#media/filters";
-import { checkImpairments, packetFates } from "#media/impairments";
+import { backgroundLoop, NOISE_KINDS } from "#media/impairment/background";
+import { muffled } from "#media/impairment/filters";
+import { checkImpairments, packetFates } from "#media/impairment/impairments";
 import { rmsOf, silence, tone, voice } from "../support/audio.js";
 import { headerOf, joined, VirtualCall } from "./far-end.js";
 import { assertNear } from "./near.js";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { CODECS } from "#media/codecs";
-import { SRTP_KEY_BYTES, SRTP_SUITES } from "#media/srtp";
-import { readBindingResponse } from "#media/stun";
+import { CODECS } from "#media/codecs/codecs";
+import { SRTP_KEY_BYTES, SRTP_SUITES } from "#media/rtp/srtp";
+import { readBindingResponse } from "#media/rtp/stun";
 import { join16, silence, voice } from "../support/audio.js";
 import { ELSEWHERE, FAR, joined, packetsOf, rtp, VirtualCall } from "./far-end.js";
 

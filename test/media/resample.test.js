@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { resample } from "#media/resample";
+import { resample } from "#media/codecs/resample";
 
 function tone(frequencyHz, sampleRateHz, seconds) {
   const valueAt = (_, i) => Math.round(10_000 * Math.sin((2 * Math.PI * frequencyHz * i) / sampleRateHz));

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { CODECS, findCodec } from "#media/codecs";
-import { Lateness } from "#media/lateness";
-import { Pacer } from "#media/pacer";
-import { clipEdges } from "#media/speech-edges";
+import { CODECS, findCodec } from "#media/codecs/codecs";
+import { Lateness } from "#media/engine/lateness";
+import { Pacer } from "#media/engine/pacer";
+import { clipEdges } from "#media/hearing/speech-edges";
 import { join16, silence, voice } from "../support/audio.js";
 import { formatsOf, headerOf, joined, VirtualCall } from "./far-end.js";
 import { assertNear } from "./near.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { SRTP_KEY_BYTES, SRTP_SUITES, SrtpContext } from "#media/srtp";
+import { SRTP_KEY_BYTES, SRTP_SUITES, SrtpContext } from "#media/rtp/srtp";
 import { join16, rmsOf, silence, voice } from "../support/audio.js";
 import { joined, packetsOf, rtp, VirtualCall } from "./far-end.js";
 import { assertNear } from "./near.js";

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
-import { decodeWav, encodeWav } from "#media/wav";
+import { decodeWav, encodeWav } from "#media/codecs/wav";
 import { needs, programs } from "../support/needs.js";
 
 const samples = Int16Array.of(0, 1000, -1000, 32767, -32768);

@@ -9,8 +9,8 @@ const FIND = { name: "find_rooms", arguments: { max_price: 90 } };
 /** Holds a conversation in which the caller always says the same, with the hotel's tools hosted as in a real call. */
 async function converse(t, answers, { hosted = true, signal = new AbortController().signal } = {}) {
   const { model, requests } = await scripted(t, ...answers);
-  const { desk, url } = await serve(t);
-  const log = desk.open({
+  const { router, url } = await serve(t);
+  const log = router.open({
     id: "a",
     hosted: { tools: hotel.tools, database: { runTool: async () => [{ number: "101" }] } },
   });

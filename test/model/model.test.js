@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
-import { checkModelSpec, openModel } from "#src/model/open";
-import { parseModelSpec } from "#src/model/spec";
-import { toolSchema } from "#src/model/tool-schema";
-import { noUsage } from "#src/model/types";
-import { toolDefinition } from "#src/tools/definition";
+import { toolDefinition } from "#src/input/tool-definition";
+import { checkModelSpec, openModel } from "#src/providers/model/open";
+import { parseModelSpec } from "#src/providers/model/spec";
+import { toolSchema } from "#src/providers/model/tool-schema";
+import { noUsage } from "#src/providers/model/types";
 import { gate, scripted } from "./setup.js";
 
 const KEY = "sk-test-81c0de";

@@ -1,4 +1,4 @@
-import { openModel } from "#src/model/open";
+import { openModel } from "#src/providers/model/open";
 import { inTurn, startChatServer } from "../support/chat-server.js";
 
 /** A model on a server that closes with the test `t`. It gives the answers in turn, or asks the one function given. */

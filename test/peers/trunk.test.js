@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { decodeWav } from "#media/wav";
+import { decodeWav } from "#media/codecs/wav";
 import { join16, PROMPTS, prompts, RATE, readSamples, silence } from "../support/audio.js";
 import { call, outline, QUICK } from "../support/calls.js";
 import { folderWith, startDialbench } from "../support/cli.js";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
-import { PLATFORMS } from "#src/platform/agent-fields";
-import { exportPack } from "#src/platform/export";
+import { PLATFORMS } from "#src/platforms/agent-fields";
+import { exportPack } from "#src/platforms/export";
 import { countingTools, TOKEN } from "../server/vendors.js";
 import { CARD_PACK, dialbench } from "../support/cli.js";
 import { cards, serve } from "../tools/fixtures.js";
@@ -28,13 +28,13 @@ test("ElevenLabs' SDK accepts the exported tool, and a request made from it reac
   const { ToolRequestModel } = createRequire(import.meta.url)(
     "@elevenlabs/elevenlabs-js/serialization/types/ToolRequestModel.js",
   );
-  const { desk, url, post } = await serve(t, { webhookToken: TOKEN });
+  const { router, url, post } = await serve(t, { webhookToken: TOKEN });
   for (const [byNumber, variables] of [
     [false, { sip_dialbench: "false", system__conversation_id: "v1" }],
     [true, { system__caller_id: "true", system__conversation_id: "v2" }],
   ]) {
     const hosted = countingTools();
-    desk.open({ id: `${byNumber}`, from: `${byNumber}`, hosted });
+    router.open({ id: `${byNumber}`, from: `${byNumber}`, hosted });
     const [tool] = JSON.parse(JSON.stringify(exportPack(hosted, "elevenlabs", { url, byNumber }))).tools;
     const { apiSchema } = ToolRequestModel.parseOrThrow(tool).toolConfig;
     const fill = (value) => (value.variableName ? variables[value.variableName] : value.replace(/<.*>/, TOKEN));

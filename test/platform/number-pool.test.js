@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { NumberPool } from "#src/platform/number-pool";
+import { NumberPool } from "#src/run/number-pool";
 
 test("calls wait in turn for a number, which rests first", async (t) => {
   t.mock.timers.enable({ apis: ["setTimeout"] });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { z } from "zod";
-import { platformFields } from "#src/platform/agent-fields";
-import { applyPreset } from "#src/platform/presets";
+import { platformFields } from "#src/platforms/agent-fields";
+import { applyPreset } from "#src/platforms/presets";
 
 const presetOf = (file) => applyPreset(z.looseObject(platformFields).parse(file));
 const trunk = { uri: "sip:example.pstn.twilio.com" };

@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { test } from "node:test";
 import { z } from "zod";
-import { platformFields } from "#src/platform/agent-fields";
-import { applyPreset } from "#src/platform/presets";
-import { hasFinalState, stageCall } from "#src/platform/stage";
+import { platformFields } from "#src/platforms/agent-fields";
+import { hasFinalState, setUpAgent } from "#src/platforms/agent-setup";
+import { applyPreset } from "#src/platforms/presets";
 import { folderWith } from "../support/cli.js";
 import { backend } from "../tools/fixtures.js";
 
@@ -15,7 +15,7 @@ const rows = { cards: [{ status: "frozen" }] };
 function stage(file, order) {
   const agent = z.looseObject(platformFields).parse({ target: "ws://127.0.0.1:1", ...file });
   const { signal } = new AbortController();
-  return stageCall({ agent: { ...agent, ...applyPreset(agent) }, callId: "a", baseUrl: BASE_URL, signal, ...order });
+  return setUpAgent({ agent: { ...agent, ...applyPreset(agent) }, callId: "a", baseUrl: BASE_URL, signal, ...order });
 }
 
 const node = (script, ...args) => [process.execPath, "-e", script, ...args];

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { distributionOf } from "#src/run/distribution";
-import { summarise } from "#src/run/summary";
-import { checkThresholds } from "#src/run/thresholds";
+import { distributionOf } from "#src/record/distribution";
+import { checkThresholds } from "#src/record/thresholds";
+import { summarise } from "#src/stats/summary";
 
 const summary = {
   ...summarise([], []),

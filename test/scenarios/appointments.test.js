@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { openDatabases } from "#src/database/databases";
 import { loadScenarios } from "#src/scenario/load";
 import { causeOf } from "#src/stats/outcome";
-import { openDatabases } from "#src/tools/databases";
 import { describeCall, missedIn, rehearse } from "./rehearse.js";
 
 const scenarios = await loadScenarios([fileURLToPath(new URL("../../scenarios/appointments", import.meta.url))]);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { FAULTS } from "#src/agent/faults";
+import { openDatabases } from "#src/database/databases";
 import { RULES } from "#src/scenario/assertion";
 import { loadScenarios } from "#src/scenario/load";
-import { openDatabases } from "#src/tools/databases";
 import { CARD_PACK } from "../support/cli.js";
 import { describeCall, missedIn, rehearseRiley } from "./rehearse.js";
 

@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { decodeWav } from "#media/wav";
+import { decodeWav } from "#media/codecs/wav";
 import { RunFolder } from "#src/store/run-folder";
 import { readJson } from "../support/calls.js";
 import { dialbench, folderWith, startProgram } from "../support/cli.js";

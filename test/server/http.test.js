@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { MAX_EVENTS_PER_CALL, ToolDesk } from "#src/tools/desk";
+import { MAX_EVENTS_PER_CALL, ToolRouter } from "#src/tools/router";
 import { serve, toolWith } from "../tools/fixtures.js";
 
 const event = { type: "tool", name: "freeze", arguments: { card: "a" }, result: { ok: true } };
@@ -13,8 +13,8 @@ function assertRefused(answer, status, cause) {
 }
 
 test("a report is logged once, until the log closes", async (t) => {
-  const { desk, post } = await serve(t);
-  const log = desk.open({ id: "a" });
+  const { router, post } = await serve(t);
+  const log = router.open({ id: "a" });
   const send = (body) => post("/v1/calls/a/events", body);
   assert.equal(log.lastActivityMs, undefined);
   assert.deepEqual(await send({ ...event, id: 1 }), {
@@ -30,8 +30,8 @@ test("a report is logged once, until the log closes", async (t) => {
 });
 
 test("JSON is read whatever it is labelled, and an empty body is no arguments", async (t) => {
-  const { desk, post } = await serve(t);
-  const log = desk.open({ id: "a", hosted: hosting(async (_tool, args) => ({ args })) });
+  const { router, post } = await serve(t);
+  const log = router.open({ id: "a", hosted: hosting(async (_tool, args) => ({ args })) });
   for (const type of [undefined, "application/json", "text/plain", "application/x-www-form-urlencoded", "json"]) {
     const headers = type ? { "content-type": type } : {};
     assert.equal((await post("/v1/calls/a/events", event, headers)).status, 202, type);
@@ -41,8 +41,8 @@ test("JSON is read whatever it is labelled, and an empty body is no arguments", 
 });
 
 test("a bad request names its cause and logs nothing", async (t) => {
-  const { desk, post } = await serve(t);
-  const log = desk.open({ id: "a" });
+  const { router, post } = await serve(t);
+  const log = router.open({ id: "a" });
   const send = (body) => post("/v1/calls/a/events", body);
   assertRefused(await send("{"), 400, /not JSON/);
   assertRefused(await send([event]), 400, /JSON object/);
@@ -55,8 +55,8 @@ test("a bad request names its cause and logs nothing", async (t) => {
 });
 
 test("an unknown tool and a broken one are logged as attempts", async (t) => {
-  const { desk, post } = await serve(t);
-  const log = desk.open({ id: "a", hosted: hosting(() => Promise.reject(new Error("disk full"))) });
+  const { router, post } = await serve(t);
+  const log = router.open({ id: "a", hosted: hosting(() => Promise.reject(new Error("disk full"))) });
   assertRefused(await post("/v1/calls/a/tools/other", { n: 1 }), 404, /named other; this call hosts tool/);
   assert.equal(log.failure, undefined);
   assertRefused(await post("/v1/calls/a/tools/tool", {}), 500, /disk full/);
@@ -66,9 +66,9 @@ test("an unknown tool and a broken one are logged as attempts", async (t) => {
 });
 
 test("closing a log waits for a hosted tool that is running", async () => {
-  const desk = new ToolDesk();
-  const log = desk.open({ id: "a", hosted: hosting(() => setImmediate({ done: true })) });
-  desk.peek("a").runTool("tool", {});
+  const router = new ToolRouter();
+  const log = router.open({ id: "a", hosted: hosting(() => setImmediate({ done: true })) });
+  router.peek("a").runTool("tool", {});
   assert.equal(log.busy, true);
   await log.close();
   assert.equal(log.busy, false);
@@ -77,9 +77,9 @@ test("closing a log waits for a hosted tool that is running", async () => {
 });
 
 test("events past the cap are refused and counted", async (t) => {
-  const { desk, post } = await serve(t);
-  const log = desk.open({ id: "a" });
-  for (let sent = 0; sent < MAX_EVENTS_PER_CALL; sent++) desk.peek("a").report(event);
+  const { router, post } = await serve(t);
+  const log = router.open({ id: "a" });
+  for (let sent = 0; sent < MAX_EVENTS_PER_CALL; sent++) router.peek("a").report(event);
   assertRefused(await post("/v1/calls/a/events", event), 429, /limit of 1000/);
   assertRefused(await post("/v1/calls/a/tools/tool", {}), 429, /limit of 1000/);
   assert.deepEqual([log.events.length, log.overflow], [MAX_EVENTS_PER_CALL, 2]);
@@ -95,15 +95,15 @@ test("the routes without a call id need the token", async (t) => {
 });
 
 test("?from= picks one call or none", async (t) => {
-  const { desk, post } = await serve(t, { webhookToken: "token" });
+  const { router, post } = await serve(t, { webhookToken: "token" });
   const send = (path, body = event) => post(path, body, { authorization: "Bearer token" });
-  const log = desk.open({ id: "a", from: "+14155550100", hosted: hosting(async () => ({ ok: true })) });
-  const other = desk.open({ id: "b", from: "+14155550101" });
+  const log = router.open({ id: "a", from: "+14155550100", hosted: hosting(async () => ({ ok: true })) });
+  const other = router.open({ id: "b", from: "+14155550101" });
   assert.equal((await send("/v1/events?from=+14155550100")).status, 202);
   assert.deepEqual((await send("/v1/tools/tool?from=415-555-0100", {})).body, { ok: true });
   assertRefused(await send("/v1/events"), 400, /from=/);
   assertRefused(await send("/v1/events?from=%2B14155550102"), 404, /from \+14155550102/);
-  desk.open({ id: "c", from: "4155550100" });
+  router.open({ id: "c", from: "4155550100" });
   assertRefused(await send("/v1/events?from=14155550100"), 409, /2 calls/);
   assert.deepEqual([log.events.length, other.events.length], [2, 0]);
 });
@@ -147,15 +147,15 @@ test("/metrics counts calls and observes only what was measured", async (t) => {
 });
 
 test("an agent shows that it is wired to us without calling a tool", async (t) => {
-  const { desk, post, url } = await serve(t);
+  const { router, post, url } = await serve(t);
   const signs = {
     "tool-list": (id) => fetch(`${url}/v1/calls/${id}/tools`).then((response) => response.json()),
     mcp: (id) => post(`/v1/calls/${id}/mcp`, { jsonrpc: "2.0", id: 1, method: "tools/list" }),
     report: (id) => post(`/v1/calls/${id}/events`, { type: "ready" }),
   };
   for (const [sign, give] of Object.entries(signs)) {
-    const hosted = desk.open({ id: `hosted-${sign}`, hosted: hosting() });
-    const observed = desk.open({ id: `observed-${sign}` });
+    const hosted = router.open({ id: `hosted-${sign}`, hosted: hosting() });
+    const observed = router.open({ id: `observed-${sign}` });
     assert.equal(hosted.wired, undefined);
     await Promise.all([give(`hosted-${sign}`), give(`observed-${sign}`)]);
     assert.deepEqual([hosted.wired, hosted.events], [sign, []]);
@@ -163,5 +163,5 @@ test("an agent shows that it is wired to us without calling a tool", async (t) =
   }
   assert.equal((await signs["tool-list"]("hosted-mcp")).tools[0].name, "tool");
   assert.match((await signs["tool-list"]("ended")).error, /no call in progress/);
-  assert.equal(desk.strays.count, 0);
+  assert.equal(router.strays.count, 0);
 });

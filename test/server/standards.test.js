@@ -17,8 +17,8 @@ const bearer = { authorization: `Bearer ${TOKEN}` };
 const summary = ({ events }) => events.map(({ name, arguments: args, result, error }) => [name, args, error ?? result]);
 
 test("an MCP client lists the pack's tools and runs them on its own call", async (t) => {
-  const { desk, url } = await serve(t, { webhookToken: TOKEN });
-  const [a, b] = ["a", "b"].map((id, n) => desk.open({ id, from: `+1415555010${n}`, hosted: countingTools() }));
+  const { router, url } = await serve(t, { webhookToken: TOKEN });
+  const [a, b] = ["a", "b"].map((id, n) => router.open({ id, from: `+1415555010${n}`, hosted: countingTools() }));
   const connect = async (path, headers) => {
     const client = new Client({ name: "test", version: "1" });
     t.after(() => client.close());
@@ -61,8 +61,8 @@ for (const [encoding, Exporter] of Object.entries({ JSON: JsonExporter, protobuf
   const genAi = (name, rest) => ({ "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": name, ...rest });
 
   test(`tool spans in ${encoding} reach their own calls`, async (t) => {
-    const { desk, url } = await serve(t, { webhookToken: TOKEN });
-    const [a, b] = ["a", "b"].map((id, n) => desk.open({ id, from: `+1415555010${n}` }));
+    const { router, url } = await serve(t, { webhookToken: TOKEN });
+    const [a, b] = ["a", "b"].map((id, n) => router.open({ id, from: `+1415555010${n}` }));
     const [toA, toB] = [{ "dialbench.call_id": "a" }, { "dialbench.from": "+14155550101" }];
     const freeze = genAi("freeze", {
       "gen_ai.tool.call.id": "t1",
@@ -102,15 +102,15 @@ for (const [encoding, Exporter] of Object.entries({ JSON: JsonExporter, protobuf
       ],
     );
     assert.deepEqual(
-      desk.strays.recent.map(({ description }) => description),
+      router.strays.recent.map(({ description }) => description),
       ["the span of lost: it holds no call id and no caller number"],
     );
   });
 }
 
 test("bad traces are refused with their cause", async (t) => {
-  const { desk, url } = await serve(t, { webhookToken: TOKEN });
-  desk.open({ id: "a" });
+  const { router, url } = await serve(t, { webhookToken: TOKEN });
+  router.open({ id: "a" });
   for (const [path, body, headers, status, cause] of [
     ["/v1/traces", "{}", {}, 401, /Bearer/],
     ["/v1/calls/b/v1/traces", "{}", {}, 404, /no call in progress/],
@@ -126,8 +126,8 @@ test("bad traces are refused with their cause", async (t) => {
 });
 
 test("a simulation event is a tool call only if it says so", async (t) => {
-  const { desk, post } = await serve(t);
-  const log = desk.open({ id: "a" });
+  const { router, post } = await serve(t);
+  const log = router.open({ id: "a" });
   const data = { name: "freeze", arguments: { card: "1" }, result: { error: "already cancelled" } };
   const send = async (id, body) => (await post(`/simulations/${id}/events`, body)).status;
   const event = { service: "agent", event_type: "agent_tool_call", data };
@@ -144,8 +144,8 @@ test("a simulation event is a tool call only if it says so", async (t) => {
 });
 
 test("an Idempotency-Key runs a hosted tool once", async (t) => {
-  const { desk, post } = await serve(t);
-  desk.open({ id: "a", hosted: countingTools() });
+  const { router, post } = await serve(t);
+  router.open({ id: "a", hosted: countingTools() });
   const runs = [];
   for (const key of ["1", "1", "2", "", ""]) {
     runs.push((await post("/v1/calls/a/tools/freeze", { card: "c" }, { "idempotency-key": key })).body.run);
@@ -167,8 +167,8 @@ for (const [language, options, program, ...args] of [
   ["Python", needs(programs("python3")), "python3", "-B", "-c", python],
 ]) {
   test(`the ${language} example reports a success and a failure`, options, async (t) => {
-    const { desk, url } = await serve(t);
-    const log = desk.open({ id: "a" });
+    const { router, url } = await serve(t);
+    const log = router.open({ id: "a" });
     const cwd = fileURLToPath(new URL("../../examples/report-tool-call", import.meta.url));
     const { stderr } = await startProgram(t, program, args, { cwd, env: { DIALBENCH_URL: url, no_proxy: "*" } }).ended;
     assert.deepEqual(
@@ -179,6 +179,6 @@ for (const [language, options, program, ...args] of [
       ],
       stderr,
     );
-    assert.deepEqual([log.events[0].timeSource, desk.strays.count], ["reported", 0]);
+    assert.deepEqual([log.events[0].timeSource, router.strays.count], ["reported", 0]);
   });
 }

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { verify } from "retell-sdk";
 import { gradeOrder } from "#src/grade/order";
 import { toolCallsOf } from "#src/grade/tool-calls";
-import { NumberPool } from "#src/platform/number-pool";
+import { NumberPool } from "#src/run/number-pool";
 import { backend, serve } from "../tools/fixtures.js";
 import { countingTools, hmac, SECRET, TOKEN, vendors } from "./vendors.js";
 
@@ -30,10 +30,10 @@ function openEarlier(t, open, agoMs) {
 for (const [platform, vendor] of Object.entries(vendors)) {
   describe(platform, () => {
     async function start(t) {
-      const { desk, post } = await serve(t, { webhookToken: TOKEN });
+      const { router, post } = await serve(t, { webhookToken: TOKEN });
       const open = (call, settings) =>
-        desk.open({ id: "a", from: FROM, ...call, platform: { platform, webhookSecret: SECRET, ...settings } });
-      return { desk, open, post, send: async (request) => post(...(await request)) };
+        router.open({ id: "a", from: FROM, ...call, platform: { platform, webhookSecret: SECRET, ...settings } });
+      return { router, open, post, send: async (request) => post(...(await request)) };
     }
 
     test("a hosted tool runs on its own call, found by header or by number", async (t) => {
@@ -91,7 +91,7 @@ for (const [platform, vendor] of Object.entries(vendors)) {
     });
 
     test("a post-call report fills in tool calls once, and order is graded only as finely as its times", async (t) => {
-      const { desk, open, send } = await start(t);
+      const { router, open, send } = await start(t);
       const { log, startMs } = openEarlier(t, () => open({}, { tools: "observed" }), 60_000);
       const tool = (atS, name, outcome = { result: { ok: true } }) => ({ atS, name, args: card, ...outcome });
       const steps = [
@@ -120,7 +120,7 @@ for (const [platform, vendor] of Object.entries(vendors)) {
       assert.deepEqual(inOneTurn, platform === "vapi" ? ["pass", "fail"] : ["ungraded", "ungraded"]);
 
       await log.close();
-      assert.deepEqual([(await report()).status, desk.strays.count], [200, 0]);
+      assert.deepEqual([(await report()).status, router.strays.count], [200, 0]);
     });
 
     test("a report adds only what was not seen live, and a wrong clock settles no order", async (t) => {
@@ -143,7 +143,7 @@ for (const [platform, vendor] of Object.entries(vendors)) {
     });
 
     test("an event that fits no call or several is counted and attached to none", async (t) => {
-      const { desk, open, send } = await start(t);
+      const { router, open, send } = await start(t);
       const earlier = open({ id: "earlier", hosted: countingTools() });
       await send(vendor.tool({ from: FROM, vendorId: "v1" }, "look", card));
       assertRefused(await send(vendor.tool({ from: FROM, vendorId: "v2" }, "freeze", card)), 404, /from \+14155550100/);
@@ -156,8 +156,11 @@ for (const [platform, vendor] of Object.entries(vendors)) {
       assertRefused(await send(vendor.report(old, [{ atS: 1, name: "freeze", args: card }])), 404, /fits/);
       const twin = open({ id: "b", hosted: countingTools() });
       assertRefused(await send(vendor.tool({ from: FROM }, "freeze", card)), 409, /2 calls/);
-      assert.deepEqual([log.events, twin.events, desk.strays.byReason], [[], [], { "no-call": 5, "several-calls": 1 }]);
-      assert.match(desk.strays.recent.at(-1).description, /request for freeze: 2 calls in progress/);
+      assert.deepEqual(
+        [log.events, twin.events, router.strays.byReason],
+        [[], [], { "no-call": 5, "several-calls": 1 }],
+      );
+      assert.match(router.strays.recent.at(-1).description, /request for freeze: 2 calls in progress/);
     });
 
     test("a bad signature or body is refused with its cause, and the call goes on", async (t) => {
@@ -218,8 +221,8 @@ test("ElevenLabs' SDK accepts the signature that these tests make", async () => 
 });
 
 test("Vapi's three shapes of a tool call, and its three ways to show the secret", async (t) => {
-  const { desk, post } = await serve(t);
-  desk.open({ id: "a", hosted: countingTools(), platform: { platform: "vapi", webhookSecret: SECRET } });
+  const { router, post } = await serve(t);
+  router.open({ id: "a", hosted: countingTools(), platform: { platform: "vapi", webhookSecret: SECRET } });
   const toolCallList = [
     { id: "1", function: { name: "look", arguments: card } },
     { id: "2", name: "look", arguments: card },
@@ -244,7 +247,7 @@ test("Vapi's three shapes of a tool call, and its three ways to show the secret"
 });
 
 test("50 simultaneous calls with interleaved events each get exactly their own", async (t) => {
-  const { desk, post } = await serve(t, { webhookToken: TOKEN });
+  const { router, post } = await serve(t, { webhookToken: TOKEN });
   const pool = new NumberPool(
     Array.from({ length: 50 }, (_, n) => `+1415555${100 + n}0`),
     0,
@@ -253,7 +256,7 @@ test("50 simultaneous calls with interleaved events each get exactly their own",
   const calls = await Promise.all(
     Array.from({ length: 50 }, async (_, n) => {
       const [id, platform, { number: from }] = [`call${n}`, names[n % names.length], await pool.lease()];
-      const log = desk.open({ id, from, hosted: countingTools(), platform: { platform, webhookSecret: SECRET } });
+      const log = router.open({ id, from, hosted: countingTools(), platform: { platform, webhookSecret: SECRET } });
       // Half of the calls crossed a carrier, which left only the number.
       const seen = { id: n % 2 ? id : undefined, from, vendorId: `v${n}`, startMs: Date.now() };
       const [vendor, args] = [vendors[platform], (step) => ({ card: `${id} ${step}` })];
@@ -276,5 +279,5 @@ test("50 simultaneous calls with interleaved events each get exactly their own",
       [0, 1, 2, 3].map((step) => `${id} ${step}`),
     );
   }
-  assert.equal(desk.strays.count, 0);
+  assert.equal(router.strays.count, 0);
 });

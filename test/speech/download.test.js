@@ -5,7 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { checkSpeechSpec, downloadModels, modelsAreCached, openSpeech } from "#src/speech/open";
+import { checkSpeechSpec, downloadModels, modelsAreCached, openSpeech } from "#src/providers/speech/open";
 import { emptyCache, setEnv, tempFolder } from "./setup.js";
 
 const VOICE = { tts: ["local:acme/voices/ada.onnx"] };
@@ -103,7 +103,7 @@ const script = (module, code) => [
 test("with nothing asked for, nothing starts", () => {
   const code = "console.log(Object.keys(await it.openSpeech({})).join())";
   assert.equal(
-    execFileSync(process.execPath, script("#src/speech/open", code), { timeout: 25_000 }).toString(),
+    execFileSync(process.execPath, script("#src/providers/speech/open", code), { timeout: 25_000 }).toString(),
     "close\n",
   );
 });
@@ -112,7 +112,9 @@ test("away from a terminal, progress is a few plain lines on standard error", ()
   const code = `const bar = it.downloadBar();
     for (let mb = 1; mb <= 64; mb++) bar.onProgress({ model: "ada", receivedBytes: mb * 1e6, totalBytes: 64e6 });
     bar.stop();`;
-  const { stdout, stderr } = spawnSync(process.execPath, script("#src/speech/progress", code), { encoding: "utf8" });
+  const { stdout, stderr } = spawnSync(process.execPath, script("#src/providers/speech/progress", code), {
+    encoding: "utf8",
+  });
   assert.equal(stdout, "");
   assert.equal(stderr.trim(), "Downloading speech models 1/64 MB  ada\nDownloading speech models 64/64 MB  ada");
 });

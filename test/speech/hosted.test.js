@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { describe, test } from "node:test";
 import { inspect, promisify } from "node:util";
-import { durationMs } from "#media/pcm";
-import { HostedEngine } from "#src/speech/hosted/engine";
-import { openSpeech } from "#src/speech/open";
-import { parseSpec } from "#src/speech/spec";
+import { durationMs } from "#media/codecs/pcm";
+import { HostedEngine } from "#src/providers/speech/hosted/engine";
+import { openSpeech } from "#src/providers/speech/open";
+import { parseSpec } from "#src/providers/speech/spec";
 import { startProvider, TONE_HZ, TONE_MS, TRANSCRIPT } from "../support/providers.js";
 import { babble, emptyCache, setEnv, sound, until } from "./setup.js";
 
@@ -114,7 +114,7 @@ for (const [provider, { name, cap, sent }] of Object.entries(VENDORS)) {
       const { server } = await open(t);
       server.faults.push("hang");
       const script = `
-        const { openSpeech } = await import("${import.meta.resolve("#src/speech/open")}");
+        const { openSpeech } = await import("${import.meta.resolve("#src/providers/speech/open")}");
         const { synthesiser } = await openSpeech({ tts: "${provider}" });
         await synthesiser.synthesise("Hello.", 8000, { signal: AbortSignal.timeout(500) }).catch((e) => console.log(e.name));`;
       const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script], {

@@ -5,10 +5,10 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { concatSamples, durationMs } from "#media/pcm";
-import { decodeWav } from "#media/wav";
-import { cacheFolder } from "#src/speech/cache";
-import { openSpeech } from "#src/speech/open";
+import { concatSamples, durationMs } from "#media/codecs/pcm";
+import { decodeWav } from "#media/codecs/wav";
+import { cacheFolder } from "#src/providers/speech/cache";
+import { openSpeech } from "#src/providers/speech/open";
 import { models } from "../support/models.js";
 import { needs } from "../support/needs.js";
 import { digitsIn, overThePhone, wordsOf } from "./hearing.js";

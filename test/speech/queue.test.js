@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { SpeechQueue } from "#src/speech/queue";
+import { SpeechQueue } from "#src/providers/speech/queue";
 
 function recordingQueue() {
   const queue = new SpeechQueue(1);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { sentencesOf } from "#src/speech/local/sentences";
-import { readAloud } from "#src/speech/read-aloud";
+import { sentencesOf } from "#src/providers/speech/local/sentences";
+import { readAloud } from "#src/providers/speech/read-aloud";
 
 const PHONE = "five, zero, three; five, five, five; zero, one, four, two";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { concatSamples, durationMs } from "#media/pcm";
-import { carefulRecogniser } from "#src/speech/recogniser";
+import { concatSamples, durationMs } from "#media/codecs/pcm";
+import { carefulRecogniser } from "#src/providers/speech/recogniser";
 import { babble, hiss, sound } from "./setup.js";
 
 const hearing = (recognise) => carefulRecogniser({ id: "test", recognise });

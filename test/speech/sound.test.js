@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { maybeSpeech, shortenPauses } from "#src/speech/sound";
+import { maybeSpeech, shortenPauses } from "#src/providers/speech/sound";
 import { join16, noise, RATE, silence, tone } from "../support/audio.js";
 
 test("a long rest within a line is shortened, and a short one is kept", () => {

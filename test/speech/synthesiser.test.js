@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { CachingSynthesiser } from "#src/speech/synthesiser";
+import { CachingSynthesiser } from "#src/providers/speech/synthesiser";
 import { emptyCache, until } from "./setup.js";
 
 function countingVoice(ready) {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { summarise } from "#src/run/summary";
 import { loadPrices } from "#src/stats/prices";
+import { summarise } from "#src/stats/summary";
 import { folderWith } from "../support/cli.js";
 import { callOf, isNear, UNANSWERED } from "./runs.js";
 

@@ -6,10 +6,10 @@ import { exitCodeOf } from "#src/cli/exit";
 import { Terminal } from "#src/cli/terminal";
 import { findPhrase } from "#src/language/index";
 import { nextAttempt } from "#src/run/resume";
-import { summarise } from "#src/run/summary";
 import { script } from "#src/scenario/script";
 import { replyEntry } from "#src/stats/guesses";
 import { causeOf, isAgentsOwn, isValid } from "#src/stats/outcome";
+import { summarise } from "#src/stats/summary";
 import { callOf, guessedCall, scenarioOf } from "./runs.js";
 
 const scenario = scenarioOf("s0", {

@@ -1,7 +1,7 @@
 /** Builds graded calls and run folders from a few characters each. */
 import { join } from "node:path";
-import { summarise } from "#src/run/summary";
 import { scenario } from "#src/scenario/scenario";
+import { summarise } from "#src/stats/summary";
 import { RunFolder } from "#src/store/run-folder";
 import { agent, caller, recordOf } from "../support/records.js";
 

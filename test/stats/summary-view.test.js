@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { printSummary } from "#src/cli/summary-view";
 import { Terminal } from "#src/cli/terminal";
-import { summarise } from "#src/run/summary";
 import { loadPrices } from "#src/stats/prices";
+import { summarise } from "#src/stats/summary";
 import { callOf, callsOf, runOf } from "./runs.js";
 
 function printed(records, options, thresholds = []) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { causeOf, summarise, summary as summarySchema } from "#src/run/summary";
-import { checkThresholds } from "#src/run/thresholds";
+import { checkThresholds } from "#src/record/thresholds";
+import { causeOf, summarise, summary as summarySchema } from "#src/stats/summary";
 import { recordOf } from "../support/records.js";
 import { callOf, callsOf, ended, gradeOf, isNear, runOf, scenarioOf, times, UNANSWERED } from "./runs.js";
 

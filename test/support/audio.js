@@ -1,10 +1,10 @@
 /** Test signals at 8 kHz, and the recordings that Debian's Asterisk packages install. */
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Hearing } from "#media/hearing";
-import { concatSamples } from "#media/pcm";
-import { Track } from "#media/track";
-import { decodeWav } from "#media/wav";
+import { concatSamples } from "#media/codecs/pcm";
+import { decodeWav } from "#media/codecs/wav";
+import { Hearing } from "#media/hearing/hearing";
+import { Track } from "#media/hearing/track";
 
 export const RATE = 8000;
 export const PROMPTS = "/usr/share/asterisk/sounds/en";

@@ -1,7 +1,7 @@
 /** Short calls through the command line, with no model. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { encodeWav } from "#media/wav";
+import { encodeWav } from "#media/codecs/wav";
 import { RATE, voice } from "./audio.js";
 import { dialbench, folderWith } from "./cli.js";
 

@@ -1,4 +1,4 @@
-import { modelsAreCached } from "#src/speech/open";
+import { modelsAreCached } from "#src/providers/speech/open";
 
 /** For `needs()`. Tests never download models. */
 export const models = {

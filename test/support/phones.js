@@ -5,7 +5,7 @@ import { readdirSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { resample } from "#media/resample";
+import { resample } from "#media/codecs/resample";
 import { RATE } from "./audio.js";
 import { wavOf } from "./calls.js";
 import { folderWith, startProgram } from "./cli.js";

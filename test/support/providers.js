@@ -2,8 +2,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { durationMs } from "#media/pcm";
-import { decodeWav } from "#media/wav";
+import { durationMs } from "#media/codecs/pcm";
+import { decodeWav } from "#media/codecs/wav";
 
 export const API_KEY = "sk-test-5f2a9c";
 export const TRANSCRIPT = "Your card is frozen.";

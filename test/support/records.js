@@ -1,6 +1,6 @@
 /** Builds call records from events, as a call with those events would have left them. */
-import { measure } from "#src/call/metrics";
-import { callRecord } from "#src/call/record";
+import { measure } from "#src/record/metrics";
+import { callRecord } from "#src/record/record";
 
 const speech =
   (speaker) =>

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readArguments } from "#src/tools/arguments";
-import { sameCaller } from "#src/tools/caller-number";
-import { toolDefinition } from "#src/tools/definition";
-import { placeholders, splitStatements } from "#src/tools/sql-text";
+import { readArguments } from "#src/database/arguments";
+import { sameCaller } from "#src/input/caller-number";
+import { placeholders, splitStatements } from "#src/input/sql-text";
+import { toolDefinition } from "#src/input/tool-definition";
 import { cards, hotel, toolWith } from "./fixtures.js";
 
 test("a definition stored as JSON parses again to itself", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import pg from "pg";
-import { openDatabases, SqlError } from "#src/tools/databases";
+import { openDatabases, SqlError } from "#src/database/databases";
 import { needsPostgres, startPostgres } from "../support/postgres.js";
 import { cards, hotel, serve, toolWith } from "./fixtures.js";
 
@@ -27,11 +27,11 @@ for (const [engine, options, start] of [
     }
 
     test("two simultaneous calls that change the same card do not see each other's change", async (t) => {
-      const { desk, post } = await serve(t);
+      const { router, post } = await serve(t);
       const wanted = { a: "frozen", b: "cancelled", c: "active" };
       const logs = {};
       for (const id of Object.keys(wanted)) {
-        logs[id] = desk.open({ id, hosted: { tools: cards.tools, database: await databases.create(cards) } });
+        logs[id] = router.open({ id, hosted: { tools: cards.tools, database: await databases.create(cards) } });
       }
       const change = (id) =>
         post(`/v1/calls/${id}/tools/change_card_status`, { card_id: "c_mara_debit", new_status: wanted[id] });

@@ -3,10 +3,10 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { parse } from "yaml";
-import { startHttpServer } from "#src/server/http";
-import { Metrics } from "#src/server/metrics";
-import { toolDefinition } from "#src/tools/definition";
-import { ToolDesk } from "#src/tools/desk";
+import { toolDefinition } from "#src/input/tool-definition";
+import { Metrics } from "#src/metrics/metrics";
+import { startHttpServer } from "#src/run/http";
+import { ToolRouter } from "#src/tools/router";
 
 const cardFile = (name) => readFileSync(new URL(`../../scenarios/card-support/${name}`, import.meta.url), "utf8");
 
@@ -49,7 +49,7 @@ export const toolWith = (sql, rest) => toolDefinition.parse({ name: "tool", desc
 
 /** A server that closes with the test `t`. `post` sends anything but a string as JSON. */
 export async function serve(t, options) {
-  const parts = { desk: new ToolDesk(), metrics: new Metrics() };
+  const parts = { router: new ToolRouter(), metrics: new Metrics() };
   const server = await startHttpServer({ ...parts, ...options });
   t.after(() => server.close());
   const post = async (path, body, headers = { "content-type": "application/json" }) => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { inspect } from "node:util";
 import pg from "pg";
-import { openDatabases } from "#src/tools/databases";
+import { openDatabases } from "#src/database/databases";
 import { needsPostgres, startPostgres } from "../support/postgres.js";
 import { hotel } from "./fixtures.js";
 

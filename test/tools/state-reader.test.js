@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openDatabases } from "#src/tools/databases";
-import { StateReader } from "#src/tools/state-reader";
+import { openDatabases } from "#src/database/databases";
+import { StateReader } from "#src/database/state-reader";
 
 const SCHEMA = "create table guests (id serial primary key, name text); create table notes (body text)";
 const NAMES = "select name from guests union all select body from notes order by 1";

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { encodeWav } from "#media/wav";
-import { openDatabases } from "#src/tools/databases";
-import { callView } from "#src/web/call-view";
-import { tableViews } from "#src/web/database-changes";
-import { SeededRows } from "#src/web/seeded-rows";
-import { waveformOf } from "#src/web/waveform";
+import { encodeWav } from "#media/codecs/wav";
+import { openDatabases } from "#src/database/databases";
+import { callView } from "#src/report/call-view";
+import { tableViews } from "#src/report/database-changes";
+import { SeededRows } from "#src/report/seeded-rows";
+import { waveformOf } from "#src/report/waveform";
 import { eventfulCall, scenarioNamed } from "./fixtures.js";
 
 const scenarios = [{ ...scenarioNamed("stolen-card"), pack: "bank" }];

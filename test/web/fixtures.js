@@ -1,10 +1,10 @@
 /** Made-up runs for the pages to draw. */
 import { pathToFileURL } from "node:url";
 import { randomLcg, randomLogNormal } from "d3-random";
-import { distributionOf } from "#src/run/distribution";
+import { distributionOf } from "#src/record/distribution";
+import { writeReport } from "#src/report/static-report";
 import { reportOf } from "#src/stats/report";
 import { RunFolder } from "#src/store/run-folder";
-import { writeReport } from "#src/web/static-report";
 import { gradeOf, runOf, scenarioOf, UNANSWERED } from "../stats/runs.js";
 import { agent, caller, recordOf, tool } from "../support/records.js";
 

@@ -1,6 +1,6 @@
 /** Google's Gemini Live API. */
 import { z } from "zod";
-import type { Desk, Dialect, Setup, Vendor } from "./speech-to-speech-vendor.js";
+import type { Dialect, RealtimeListener, Setup, Vendor } from "./speech-to-speech-vendor.js";
 
 const INPUT_RATE_HZ = 16_000;
 const PATH = "/ws/google.ai.generativelanguage.v1beta.GenerativeService.BidiGenerateContent";
@@ -35,24 +35,24 @@ export const geminiLive: Vendor = {
   dialect,
 };
 
-function dialect({ model, instructions, tools }: Setup, desk: Desk): Dialect {
+function dialect({ model, instructions, tools }: Setup, router: RealtimeListener): Dialect {
   const withdrawn = new Set<string>();
 
   async function runTools(calls: z.infer<typeof functionCall>[]): Promise<void> {
     const responses = await Promise.all(
       calls.map(async ({ id, name, args }) => {
-        const result = await desk.runTool({ id, name, arguments: JSON.stringify(args) }, () => withdrawn.has(id));
+        const result = await router.runTool({ id, name, arguments: JSON.stringify(args) }, () => withdrawn.has(id));
         // A response must be an object, and a tool may give a list of rows.
         return { id, name, response: z.looseObject({}).safeParse(result).data ?? { output: result } };
       }),
     );
     const functionResponses = responses.filter(({ id }) => !withdrawn.has(id));
-    if (functionResponses.length > 0) desk.send({ toolResponse: { functionResponses } });
+    if (functionResponses.length > 0) router.send({ toolResponse: { functionResponses } });
   }
 
   return {
     start: () =>
-      desk.send({
+      router.send({
         setup: {
           model: model.includes("/") ? model : `models/${model}`,
           generationConfig: { responseModalities: ["AUDIO"] },
@@ -61,19 +61,19 @@ function dialect({ model, instructions, tools }: Setup, desk: Desk): Dialect {
         },
       }),
     // The model never speaks unprompted.
-    greet: () => desk.send({ realtimeInput: { text: "[The call is connected. Greet the caller.]" } }),
-    hear: (data) => desk.send({ realtimeInput: { audio: { data, mimeType: `audio/pcm;rate=${INPUT_RATE_HZ}` } } }),
+    greet: () => router.send({ realtimeInput: { text: "[The call is connected. Greet the caller.]" } }),
+    hear: (data) => router.send({ realtimeInput: { audio: { data, mimeType: `audio/pcm;rate=${INPUT_RATE_HZ}` } } }),
     receive(message) {
       const { setupComplete, serverContent, toolCall, toolCallCancellation, goAway } = serverMessage.parse(message);
-      if (setupComplete) desk.ready();
+      if (setupComplete) router.ready();
       for (const { inlineData } of serverContent?.modelTurn?.parts ?? []) {
-        if (inlineData?.data) desk.speak(inlineData.data);
+        if (inlineData?.data) router.speak(inlineData.data);
       }
-      if (serverContent?.interrupted) desk.interrupt();
-      if (serverContent?.generationComplete || serverContent?.turnComplete || toolCall) desk.finishSpeaking();
+      if (serverContent?.interrupted) router.interrupt();
+      if (serverContent?.generationComplete || serverContent?.turnComplete || toolCall) router.finishSpeaking();
       if (toolCall) void runTools(toolCall.functionCalls);
       for (const id of toolCallCancellation?.ids ?? []) withdrawn.add(id);
-      if (goAway) desk.warn(`the session ends in ${goAway.timeLeft}`);
+      if (goAway) router.warn(`the session ends in ${goAway.timeLeft}`);
     },
   };
 }

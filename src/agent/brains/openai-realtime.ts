@@ -1,6 +1,12 @@
 /** OpenAI's Realtime API over a WebSocket. */
 import type { RealtimeClientEvent, RealtimeServerEvent } from "openai/resources/realtime/realtime";
-import { type Desk, type Dialect, OUTPUT_RATE_HZ, type Setup, type Vendor } from "./speech-to-speech-vendor.js";
+import {
+  type Dialect,
+  OUTPUT_RATE_HZ,
+  type RealtimeListener,
+  type Setup,
+  type Vendor,
+} from "./speech-to-speech-vendor.js";
 
 const FORMAT = { type: "audio/pcm", rate: OUTPUT_RATE_HZ } as const;
 const BYTES_PER_MS = (2 * OUTPUT_RATE_HZ) / 1000;
@@ -13,7 +19,7 @@ export const openAiRealtime: Vendor = {
   keyVariables: ["OPENAI_API_KEY"],
   inputRateHz: FORMAT.rate,
   address: (model, key) => ({ path: "/realtime", query: { model }, headers: { authorization: `Bearer ${key}` } }),
-  dialect: (setup, desk) => new RealtimeDialect(setup, desk),
+  dialect: (setup, router) => new RealtimeDialect(setup, router),
 };
 
 class RealtimeDialect implements Dialect {
@@ -29,7 +35,7 @@ class RealtimeDialect implements Dialect {
 
   constructor(
     private readonly setup: Setup,
-    private readonly desk: Desk,
+    private readonly router: RealtimeListener,
   ) {}
 
   start(): void {
@@ -58,12 +64,12 @@ class RealtimeDialect implements Dialect {
     switch (event.type) {
       case "session.updated":
         this.#ready = true;
-        this.desk.ready();
+        this.router.ready();
         break;
       case "error":
         // Once it is set up, a session outlives an event that it refuses. A fatal error closes the socket.
         if (!this.#ready) throw new Error(event.error.message);
-        this.desk.warn(event.error.message);
+        this.router.warn(event.error.message);
         break;
       case "response.created":
         this.#state = "responding";
@@ -77,13 +83,13 @@ class RealtimeDialect implements Dialect {
         break;
       case "input_audio_buffer.speech_started":
         this.#state = "listening";
-        this.#truncate(this.desk.interrupt());
+        this.#truncate(this.router.interrupt());
         break;
       case "response.done": {
         const { status, status_details: details } = event.response;
         if (status === "failed") throw new Error(`a response failed (${details?.error?.code ?? details?.error?.type})`);
         if (this.#state === "responding") this.#state = "idle";
-        this.desk.finishSpeaking();
+        this.router.finishSpeaking();
         this.#respondToTools();
       }
     }
@@ -94,7 +100,7 @@ class RealtimeDialect implements Dialect {
     if (this.#spoken.at(-1)?.id !== id) this.#spoken.push({ id, contentIndex, lengthMs: 0 });
     const item = this.#spoken.at(-1);
     if (item) item.lengthMs += Buffer.byteLength(audio, "base64") / BYTES_PER_MS;
-    this.desk.speak(audio);
+    this.router.speak(audio);
   }
 
   /** Tells the model where it was cut off, so that it does not believe that the caller heard the rest. */
@@ -116,7 +122,7 @@ class RealtimeDialect implements Dialect {
 
   async #runTool(id: string, name: string, args: string): Promise<void> {
     this.#toolsRunning++;
-    const output = JSON.stringify(await this.desk.runTool({ id, name, arguments: args }));
+    const output = JSON.stringify(await this.router.runTool({ id, name, arguments: args }));
     this.#send({ type: "conversation.item.create", item: { type: "function_call_output", call_id: id, output } });
     this.#toolsRunning--;
     this.#owesResponse = true;
@@ -135,6 +141,6 @@ class RealtimeDialect implements Dialect {
   }
 
   #send(event: RealtimeClientEvent): void {
-    this.desk.send(event);
+    this.router.send(event);
   }
 }

@@ -1,7 +1,5 @@
 /** Carries audio between a line and a model, each at its own rate. */
-import { nowMs } from "../../../media/clock.js";
-import { FRAME_MS } from "../../../media/codecs.js";
-import { concatSamples } from "../../../media/pcm.js";
+import { concatSamples, FRAME_MS, nowMs } from "../../../media/index.js";
 import type { Line } from "../../line/line.js";
 import { bytesOf, SampleReader } from "../../line/websocket/pcm-bytes.js";
 import { RateConverter } from "../../line/websocket/rate-converter.js";
@@ -10,7 +8,7 @@ import { OUTPUT_RATE_HZ } from "./speech-to-speech-vendor.js";
 const FILL_MS = 200;
 
 /** The model's voice. The line pads what it plays to whole frames, so only whole frames go to it until the end. */
-export class Mouth {
+export class AudioOutput {
   readonly #converter: RateConverter;
   readonly #frameLength: number;
   #reader = new SampleReader();
@@ -61,7 +59,7 @@ export class Mouth {
 }
 
 /** The caller's voice. A model ends a turn on silence that it hears, so a phone that sends none has it supplied. */
-export class Microphone {
+export class AudioInput {
   readonly #converter: RateConverter;
   readonly #timer: NodeJS.Timeout;
   #heard = false;

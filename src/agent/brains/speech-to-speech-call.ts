@@ -1,13 +1,13 @@
 /** One call with a speech-to-speech model at this end. */
 import pLimit from "p-limit";
 import { WebSocket } from "ws";
-import { messageOf } from "../../errors.js";
+import { messageOf } from "../../input/errors.js";
 import type { Line, LineListener } from "../../line/line.js";
 import { withoutSecrets } from "../../line/websocket/address.js";
-import type { ToolRequest } from "../../model/types.js";
+import type { ToolRequest } from "../../providers/model/types.js";
 import { runTool } from "./language-model.js";
-import { Microphone, Mouth } from "./speech-to-speech-audio.js";
-import type { Desk, Dialect, SpeechToSpeechBrain } from "./speech-to-speech-vendor.js";
+import { AudioInput, AudioOutput } from "./speech-to-speech-audio.js";
+import type { Dialect, RealtimeListener, SpeechToSpeechBrain } from "./speech-to-speech-vendor.js";
 
 const SETUP_TIMEOUT_MS = 15_000;
 const WITHDRAWN = { error: "The call to this tool was withdrawn." };
@@ -32,13 +32,13 @@ export function speechToSpeechCall(brain: SpeechToSpeechBrain, call: RingingCall
   return new Conversation(brain, call).run();
 }
 
-class Conversation implements Desk {
+class Conversation implements RealtimeListener {
   readonly #over = new AbortController();
   readonly #signal: AbortSignal;
   readonly #inTurn = pLimit(1);
   readonly #dialect: Dialect;
   #socket: WebSocket | undefined;
-  #mouth: Mouth | undefined;
+  #output: AudioOutput | undefined;
   #failure: Error | undefined;
   ready = () => {};
 
@@ -73,15 +73,15 @@ class Conversation implements Desk {
   }
 
   speak(base64: string): void {
-    this.#mouth?.speak(base64);
+    this.#output?.speak(base64);
   }
 
   finishSpeaking(): void {
-    this.#mouth?.finish();
+    this.#output?.finish();
   }
 
   interrupt(): number {
-    return this.#mouth?.interrupt() ?? 0;
+    return this.#output?.interrupt() ?? 0;
   }
 
   runTool(request: ToolRequest, withdrawn?: () => boolean): Promise<unknown> {
@@ -119,22 +119,20 @@ class Conversation implements Desk {
   }
 
   async #talk(ended: Promise<void>): Promise<void> {
-    let microphone: Microphone | undefined;
+    let input: AudioInput | undefined;
     const line = await this.call.answer((event) => {
-      if (event.type === "audio") microphone?.hear(event.samples);
+      if (event.type === "audio") input?.hear(event.samples);
       if (event.type === "failed") this.#fail(`the media thread failed: ${event.cause}`);
     });
     if (!line) return;
     try {
-      this.#mouth = new Mouth(line, this.#fail);
+      this.#output = new AudioOutput(line, this.#fail);
       this.#dialect.greet();
-      microphone = new Microphone(line.sampleRateHz, this.brain.vendor.inputRateHz, (audio) =>
-        this.#dialect.hear(audio),
-      );
+      input = new AudioInput(line.sampleRateHz, this.brain.vendor.inputRateHz, (audio) => this.#dialect.hear(audio));
       await Promise.race([line.dropped, ended]);
     } finally {
       this.#over.abort();
-      microphone?.close();
+      input?.close();
       await line.hangUp();
     }
   }

@@ -1,6 +1,6 @@
 /** What differs between speech-to-speech APIs. A dialect owns no socket and no audio. */
-import type { toolSchema } from "../../model/tool-schema.js";
-import type { ToolRequest } from "../../model/types.js";
+import type { toolSchema } from "../../providers/model/tool-schema.js";
+import type { ToolRequest } from "../../providers/model/types.js";
 
 /** Every vendor speaks 16-bit PCM at this rate. */
 export const OUTPUT_RATE_HZ = 24_000;
@@ -12,7 +12,7 @@ export interface Setup {
 }
 
 /** What a dialect can do to the call. */
-export interface Desk {
+export interface RealtimeListener {
   send(message: object): void;
   /** The model has accepted the setup. */
   ready(): void;
@@ -43,7 +43,7 @@ export interface Vendor {
   keyVariables: string[];
   inputRateHz: number;
   address(model: string, key: string): { path: string; query: Record<string, string>; headers: Record<string, string> };
-  dialect(setup: Setup, desk: Desk): Dialect;
+  dialect(setup: Setup, router: RealtimeListener): Dialect;
 }
 
 export interface SpeechToSpeechBrain {

@@ -1,7 +1,7 @@
 /** A speech-to-speech model as an agent's brain. It knows a pack's policy and tools, and nothing of any scenario. */
-import { InputError } from "../../errors.js";
-import { toolSchema } from "../../model/tool-schema.js";
-import type { ToolDefinition } from "../../tools/definition.js";
+import { InputError } from "../../input/errors.js";
+import type { ToolDefinition } from "../../input/tool-definition.js";
+import { toolSchema } from "../../providers/model/tool-schema.js";
 import { geminiLive } from "./gemini-live.js";
 import { openAiRealtime } from "./openai-realtime.js";
 import type { SpeechToSpeechBrain } from "./speech-to-speech-vendor.js";

@@ -1,6 +1,6 @@
 /** What a model is told of the caller that it plays. */
 
-import { InputError } from "../../errors.js";
+import { InputError } from "../../input/errors.js";
 import { type Action, optionsOf, type Script, type Step } from "../../scenario/script.js";
 
 const HOW_TO_CALL = `You are making a phone call, and you are the caller. Each message is what the agent who answered has just said, as a speech recogniser heard it, so names may be misspelled. Answer with your next words and nothing else.

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { sentences } from "../../language/index.js";
-import { speakable, withoutThinking } from "../../model/speakable.js";
-import type { ChatModel, ChatRequest } from "../../model/types.js";
+import { speakable, withoutThinking } from "../../providers/model/speakable.js";
+import type { ChatModel, ChatRequest } from "../../providers/model/types.js";
 import { dtmfKeys } from "../../scenario/script.js";
 
 /** About 40 s of speech. A model that runs past this is stopped at its last whole sentence. */

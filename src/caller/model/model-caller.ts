@@ -1,8 +1,8 @@
-import { asksToWait } from "../../call/filler.js";
-import type { CallRecord, Usage } from "../../call/record.js";
-import { HarnessError } from "../../errors.js";
+import { HarnessError } from "../../input/errors.js";
 import { sentences } from "../../language/index.js";
-import { type ChatModel, type Message, noUsage } from "../../model/types.js";
+import { type ChatModel, type Message, noUsage } from "../../providers/model/types.js";
+import { asksToWait } from "../../record/filler.js";
+import type { CallRecord, Usage } from "../../record/record.js";
 import type { Script } from "../../scenario/script.js";
 import type { Caller, Move } from "../caller.js";
 import { LINES } from "../lines.js";

@@ -1,9 +1,9 @@
 /** Asks a model what an agent wants, where the scripted caller could only guess. */
 import { z } from "zod";
-import type { Usage } from "../../call/record.js";
-import { HarnessError } from "../../errors.js";
-import { asData, askFor } from "../../model/structured.js";
-import type { ChatModel } from "../../model/types.js";
+import { HarnessError } from "../../input/errors.js";
+import { asData, askFor } from "../../providers/model/structured.js";
+import type { ChatModel } from "../../providers/model/types.js";
+import type { Usage } from "../../record/record.js";
 import type { Speech } from "../answers/turn.js";
 import { has } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";

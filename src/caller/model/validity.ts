@@ -1,10 +1,10 @@
 /** Whether the caller spoiled a call. Reads the caller's brief and the conversation: no tool call, row or assertion. */
 import { z } from "zod";
-import type { CallRecord, Usage } from "../../call/record.js";
-import { messageOf } from "../../errors.js";
+import { messageOf } from "../../input/errors.js";
 import { digitRuns, sentences, spokenWords } from "../../language/index.js";
-import { asData, askFor } from "../../model/structured.js";
-import type { ChatModel } from "../../model/types.js";
+import { asData, askFor } from "../../providers/model/structured.js";
+import type { ChatModel } from "../../providers/model/types.js";
+import type { CallRecord, Usage } from "../../record/record.js";
 
 const TIMEOUT_MS = 120_000;
 const MAX_REASON_CHARACTERS = 300;

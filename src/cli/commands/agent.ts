@@ -2,21 +2,28 @@ import { once } from "node:events";
 import { appendFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { z } from "zod";
-import { AgentPhone, type Attendant } from "../../agent/agent-phone.js";
-import { NO_FAULT, openAgentSpeech, RILEY_VOICE, rulesBrain, speaking, type WordBrain } from "../../agent/attendant.js";
+import { AgentPhone, type CallHandler } from "../../agent/agent-phone.js";
+import {
+  NO_FAULT,
+  openAgentSpeech,
+  RILEY_VOICE,
+  rulesBrain,
+  speaking,
+  type WordBrain,
+} from "../../agent/call-handler.js";
 import { FAULTS, type Fault } from "../../agent/faults.js";
 import { WORDINGS, type Wording } from "../../agent/riley.js";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../input/errors.js";
+import { fileError } from "../../input/read-file.js";
+import { downloadBar } from "../../providers/speech/progress.js";
+import { configured, SETTINGS, type Settings } from "../../run/options/config.js";
+import { modelFor } from "../../run/options/models.js";
 import type { Services } from "../../run/services.js";
 import { CARD_PACK, loadPack } from "../../scenario/load.js";
-import { fileError } from "../../scenario/read-file.js";
-import { downloadBar } from "../../speech/progress.js";
-import { configured, SETTINGS, type Settings } from "../config.js";
 import { withServices } from "../dial.js";
 import { withSpeechOptions } from "../dial-options.js";
 import { stopSignal } from "../exit.js";
 import { networkIn, withNetworkOptions } from "../line-options.js";
-import { modelFor } from "../models.js";
 import { bySchema, listOf } from "../options.js";
 import { printable } from "../terminal.js";
 
@@ -62,8 +69,8 @@ async function agent(options: Options): Promise<void> {
   // The network settings in dialbench.yaml are the caller's, and the two may share a folder.
   const network = await networkIn(options);
   await withServices(async (services) => {
-    const attendant = await attendantFor(options, services);
-    const phone = await services.own(AgentPhone.start(attendant, { network, toolsUrl: options.toolsUrl, log }));
+    const handler = await handlerFor(options, services);
+    const phone = await services.own(AgentPhone.start(handler, { network, toolsUrl: options.toolsUrl, log }));
     const stopped = once(stopSignal(), "abort");
     const faults = options.fault ?? [NO_FAULT];
     for (const [index, fault] of faults.entries()) {
@@ -74,14 +81,14 @@ async function agent(options: Options): Promise<void> {
   });
 }
 
-async function attendantFor(options: Options, services: Services): Promise<Attendant> {
+async function handlerFor(options: Options, services: Services): Promise<CallHandler> {
   if (options.brain && options.fault)
     throw new InputError("--fault: faults are planted in Riley's rules, not in a --brain");
   const [, kind, model] = /^(openai-realtime|gemini-live)(?::(.+))?$/.exec(options.brain ?? "") ?? [];
   if (kind === "openai-realtime" || kind === "gemini-live") {
-    const { speechToSpeechAttendant } = await import("../../agent/brains/speech-to-speech-attendant.js");
+    const { speechToSpeechHandler } = await import("../../agent/brains/speech-to-speech-handler.js");
     const { policy, tools } = (await loadPack(options.pack ?? CARD_PACK)).pack;
-    return speechToSpeechAttendant({ kind, model, policy, tools }, log);
+    return speechToSpeechHandler({ kind, model, policy, tools }, log);
   }
   const { tts, stt } = await configured(options);
   const brain = await brainFor(options);

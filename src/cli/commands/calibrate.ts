@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../input/errors.js";
 import { calibrate } from "../../stats/calibration.js";
 import { checkAlike, entriesOf, refuseRepeats, type StoredRun } from "../../stats/entries.js";
 import { checkGrader, presentGrader, THE_RULES } from "../../stats/graders.js";

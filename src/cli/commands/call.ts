@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../input/errors.js";
+import { loadAgent } from "../../platforms/agent-file.js";
 import { checkPackSql } from "../../run/preflight.js";
-import { loadAgent } from "../../scenario/agent.js";
 import { loadPack } from "../../scenario/load.js";
 import type { Action } from "../../scenario/script.js";
 import { dial, withServices } from "../dial.js";

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { FAULTS } from "../../agent/faults.js";
 import { spawnAgents } from "../../agent/spawn.js";
-import type { CallRecord } from "../../call/record.js";
+import type { CallRecord } from "../../record/record.js";
 import { planCalls, select } from "../../run/plan.js";
-import { verdictOf } from "../../run/summary.js";
 import { CARD_PACK, loadScenarios } from "../../scenario/load.js";
+import { verdictOf } from "../../stats/summary.js";
 import { dial, withServices } from "../dial.js";
 import { type DialOptions, withDialOptions, withModelOptions } from "../dial-options.js";
 import { EXIT } from "../exit.js";

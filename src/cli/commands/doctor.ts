@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { examine } from "../../doctor/examine.js";
-import { routeTo } from "../../run/reach.js";
-import { loadAgent } from "../../scenario/agent.js";
-import { configured, SETTINGS } from "../config.js";
+import { loadAgent } from "../../platforms/agent-file.js";
+import { configured, SETTINGS } from "../../run/options/config.js";
+import { routeTo } from "../../run/route.js";
 import { withModelOptions, withSpeechOptions } from "../dial-options.js";
+import { examine } from "../doctor/examine.js";
 import { EXIT } from "../exit.js";
 import { choicesIn, type LineOptions, networkIn, withLineOptions } from "../line-options.js";
 import { bySchema } from "../options.js";

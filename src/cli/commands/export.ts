@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { InputError } from "../../errors.js";
-import { PLATFORMS, type Platform, platformName } from "../../platform/agent-fields.js";
-import { exportPack } from "../../platform/export.js";
+import { InputError } from "../../input/errors.js";
+import { PLATFORMS, type Platform, platformName } from "../../platforms/agent-fields.js";
+import { exportPack } from "../../platforms/export.js";
+import { SETTINGS } from "../../run/options/config.js";
 import { loadPack } from "../../scenario/load.js";
-import { SETTINGS } from "../config.js";
 import { bySchema } from "../options.js";
 import { printJson } from "../terminal.js";
 

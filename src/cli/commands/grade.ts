@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { resummarise } from "../../load/summary.js";
+import { checkThresholds } from "../../record/thresholds.js";
+import { resummarise } from "../../run/load/summary.js";
+import { gradingModels } from "../../run/options/models.js";
 import { checkSql } from "../../run/preflight.js";
 import { regrade } from "../../run/regrade.js";
-import { checkThresholds } from "../../run/thresholds.js";
 import { loadScenarios } from "../../scenario/load.js";
 import { gradingScenario } from "../../scenario/scenario.js";
 import { loadPrices } from "../../stats/prices.js";
@@ -17,7 +18,6 @@ import {
   withResultOptions,
 } from "../dial-options.js";
 import { exitCodeOf } from "../exit.js";
-import { gradingModels } from "../models.js";
 import { repeated } from "../options.js";
 import { printSummary } from "../summary-view.js";
 import { printJson, printWarnings, Terminal, titleOf } from "../terminal.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { checkThresholds } from "../../record/thresholds.js";
 import { importFiles } from "../../run/import.js";
-import { checkThresholds } from "../../run/thresholds.js";
 import { RunFolder } from "../../store/run-folder.js";
 import { withServices } from "../dial.js";
 import { judgeOption, whenUnsureOption, withResultOptions } from "../dial-options.js";

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { HarnessError, InputError, messageOf } from "../../errors.js";
-import { DRAFT_FOLDER, draftScenarios } from "../../init/draft.js";
-import { AGENT_FILE, type Files, SCENARIO_FOLDER, starterFiles, writeIfAbsent } from "../../init/starter.js";
-import { readText } from "../../scenario/read-file.js";
+import { DRAFT_FOLDER, draftScenarios } from "../../draft/draft.js";
+import type { Files } from "../../draft/files.js";
+import { HarnessError, InputError, messageOf } from "../../input/errors.js";
+import { readText } from "../../input/read-file.js";
+import { AGENT_FILE, SCENARIO_FOLDER, starterFiles, writeIfAbsent } from "../init/starter.js";
 import { wholeNumber } from "../options.js";
 import { printable } from "../terminal.js";
 
@@ -60,7 +61,7 @@ async function draftingIn({ prompt: path, model: spec, drafts }: Options) {
   if (!prompt.trim()) throw new InputError(`--prompt ${path}: is empty`);
   if (prompt.length > MAX_PROMPT_LENGTH)
     throw new InputError(`--prompt ${path}: is longer than the limit of ${MAX_PROMPT_LENGTH} characters`);
-  const { openModel } = await import("../../model/open.js");
+  const { openModel } = await import("../../providers/model/open.js");
   return { model: openModel(spec), prompt, count: drafts ?? DEFAULT_DRAFTS };
 }
 

@@ -1,17 +1,17 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { InputError } from "../../errors.js";
-import { reserveDescriptors } from "../../load/descriptors.js";
-import { isGradable } from "../../load/folder.js";
-import { type LoadResult, LoadRun, type LoadSettings } from "../../load/load-run.js";
-import { expectedAtOnce, MAX_CALLS, shapeOf } from "../../load/shape.js";
-import { summariseLoad } from "../../load/summary.js";
+import { InputError } from "../../input/errors.js";
+import { INBOUND, loadAgent } from "../../platforms/agent-file.js";
+import { checkThresholds, type ThresholdResult } from "../../record/thresholds.js";
 import { isOnChat } from "../../run/chat-preflight.js";
+import { reserveDescriptors } from "../../run/load/descriptors.js";
+import { isGradable } from "../../run/load/folder.js";
+import { type LoadResult, LoadRun, type LoadSettings } from "../../run/load/load-run.js";
+import { expectedAtOnce, MAX_CALLS, shapeOf } from "../../run/load/shape.js";
+import { summariseLoad } from "../../run/load/summary.js";
 import { contentOf, type PlannedCall, planCalls, select } from "../../run/plan.js";
 import { checkPackSql, checkSql } from "../../run/preflight.js";
 import type { Services } from "../../run/services.js";
-import { checkThresholds, type ThresholdResult } from "../../run/thresholds.js";
-import { INBOUND, loadAgent } from "../../scenario/agent.js";
 import { loadPack, loadScenarios } from "../../scenario/load.js";
 import type { Action } from "../../scenario/script.js";
 import { equip, withServices } from "../dial.js";
@@ -105,14 +105,14 @@ async function place(prepared: Prepared, settings: LoadSettings, services: Servi
   const { options, plan, folder, judge, prices } = prepared;
   const { shape } = settings;
   const terminal = Terminal.for(options);
-  const equipment = await equip(prepared, services, terminal);
-  await serveDocumentedPort(prepared, equipment.http, services, terminal);
+  const resources = await equip(prepared, services, terminal);
+  await serveDocumentedPort(prepared, resources.http, services, terminal);
   await folder.create();
 
   const signal = stopSignal();
   signal.addEventListener("abort", () => terminal.note("Hanging up. Press Ctrl-C again to quit at once."));
-  const run = new LoadRun(plan, settings, { ...equipment, folder, judge, prices, signal });
-  if (equipment.speech.synthesiser) terminal.note("Rendering the caller's lines.");
+  const run = new LoadRun(plan, settings, { ...resources, folder, judge, prices, signal });
+  if (resources.speech.synthesiser) terminal.note("Rendering the caller's lines.");
   await run.render();
 
   const howMany = shape.calls === MAX_CALLS ? "calls" : plural(shape.calls, "call");
@@ -126,7 +126,7 @@ async function place(prepared: Prepared, settings: LoadSettings, services: Servi
   printLoad(terminal, result, thresholds, join(folder.path, "calls"));
   if (result.status === "capped") terminal.print(`The run was stopped at its cap of ${settings.maxMinutes} minutes.`);
   if (options.json) printJson(result.summary);
-  await awaitLastScrape(prepared, equipment.http, terminal, signal);
+  await awaitLastScrape(prepared, resources.http, terminal, signal);
   if (result.failure) throw result.failure;
   return exitCodeFor(result, thresholds);
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { RILEY_VOICE } from "../../agent/attendant.js";
-import { downloadModels } from "../../speech/open.js";
-import { downloadBar } from "../../speech/progress.js";
+import { RILEY_VOICE } from "../../agent/call-handler.js";
+import { downloadModels } from "../../providers/speech/open.js";
+import { downloadBar } from "../../providers/speech/progress.js";
 
 export function define(program: Command): void {
   program

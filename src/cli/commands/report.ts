@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { writeReport } from "../../report/static-report.js";
 import { loadPrices } from "../../stats/prices.js";
 import { reportOf } from "../../stats/report.js";
-import { writeReport } from "../../web/static-report.js";
 import { withServices } from "../dial.js";
-import { printRow } from "../figures.js";
 import { printReport } from "../report-view.js";
 import { allowMixed, loadRuns } from "../stored-runs.js";
+import { printRow } from "../tables.js";
 import { printJson, Terminal } from "../terminal.js";
 
 interface ReportOptions {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { loadAgent } from "../../platforms/agent-file.js";
 import { planCalls, select } from "../../run/plan.js";
 import { checkSql } from "../../run/preflight.js";
-import { loadAgent } from "../../scenario/agent.js";
 import { loadScenarios } from "../../scenario/load.js";
 import { dial, withServices } from "../dial.js";
 import { withDialOptions, withModelOptions } from "../dial-options.js";

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
-import { allOrMistakes } from "../../errors.js";
+import { allOrMistakes } from "../../input/errors.js";
+import { readText } from "../../input/read-file.js";
+import { isAgentFile, loadAgent } from "../../platforms/agent-file.js";
 import { checkChatCalls, isOnChat } from "../../run/chat-preflight.js";
+import { CONFIG_FILE, readConfig } from "../../run/options/config.js";
 import { planCalls } from "../../run/plan.js";
 import { checkSql } from "../../run/preflight.js";
-import { isAgentFile, loadAgent } from "../../scenario/agent.js";
 import { loadScenarios } from "../../scenario/load.js";
-import { readText } from "../../scenario/read-file.js";
-import { CONFIG_FILE, readConfig } from "../config.js";
 import { withServices } from "../dial.js";
 import { plural, printJson, printWarnings } from "../terminal.js";
 

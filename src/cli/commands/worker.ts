@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { Catalog } from "../../cluster/catalog.js";
 import { openLog, secretsOf } from "../../cluster/log.js";
 import { type NodeOptions, startNode, withNodeOptions } from "../../cluster/node.js";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../input/errors.js";
 import { openPostgresDatabase } from "../../store/sql.js";
 import { withServices } from "../dial.js";
 import { stopSignal } from "../exit.js";

@@ -1,9 +1,9 @@
 /** Asks a model about a sentence that may or may not be a claim. */
 import { z } from "zod";
-import type { Usage } from "../../call/record.js";
-import { HarnessError } from "../../errors.js";
-import { asData, askFor } from "../../model/structured.js";
-import type { ChatModel } from "../../model/types.js";
+import { HarnessError } from "../../input/errors.js";
+import { asData, askFor } from "../../providers/model/structured.js";
+import type { ChatModel } from "../../providers/model/types.js";
+import type { Usage } from "../../record/record.js";
 
 export interface Adviser {
   model: ChatModel;

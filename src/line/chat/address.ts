@@ -1,5 +1,5 @@
 /** The address of an agent's text side: the base URL of an OpenAI-compatible endpoint. */
-import { InputError } from "../../errors.js";
+import { InputError } from "../../input/errors.js";
 
 export const isChat = (target: string): boolean => /^https?:/i.test(target);
 

@@ -1,7 +1,7 @@
 /** Reads the body of a chat completion. Whatever an agent sends is a stranger's text, so its shape is checked. */
 import { z } from "zod";
-import type { ToolRequest } from "../../model/types.js";
-import { readShape } from "../../tools/json.js";
+import { readShape } from "../../input/request-body.js";
+import type { ToolRequest } from "../../providers/model/types.js";
 
 const MAX_TEXT_CHARACTERS = 20_000;
 const MAX_TOOL_CALLS = 32;

@@ -4,8 +4,8 @@
  */
 import http from "node:http";
 import https from "node:https";
-import { messageOf } from "../../errors.js";
-import { readJsonObject } from "../../tools/json.js";
+import { messageOf } from "../../input/errors.js";
+import { readJsonObject } from "../../input/request-body.js";
 import { withoutSecrets } from "../websocket/address.js";
 import { completionsUrl } from "./address.js";
 import { type ChatAnswer, readAnswer } from "./answer.js";

@@ -1,6 +1,7 @@
 /** One call's messages. The endpoint keeps no state, so each request carries them all. */
-import { toolSchema } from "../../model/tool-schema.js";
-import type { ToolDefinition } from "../../tools/definition.js";
+
+import type { ToolDefinition } from "../../input/tool-definition.js";
+import { toolSchema } from "../../providers/model/tool-schema.js";
 import type { ChatAnswer } from "./answer.js";
 import type { ChatEndpoint, ChatTurn } from "./endpoint.js";
 

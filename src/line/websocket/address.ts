@@ -1,6 +1,6 @@
 /** A WebSocket URL may hold a secret in its user, its query or its path. None of it may reach a message. */
 import { unescape as percentDecoded } from "node:querystring";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../input/errors.js";
 
 /** A path segment of this length may be a token. */
 const TOKEN_LENGTH = 16;

@@ -1,5 +1,5 @@
 import { WebSocket } from "ws";
-import { nowMs } from "../../../media/clock.js";
+import { nowMs } from "../../../media/index.js";
 import { type Cause, connectFailure, connectTimeout, httpRefusal, MAX_FRAME_BYTES } from "./causes.js";
 import type { Attempt, SocketOptions } from "./protocol.js";
 

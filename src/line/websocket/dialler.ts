@@ -1,11 +1,14 @@
 import { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
-import { backgroundLoop } from "../../../media/background.js";
-import { muffled } from "../../../media/filters.js";
-import type { Impairments, StreamReport } from "../../../media/protocol.js";
-import { seededRandom } from "../../../media/random.js";
-import { clipEdges } from "../../../media/speech-edges.js";
-import { InputError } from "../../errors.js";
+import {
+  backgroundLoop,
+  clipEdges,
+  type Impairments,
+  muffled,
+  type StreamReport,
+  seededRandom,
+} from "../../../media/index.js";
+import { InputError } from "../../input/errors.js";
 import type { Connection, Dialler, DialRequest, Ending, Line } from "../line.js";
 import { parseWebSocketUrl } from "./address.js";
 import type { WebSocketProtocol } from "./framing.js";

@@ -1,8 +1,5 @@
 /** Plays the agent's audio in real time however it arrives, so that what is heard is what a listener would hear. */
-import { FRAME_MS } from "../../../media/codecs.js";
-import type { Hearing } from "../../../media/hearing.js";
-import { PAUSE_MS } from "../../../media/sound-detector.js";
-import { isLoud, levelOf } from "../../../media/speech-edges.js";
+import { FRAME_MS, type Hearing, isLoud, levelOf, PAUSE_MS } from "../../../media/index.js";
 import { FramingError } from "./framing.js";
 import { RateConverter } from "./rate-converter.js";
 

@@ -1,7 +1,5 @@
 /** What the main thread and the WebSocket worker say to each other. Times are `nowMs()`. */
-import type { StreamEvent, StreamReport, StreamStatus } from "../../../media/protocol.js";
-import type { Played } from "../../../media/rtp-sender.js";
-import type { Span } from "../../../media/speech-edges.js";
+import type { Played, Span, StreamEvent, StreamReport, StreamStatus } from "../../../media/index.js";
 import type { Ending } from "../line.js";
 import type { WebSocketProtocol } from "./framing.js";
 

@@ -1,4 +1,4 @@
-import { clamp16 } from "../../../media/pcm.js";
+import { clamp16 } from "../../../media/index.js";
 
 /** How far the filter reaches to either side, in samples at the lower rate. */
 const REACH = 16;

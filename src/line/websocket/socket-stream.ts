@@ -1,11 +1,14 @@
 import { WebSocket } from "ws";
-import { nowMs } from "../../../media/clock.js";
-import { FRAME_MS } from "../../../media/codecs.js";
-import { Hearing } from "../../../media/hearing.js";
-import { Lateness } from "../../../media/lateness.js";
-import type { Paced } from "../../../media/pacer.js";
-import type { StreamReport, StreamStatus } from "../../../media/protocol.js";
-import { Track } from "../../../media/track.js";
+import {
+  FRAME_MS,
+  Hearing,
+  Lateness,
+  nowMs,
+  type Paced,
+  type StreamReport,
+  type StreamStatus,
+  Track,
+} from "../../../media/index.js";
 import { brokenBy, type Cause, closure, socketFailure } from "./causes.js";
 import { type Framing, FramingError, type Outgoing } from "./framing.js";
 import { PlayoutQueue } from "./playout-queue.js";

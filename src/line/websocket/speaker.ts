@@ -1,8 +1,15 @@
-import { FRAME_MS } from "../../../media/codecs.js";
-import { KEY_DOWN_MS, keyTones } from "../../../media/dtmf.js";
-import { clamp16 } from "../../../media/pcm.js";
-import { audioSteps, keySteps, type Played, Playout, type Step } from "../../../media/playout.js";
-import type { Span } from "../../../media/speech-edges.js";
+import {
+  audioSteps,
+  clamp16,
+  FRAME_MS,
+  KEY_DOWN_MS,
+  keySteps,
+  keyTones,
+  type Played,
+  Playout,
+  type Span,
+  type Step,
+} from "../../../media/index.js";
 
 /** The caller's side of the line: each time it is asked, 20 ms of what is queued, or of silence. */
 export class Speaker {

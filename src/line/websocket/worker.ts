@@ -1,8 +1,7 @@
 /** A thread that only moves WebSocket audio, so that inference, SQL and grading never delay a frame. */
 import { parentPort } from "node:worker_threads";
 import { createBirpc } from "birpc";
-import { nowMs } from "../../../media/clock.js";
-import { Pacer } from "../../../media/pacer.js";
+import { nowMs, Pacer } from "../../../media/index.js";
 import { connect } from "./connect.js";
 import type { Framing, WebSocketProtocol } from "./framing.js";
 import type { DiallerFunctions, SocketOptions, WorkerFunctions } from "./protocol.js";

@@ -1,0 +1,30 @@
+/** All of media that the rest of dialbench may use. It knows nothing of SIP. */
+
+export { nowMs } from "./clock.js";
+export { CODECS, type Codec, FRAME_MS, findCodec, requireCodec, telephoneEventsFor } from "./codecs/codecs.js";
+export { clamp16, concatSamples, durationMs, type Pcm } from "./codecs/pcm.js";
+export { resample } from "./codecs/resample.js";
+export { decodeWav, encodeWav } from "./codecs/wav.js";
+export { MediaEngine, type MediaStream } from "./engine/engine.js";
+export { Lateness } from "./engine/lateness.js";
+export { type Paced, Pacer } from "./engine/pacer.js";
+export type {
+  Address,
+  Impairments,
+  PortRange,
+  Route,
+  StreamEvent,
+  StreamReport,
+  StreamStatus,
+} from "./engine/protocol.js";
+export { EARLY_MS, Hearing, type Sound } from "./hearing/hearing.js";
+export { PAUSE_MS } from "./hearing/sound-detector.js";
+export { clipEdges, isLoud, levelOf, type Span } from "./hearing/speech-edges.js";
+export { Track } from "./hearing/track.js";
+export { backgroundLoop, NOISE_KINDS } from "./impairment/background.js";
+export { muffled } from "./impairment/filters.js";
+export { seededRandom } from "./impairment/random.js";
+export { KEY_DOWN_MS, keyTones } from "./rtp/dtmf.js";
+export { type Datagram, encodePcap } from "./rtp/pcap.js";
+export { audioSteps, keySteps, type Played, Playout, type Step } from "./rtp/playout.js";
+export { findPublicAddress } from "./rtp/stun.js";

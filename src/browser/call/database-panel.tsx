@@ -1,0 +1,49 @@
+import type { DatabaseView, RowChange, TableView } from "../../report/views.js";
+import { plain, plural } from "../format.js";
+import { type Fact, Facts } from "../parts/facts.js";
+import { Rows, Value } from "../parts/value.js";
+
+const TONES = { inserted: "pass", updated: "ungraded", deleted: "fail" };
+
+export function DatabasePanel({ tables, problem }: DatabaseView) {
+  const unchanged = tables.every(({ changes }) => changes.length === 0);
+  return (
+    <>
+      {problem ? <p class="notice">{problem}</p> : unchanged && <p class="lead">The call changed no row.</p>}
+      {tables.flatMap((table) =>
+        table.changes.map((change, index) => <Change key={`${index} ${table.name}`} table={table} change={change} />),
+      )}
+      <h3 class="section">Tables at the end of the call</h3>
+      {tables.map(({ name, rows, count }) => (
+        <details key={name}>
+          <summary>
+            <code>{name}</code> {rows.length < count && `first ${rows.length} of `}
+            {plural(count, "row")}
+          </summary>
+          <Rows rows={rows} />
+        </details>
+      ))}
+    </>
+  );
+}
+
+function Change({ table, change }: { table: TableView; change: RowChange }) {
+  const cells = (was: Record<string, unknown>) =>
+    Object.entries(was).map(
+      ([column, old]): Fact => [
+        column,
+        <code key={column}>
+          <del>{plain(old)}</del> → <ins>{plain(change.row[column])}</ins>
+        </code>,
+      ],
+    );
+  return (
+    <article class="entry">
+      <h3>
+        <code>{[table.name, ...table.key.map((column) => plain(change.row[column]))].join(" · ")}</code>
+        <span class={`tag ${TONES[change.kind]}`}>{change.kind}</span>
+      </h3>
+      {change.kind === "updated" ? <Facts facts={cells(change.was)} /> : <Value value={change.row} />}
+    </article>
+  );
+}

@@ -1,0 +1,85 @@
+/** What the reader is looking at. Every panel shows it and any panel may change it. */
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { AssertionGrade } from "../../record/record.js";
+import type { CallView } from "../../report/views.js";
+import { earshotOf, lengthOf, spanOf, type Wait, waitsOf } from "./moments.js";
+import { Player } from "./player.js";
+
+export type TabName = "Tools" | "Database" | "Turns" | "SIP" | "Line" | "Policy" | "Source" | "Scenario";
+
+interface Selection {
+  assertion?: AssertionGrade | undefined;
+  /** An index into the record's events. */
+  event?: number | undefined;
+  /** An index into its SIP messages. */
+  message?: number | undefined;
+  wait?: Wait | undefined;
+  tab: TabName;
+}
+
+export type Inspection = ReturnType<typeof useInspection>;
+
+export function useInspection(view: CallView) {
+  const { record } = view;
+  // Fresh data for the same call must not stop its playback.
+  const player = useMemo(() => new Player(view.audio, lengthOf(record)), [record.id]);
+  const waits = useMemo(() => (view.inText ? [] : waitsOf(record)), [record]);
+  const [selection, setSelection] = useState(() => opening(view));
+  const select = (change: Partial<Selection>) => setSelection(({ assertion, tab }) => ({ assertion, tab, ...change }));
+  const moveTo = (index: number | undefined) => {
+    const event = record.events[index ?? -1];
+    if (event) player.seek(spanOf(event).startMs);
+  };
+  useLayoutEffect(() => {
+    moveTo(selection.event);
+    return () => player.close();
+  }, [player]);
+
+  return {
+    ...view,
+    ...selection,
+    player,
+    waits,
+    /** The open assertion's verdict, for an event that is its evidence. */
+    citedAs: (index: number) =>
+      selection.assertion?.evidence.includes(index) ? selection.assertion.verdict : undefined,
+    openTab: (tab: TabName) => setSelection((current) => ({ ...current, tab })),
+    openAssertion(assertion: AssertionGrade) {
+      select(selectionOf(assertion, view));
+      moveTo(assertion.evidence[0]);
+    },
+    playEvent(index: number) {
+      const event = record.events[index];
+      if (!event) return;
+      select({ event: index, ...(event.type === "tool" && { tab: "Tools" }) });
+      player.play(earshotOf(event));
+    },
+    playWait(wait: Wait) {
+      select({ wait, tab: "Turns" });
+      player.play({ startMs: wait.startMs - 1000, endMs: wait.endMs + 1500 });
+    },
+    openMessage(message: number | undefined) {
+      select({ message, tab: "SIP" });
+      const atMs = record.sip?.[message ?? -1]?.atMs;
+      if (atMs !== undefined) player.seek(atMs);
+    },
+  };
+}
+
+function selectionOf(assertion: AssertionGrade, { record, scenario, database, inText }: CallView): Partial<Selection> {
+  const rule = scenario?.assertions.find(({ id }) => id === assertion.id);
+  const [event] = assertion.evidence;
+  const aboutTools = record.events[event ?? -1]?.type === "tool";
+  const tab = rule?.sql && database ? "Database" : rule?.metric && !inText ? "Turns" : aboutTools ? "Tools" : undefined;
+  return { assertion, event, ...(tab && { tab }) };
+}
+
+/** A call opens on its first failed assertion, and one that never connected on its signalling. */
+function opening(view: CallView): Selection {
+  const { grade, events, connection, sip } = view.record;
+  if (connection.status !== "answered") return { tab: view.inText ? "Source" : sip?.length ? "SIP" : "Line" };
+  const first = (verdict: string) => grade?.assertions.find((each) => each.verdict === verdict);
+  const assertion = first("fail") ?? first("ungraded");
+  const tab = view.inText || events.some(({ type }) => type === "tool") ? "Tools" : "Turns";
+  return { tab, ...(assertion && selectionOf(assertion, view)) };
+}

@@ -1,0 +1,19 @@
+import type { CallView } from "../../report/views.js";
+import { when } from "../format.js";
+import { Facts } from "../parts/facts.js";
+
+/** Where a call came from, for one with no line to describe. */
+export function SourcePanel({ record }: { record: CallView["record"] }) {
+  const { source, agent, startedAt, id } = record;
+  return (
+    <Facts
+      facts={[
+        ["File", source?.file],
+        ["Id in the file", source?.id],
+        ["Endpoint", source ? undefined : agent.target],
+        [source ? "Imported" : "Started", when(startedAt)],
+        ["Call id", id],
+      ]}
+    />
+  );
+}

@@ -1,0 +1,64 @@
+import { useEffect, useMemo } from "preact/hooks";
+import type { CallView, RunView } from "../../report/views.js";
+import type { RunProgress } from "../../store/run-entry.js";
+import { CallPage } from "../call/call-page.js";
+import { Navigation } from "../navigation.js";
+import type { Route } from "../route.js";
+import { RunPage } from "../run/run-page.js";
+import { useData } from "../use-data.js";
+import { usePolled, useRecording } from "./hooks.js";
+import { Problem } from "./problem.js";
+import { RunControls } from "./progress.js";
+import type { Server } from "./server.js";
+
+/** The report's pages for a run and its calls, kept up to date until the run has ended. */
+export function LiveRun({ server, route }: { server: Server; route: Route & { run: string } }) {
+  const id = encodeURIComponent(route.run);
+  const { data, problem } = usePolled<{ run: RunProgress; view: RunView }>(
+    id,
+    async (last) => {
+      const run = await server.get<RunProgress>(`v1/runs/${id.split("-", 1)}/progress`);
+      const same = last && last.run.progress.done === run.progress.done && last.run.endedAt === run.endedAt;
+      return { run, view: same ? last.view : await server.get(`v1/pages/runs/${id}`) };
+    },
+    ({ run }) => run.endedAt !== null,
+  );
+  const page = () => {
+    if (route.call) return <LiveCall key={route.call} server={server} id={route.call} />;
+    if (!data) {
+      return (
+        <main>
+          <Problem text={problem} />
+        </main>
+      );
+    }
+    return (
+      <RunPage run={data.view} route={route}>
+        <Problem text={problem} />
+        <RunControls server={server} run={data.run} />
+      </RunPage>
+    );
+  };
+  return (
+    <>
+      <Navigation route={route} run={data?.view} home="Runs" />
+      {page()}
+    </>
+  );
+}
+
+function LiveCall({ server, id }: { server: Server; id: string }) {
+  const { data, problem } = useData(id, () => server.get<CallView>(`v1/pages/calls/${encodeURIComponent(id)}`));
+  const recording = useRecording(server, data && "url" in data.audio ? id : undefined);
+  const view = useMemo((): CallView | undefined => {
+    if (!data || "problem" in data.audio) return data;
+    return recording && { ...data, audio: "url" in recording ? { ...data.audio, url: recording.url } : recording };
+  }, [data, recording]);
+  useEffect(() => void scrollTo(0, 0), []);
+  if (view) return <CallPage view={view} />;
+  return (
+    <main>
+      <Problem text={problem} />
+    </main>
+  );
+}

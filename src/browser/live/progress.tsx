@@ -1,0 +1,89 @@
+import type { CallEvent } from "../../record/events.js";
+import type { RunEntry, RunProgress } from "../../store/run-entry.js";
+import { integer, plain, plural } from "../format.js";
+import { hrefOf } from "../route.js";
+import { useAction } from "./hooks.js";
+import { Problem } from "./problem.js";
+import type { Server } from "./server.js";
+
+const CALLS_SHOWN = 12;
+
+export const statusOf = ({ stopping, status }: RunEntry) => (stopping ? "stopping" : status);
+
+export function ProgressBar({ progress: { planned, done, passed, active } }: Pick<RunEntry, "progress">) {
+  const parts = { pass: passed, fail: done - passed, agent: active, left: planned - done - active };
+  return (
+    <div class="progress" role="progressbar" aria-label="Calls done" aria-valuenow={done} aria-valuemax={planned}>
+      {Object.entries(parts).map(([tone, count]) => (
+        <i key={tone} class={tone} style={{ flexGrow: count }} />
+      ))}
+    </div>
+  );
+}
+
+/** What stands above a run's page: its calls in progress or, once it has ended, what can be done with it. */
+export function RunControls({ server, run }: { server: Server; run: RunProgress }) {
+  const action = useAction();
+  const { id, progress, calls } = run;
+  if (run.endedAt) {
+    const save = () => action.run(() => server.download(`v1/runs/${id}/export`, `${id}.tar`));
+    return (
+      <>
+        <Problem text={action.error?.message ?? run.problem} />
+        <div class="actions">
+          <a class="button" href={hrefOf({ label: id })}>
+            Label assertions
+          </a>
+          <button type="button" class="button" disabled={action.busy} onClick={save}>
+            Export run folder
+          </button>
+        </div>
+      </>
+    );
+  }
+  const minutes = calls.reduce((sum, { connectedMs }) => sum + connectedMs / 60_000, run.minutes);
+  const cancel = () => action.run(() => server.post(`v1/runs/${id}/cancel`));
+  return (
+    <section class="card" aria-label="Progress">
+      <div class="actions padded">
+        <b>
+          {integer(progress.done)} of {plural(progress.planned, "call")}
+        </b>
+        <ProgressBar progress={progress} />
+        <span class="muted optional">{minutes.toFixed(1)} minutes used</span>
+        <button type="button" class="button" disabled={run.stopping || action.busy} onClick={cancel}>
+          {run.stopping ? "Hanging up…" : "Cancel run"}
+        </button>
+      </div>
+      <Problem text={action.error?.message} />
+      <ul class="on-air" aria-label="Calls in progress">
+        {calls.slice(0, CALLS_SHOWN).map(({ id, scenario, conditions, state, connectedMs, latestEvent }) => (
+          <li key={id}>
+            <span class="preview">
+              {scenario.id} <span class="muted">{[`#${scenario.repeat}`, conditions].join(" ")}</span>
+            </span>
+            <time>{state === "connected" ? `${Math.floor(connectedMs / 1000)} s` : state}</time>
+            {latestEvent && <Latest event={latestEvent} />}
+          </li>
+        ))}
+        {calls.length === 0 && !run.stopping && <li class="muted">Waiting for a line</li>}
+        {calls.length > CALLS_SHOWN && <li class="muted">and {calls.length - CALLS_SHOWN} more</li>}
+      </ul>
+    </section>
+  );
+}
+
+function Latest({ event }: { event: CallEvent }) {
+  const who =
+    event.type === "speech" || event.type === "dtmf" ? event.speaker : event.type === "tool" ? "tool" : "line";
+  const what = () => {
+    if (event.type === "tool") return `${event.name} ${plain(event.arguments)}`;
+    if (event.type === "dtmf") return `presses ${event.digits}`;
+    return event.type === "speech" ? event.text || "speaks" : event.type === "sound" ? event.kind : event.type;
+  };
+  return (
+    <span class="preview latest">
+      <span class={`tag ${who}`}>{who}</span> {what()}
+    </span>
+  );
+}

@@ -1,0 +1,169 @@
+import { useState } from "preact/hooks";
+import type { AgentEntry, NodeEntry, PackEntry, ScheduleEntry } from "../../server/shapes.js";
+import type { RunEntry } from "../../store/run-entry.js";
+import { integer, percent, plural, when } from "../format.js";
+import { useTitle } from "../hooks.js";
+import { hrefOf } from "../route.js";
+import { useData } from "../use-data.js";
+import { usePolled } from "./hooks.js";
+import { Problem } from "./problem.js";
+import { ProgressBar, statusOf } from "./progress.js";
+import type { Server } from "./server.js";
+import { StartForm } from "./start-form.js";
+
+const PAGE = 50;
+
+export function RunsPage({ server }: { server: Server }) {
+  useTitle("Runs");
+  const [before, setBefore] = useState<string[]>([]);
+  const query = new URLSearchParams([["limit", String(PAGE)], ...before.slice(-1).map((id) => ["before", id])]);
+  const offer = useData("", () =>
+    Promise.all([server.get<AgentEntry[]>("v1/agents"), server.get<PackEntry[]>("v1/packs")]),
+  );
+  const runs = usePolled(String(query), () => server.get<RunEntry[]>(`v1/runs?${query}`));
+  const { data: [nodes, schedules = []] = [] } = usePolled("", () =>
+    Promise.all([server.get<NodeEntry[]>("v1/nodes"), server.get<ScheduleEntry[]>("v1/schedules")]),
+  );
+  const total = (figure: "calls" | "slots") => nodes?.reduce((sum, node) => sum + node[figure], 0) ?? 0;
+  const oldest = runs.data?.[PAGE - 1];
+  return (
+    <main>
+      <header class="heading">
+        <div>
+          <h1>Runs</h1>
+          <p class="muted">
+            {nodes
+              ? `${plural(nodes.length, "node")} · ${total("calls")} of ${plural(total("slots"), "line")} in use`
+              : "\u00a0"}
+          </p>
+        </div>
+      </header>
+      <Problem text={runs.problem ?? offer.problem} />
+      {offer.data && <StartForm server={server} agents={offer.data[0]} packs={offer.data[1]} />}
+      {schedules.length > 0 && <Schedules schedules={schedules} />}
+      {runs.data && <RunTable runs={runs.data} />}
+      {(oldest || before.length > 0) && (
+        <div class="actions">
+          <button
+            type="button"
+            class="button"
+            disabled={before.length === 0}
+            onClick={() => setBefore(before.slice(0, -1))}
+          >
+            Newer
+          </button>
+          <button
+            type="button"
+            class="button"
+            disabled={!oldest}
+            onClick={() => oldest && setBefore([...before, oldest.id])}
+          >
+            Older
+          </button>
+        </div>
+      )}
+    </main>
+  );
+}
+
+function RunTable({ runs }: { runs: RunEntry[] }) {
+  const [chosen, setChosen] = useState<string[]>([]);
+  const toggle = (id: string) =>
+    setChosen(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id]);
+  return (
+    <section class="card wide" aria-label="History">
+      <h2>
+        History
+        {chosen.length > 1 ? (
+          <a href={hrefOf({ compare: chosen.join() })}>Compare {chosen.length} runs</a>
+        ) : (
+          runs.length > 1 && <span class="muted">Tick runs to compare them</span>
+        )}
+      </h2>
+      {runs.length === 0 ? (
+        <p class="empty">There are no runs yet.</p>
+      ) : (
+        <table class="figures runs">
+          <thead>
+            <tr>
+              <th>Agent</th>
+              <th class="optional">Pack</th>
+              <th>Started</th>
+              <td class="optional" />
+              <th class="number optional">Calls</th>
+              <th class="number">Completion</th>
+            </tr>
+          </thead>
+          <tbody>
+            {runs.map((run) => (
+              <tr key={run.id}>
+                <th scope="row">
+                  <input
+                    type="checkbox"
+                    aria-label={`Compare ${run.agents.join(", ")} of ${when(run.startedAt)}`}
+                    checked={chosen.includes(run.id)}
+                    onChange={() => toggle(run.id)}
+                  />
+                  {run.agents.map((agent, index) => (
+                    <a key={agent} href={hrefOf({ run: index === 0 ? run.id : `${run.id}-${index + 1}` })}>
+                      {agent}
+                    </a>
+                  ))}
+                  {run.status !== "finished" && (
+                    <span class={`tag ${run.endedAt ? "ungraded" : "agent"}`}>{statusOf(run)}</span>
+                  )}
+                  {(run.schedule || run.imported) && <span class="tag">{run.schedule ?? "imported"}</span>}
+                </th>
+                <td class="optional muted">{run.packs.join(", ")}</td>
+                <td class="muted">{when(run.startedAt)}</td>
+                <td class="optional">
+                  <ProgressBar progress={run.progress} />
+                </td>
+                <td class="number optional">
+                  {run.progress.done < run.progress.planned && (
+                    <span class="muted">{integer(run.progress.done)} of </span>
+                  )}
+                  {integer(run.progress.planned)}
+                </td>
+                <td class="number">
+                  <b>{percent(run.completion)}</b>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}
+
+function Schedules({ schedules }: { schedules: ScheduleEntry[] }) {
+  return (
+    <section class="card wide" aria-label="Schedules">
+      <table class="figures">
+        <thead>
+          <tr>
+            <th>Schedule</th>
+            <th>Agent</th>
+            <th class="optional">When</th>
+            <th>Next run</th>
+            <th class="number optional">Minutes a day, at most</th>
+          </tr>
+        </thead>
+        <tbody>
+          {schedules.map(({ name, agent, cron, timezone, nextAt, maxMinutesPerDay }) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              <td>{agent}</td>
+              <td class="optional">
+                <code>{cron}</code> <span class="muted">{timezone}</span>
+              </td>
+              <td class="muted">{when(nextAt)}</td>
+              <td class="number optional">{maxMinutesPerDay ?? "–"}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}

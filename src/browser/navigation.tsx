@@ -1,0 +1,54 @@
+import type { CallRow, RunView } from "../report/views.js";
+import { useKeys } from "./hooks.js";
+import { Icon } from "./parts/icon.js";
+import { hrefOf, type Route } from "./route.js";
+
+/** `home` names the first page, where that is not a run's. */
+export function Navigation({ route, run, home }: { route: Route; run: RunView | undefined; home: string | undefined }) {
+  const call = run?.calls.find(({ id }) => id === route.call);
+  return (
+    <nav class="top">
+      <a class="brand" href={hrefOf({})}>
+        <Icon name="logo" /> dialbench
+      </a>
+      <ol>
+        {home && (
+          <li>
+            <a href={hrefOf({})}>{home}</a>
+          </li>
+        )}
+        {run && (
+          <li>
+            <a href={hrefOf({ ...route, run: run.id, call: "" })}>{run.name}</a>
+          </li>
+        )}
+        {call && <li aria-current="page">{call.sourceId ?? call.scenario ?? "call"}</li>}
+      </ol>
+      {run && call && <Misses route={{ ...route, run: run.id }} run={run} call={call} />}
+    </nav>
+  );
+}
+
+/** Steps through the run's misses without going back to its page. */
+function Misses({ route, run, call }: { route: Route; run: RunView; call: CallRow }) {
+  const missed = ({ cause }: CallRow) => cause !== null;
+  const at = run.calls.indexOf(call);
+  const earlier = run.calls.slice(0, at).filter(missed);
+  const later = run.calls.slice(at + 1).filter(missed);
+  const [previous, next] = [earlier.at(-1), later[0]].map((to) => to && hrefOf({ ...route, call: to.id }));
+  useKeys({ p: () => previous && location.assign(previous), n: () => next && location.assign(next) });
+  if (!previous && !next) return null;
+  return (
+    <div class="misses">
+      <span class="muted">
+        {missed(call) ? `Miss ${earlier.length + 1} of ${earlier.length + 1 + later.length}` : "Misses"}
+      </span>
+      <a class="control" href={previous} aria-label="Previous miss" title="Previous miss (P)">
+        <Icon name="previous" />
+      </a>
+      <a class="control" href={next} aria-label="Next miss" title="Next miss (N)">
+        <Icon name="next" />
+      </a>
+    </div>
+  );
+}

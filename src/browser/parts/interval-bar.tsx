@@ -1,0 +1,23 @@
+import type { Interval } from "../../stats/intervals.js";
+
+const at = (share: number) => `${100 * share}%`;
+
+/** A share from 0 to 1 as a dot within its interval. The figures stand beside it, so it is only a picture. */
+export function IntervalBar({ value, interval: { low, high } }: { value: number | null; interval: Interval }) {
+  return (
+    <div class="interval" aria-hidden="true">
+      {low !== null && high !== null && <i class="reach" style={{ left: at(low), width: at(high - low) }} />}
+      {value !== null && <i class="dot" style={{ left: at(value) }} />}
+    </div>
+  );
+}
+
+export function IntervalScale() {
+  return (
+    <div class="interval-scale" aria-hidden="true">
+      <span>0</span>
+      <span>50</span>
+      <span>100%</span>
+    </div>
+  );
+}

@@ -1,0 +1,131 @@
+import type { ComponentChildren } from "preact";
+import type { RunView } from "../../report/views.js";
+import { integer, millis, money, percent, plural, range, when } from "../format.js";
+import { useTitle } from "../hooks.js";
+import { Facts } from "../parts/facts.js";
+import { Notices } from "../parts/notices.js";
+import { Mark } from "../parts/verdict.js";
+import type { Route } from "../route.js";
+import { CallGrid } from "./call-grid.js";
+import { Causes } from "./causes.js";
+import { Completion } from "./completion.js";
+import { Histogram } from "./histogram.js";
+import { Stages } from "./stages.js";
+
+/** `children` stand below the heading. */
+export function RunPage({ run, route, children }: { run: RunView; route: Route; children?: ComponentChildren }) {
+  useTitle(run.name);
+  const { setup, calls } = run;
+  return (
+    <main>
+      <header class="heading">
+        <div>
+          <h1>
+            {run.name} {run.status !== "finished" && <span class="tag ungraded">{run.status}</span>}
+          </h1>
+          <p class="muted">{[when(run.startedAt), ...setup.packs, plural(calls.length, "call")].join(" · ")}</p>
+        </div>
+        <Facts
+          layout="strip"
+          facts={[
+            ["Caller", setup.caller],
+            ["Judge", setup.judge ?? "none"],
+            ["Voice", setup.voice ?? undefined],
+            ["Recogniser", setup.recogniser ?? undefined],
+          ]}
+        />
+      </header>
+      {children}
+      {(calls.length > 0 || run.status !== "running") && <Results run={run} route={route} />}
+    </main>
+  );
+}
+
+function Results({ run, route }: { run: RunView; route: Route }) {
+  const { summary, calls } = run;
+  const { unanswered, overlapped } = summary.responseLatencyMs;
+  const graded = run.scenarios.length > 0;
+  return (
+    <>
+      <Notices
+        notices={[
+          summary.disturbed > 0 &&
+            `The timings leave out ${plural(summary.disturbed, "call")} that dialbench itself disturbed.`,
+          Boolean(summary.unscored) && "These calls were imported with no scenario, so none has been graded.",
+        ]}
+      />
+      {!summary.unscored && <Headlines run={run} />}
+      {run.thresholds.length > 0 && (
+        <ul class="thresholds" aria-label="Thresholds">
+          {run.thresholds.map(({ threshold, actual, passed }) => (
+            <li key={threshold}>
+              <Mark verdict={passed ? "pass" : "fail"} /> <code>{threshold}</code>
+              <span class="muted">was {actual === null ? "not measured" : +actual.toFixed(4)}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+      {run.stages.length > 0 && <Stages stages={run.stages} />}
+      <div class="columns">
+        {graded && <Completion summary={summary} />}
+        {graded && <Causes summary={summary} route={route} />}
+        {!isAllInText(run) && (
+          <>
+            <Histogram
+              title="Time to first audio"
+              values={calls.flatMap((call) => call.firstAudioMs)}
+              spread={summary.timeToFirstAudioMs}
+              note={plural(summary.timeToFirstAudioMs.count, "call")}
+            />
+            <Histogram
+              title="Response latency"
+              values={calls.flatMap((call) => call.responseMs)}
+              spread={summary.responseLatencyMs}
+              note={`${plural(summary.responseLatencyMs.count, "turn")}; ${unanswered} unanswered, ${overlapped} overlapped`}
+            />
+          </>
+        )}
+      </div>
+      <CallGrid run={run} route={route} />
+    </>
+  );
+}
+
+const isAllInText = ({ summary }: RunView) => summary.inText === summary.calls.attempted;
+
+function Headlines({ run }: { run: RunView }) {
+  const { summary } = run;
+  const byPhone = !isAllInText(run);
+  const { calls, cost, timeToFirstAudioMs, responseLatencyMs } = summary;
+  const [k, allPass] = Object.entries(summary.passHatK).findLast(([, value]) => value !== null) ?? [];
+  const interval = range(summary.interval);
+  const passed = `${integer(calls.passed)} of ${integer(calls.attempted)}`;
+  const tiles = [
+    ["Completion", percent(summary.completion), interval ? `95% interval ${interval}` : passed],
+    k && k !== "1" && [`Passes all ${k} tries`, percent(allPass), `at least one: ${percent(summary.passAtK[k])}`],
+    !byPhone && ["Passed", passed, `${integer(calls.failed)} failed, ${integer(calls.ungraded)} ungraded`],
+    (byPhone || summary.connectRate !== 1) && [
+      "Connected",
+      percent(summary.connectRate),
+      `${integer(calls.answered)} answered`,
+    ],
+    byPhone && ["First audio, p50", millis(timeToFirstAudioMs.p50), `p95 ${millis(timeToFirstAudioMs.p95)}`],
+    byPhone && ["Response, p50", millis(responseLatencyMs.p50), `p95 ${millis(responseLatencyMs.p95)}`],
+    cost.perCall && [
+      "Cost a call",
+      money(cost.perCall, cost.currency),
+      cost.example ? "at example prices" : `${money(cost.total, cost.currency)} in all`,
+    ],
+  ].filter((tile) => Array.isArray(tile));
+  return (
+    <dl class="card tiles">
+      {tiles.map(([name, value, note]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd class="figure">{value}</dd>
+          <dd class="muted">{note}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

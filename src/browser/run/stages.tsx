@@ -1,0 +1,104 @@
+import type { Stage } from "../../report/views.js";
+import { brief, integer, millis, percent } from "../format.js";
+import { Chart, type ChartAxis, shareAxis } from "../parts/chart.js";
+
+type Series = Record<string, (stage: Stage) => number | null>;
+
+const answered = ({ calls }: Stage) => (calls.attempted > 0 ? calls.answered / calls.attempted : null);
+const percentiles = (figure: "timeToFirstAudioMs" | "responseLatencyMs"): Series => ({
+  p50: (stage) => stage[figure].p50,
+  p95: (stage) => stage[figure].p95,
+});
+
+const COLUMNS: Record<string, (stage: Stage) => string> = {
+  "At once": ({ concurrency }) => integer(concurrency),
+  Calls: ({ calls }) => integer(calls.attempted),
+  Answered: (stage) => percent(answered(stage)),
+  Completion: ({ completion }) => percent(completion),
+  "First audio p50": ({ timeToFirstAudioMs }) => millis(timeToFirstAudioMs.p50),
+  "First audio p95": ({ timeToFirstAudioMs }) => millis(timeToFirstAudioMs.p95),
+  "Response p50": ({ responseLatencyMs }) => millis(responseLatencyMs.p50),
+  "Response p95": ({ responseLatencyMs }) => millis(responseLatencyMs.p95),
+};
+
+/** A load run's latency and completion against concurrency. */
+export function Stages({ stages }: { stages: Stage[] }) {
+  const outcomes: Series = { passed: ({ completion }) => completion, answered };
+  return (
+    <section class="card" aria-label="Under load">
+      <h2>Under load</h2>
+      <div class="padded thirds">
+        <Lines title="Completion" stages={stages} series={outcomes} y={shareAxis} />
+        <Lines title="Time to first audio" stages={stages} series={percentiles("timeToFirstAudioMs")} />
+        <Lines title="Response latency" stages={stages} series={percentiles("responseLatencyMs")} />
+      </div>
+      <div class="wide">
+        <table class="figures">
+          <thead>
+            <tr>
+              <th>Stage</th>
+              {Object.keys(COLUMNS).map((name) => (
+                <th key={name} class="number">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {stages.map((stage, index) => (
+              <tr key={index}>
+                <th scope="row">{stage.name}</th>
+                {Object.entries(COLUMNS).map(([name, read]) => (
+                  <td key={name} class="number">
+                    {read(stage)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </section>
+  );
+}
+
+function Lines({ title, stages, series, y }: { title: string; stages: Stage[]; series: Series; y?: ChartAxis }) {
+  const lines = Object.entries(series).map(([name, read]) => ({
+    name,
+    points: stages.flatMap((stage) => {
+      const value = read(stage);
+      return value === null ? [] : { at: stage.concurrency, value };
+    }),
+  }));
+  const highest = Math.max(1, ...lines.flatMap(({ points }) => points.map(({ value }) => value)));
+  const most = Math.max(4, ...stages.map(({ concurrency }) => concurrency));
+  return (
+    <div>
+      <p class="legend">
+        <b>{title}</b>
+        {lines.map(({ name }, index) => (
+          <span key={name}>
+            <i class={`series-${index}`} /> {name}
+          </span>
+        ))}
+      </p>
+      <Chart
+        label={`${title} against concurrency`}
+        heightPx={210}
+        x={{ domain: [0, most], format: integer, title: "Calls at once" }}
+        y={y ?? { domain: [0, highest], format: brief }}
+      >
+        {(x, y) =>
+          lines.map(({ name, points }, index) => (
+            <g key={name} class={`series-${index}`}>
+              <polyline points={points.map(({ at, value }) => `${x(at)},${y(value)}`).join(" ")} />
+              {points.map(({ at, value }, nth) => (
+                <circle key={nth} cx={x(at)} cy={y(value)} r={3} />
+              ))}
+            </g>
+          ))
+        }
+      </Chart>
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import { DATA_CALLBACK, dataFiles } from "../report/data-files.js";
+import type { Source } from "./source.js";
+
+/** Reads a report's own files. A page that was opened from disk may not fetch, so each file is a script. */
+export function staticSource(): Source {
+  const delivered = new WeakMap<Element, unknown>();
+  Object.assign(window, {
+    [DATA_CALLBACK]: (json: string) =>
+      document.currentScript && delivered.set(document.currentScript, JSON.parse(json)),
+  });
+
+  const load = <Data>(path: string[]) =>
+    new Promise<Data>((resolve, reject) => {
+      const script = document.createElement("script");
+      script.src = path.map(encodeURIComponent).join("/");
+      script.onload = script.onerror = () => {
+        script.remove();
+        if (delivered.has(script)) resolve(delivered.get(script) as Data);
+        else reject(new Error(`This report has no readable ${path.join("/")}.`));
+      };
+      document.head.append(script);
+    });
+
+  return {
+    overview: () => load(dataFiles.overview),
+    run: (run) => load(dataFiles.run(run)),
+    call: (run, id) => load(dataFiles.call(run, id)),
+  };
+}

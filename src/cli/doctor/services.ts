@@ -1,0 +1,121 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { findCodec } from "../../../media/index.js";
+import { openDatabases } from "../../database/databases.js";
+import { messageOf } from "../../input/errors.js";
+import { modelsAreCached, openSpeech } from "../../providers/speech/open.js";
+import { parseSpec } from "../../providers/speech/spec.js";
+import { modelFor } from "../../run/options/models.js";
+import { fail, ok, type Result, warn } from "./finding.js";
+
+const TIMEOUT_MS = 10_000;
+
+export const checkOpus = (): Result =>
+  findCodec("opus")
+    ? ok("available")
+    : warn(
+        "@discordjs/opus is missing, so only G.711 and G.722 are offered",
+        "install a C++ compiler and run npm install again",
+      );
+
+/** A provider is asked for its list of models, which costs nothing and needs a good key. */
+export async function checkSpeech(kind: "tts" | "stt", given: string): Promise<Result> {
+  const spec = parseSpec(kind, given);
+  if (spec.provider !== "local") {
+    const [url, headers] =
+      spec.provider === "openai"
+        ? [`${spec.baseUrl ?? "https://api.openai.com/v1"}/models`, { authorization: `Bearer ${spec.apiKey}` }]
+        : [`${spec.baseUrl ?? "https://api.elevenlabs.io"}/v1/models`, { "xi-api-key": spec.apiKey }];
+    const response = await fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
+      (error: Error) => error,
+    );
+    if (response instanceof Error)
+      return fail(`${url}: ${messageOf(response.cause ?? response)}`, "check the network and the base URL");
+    await response.body?.cancel();
+    return response.ok
+      ? ok(`${given}: the key is accepted`)
+      : fail(`${url} answered ${response.status}`, "check the key");
+  }
+  if (!modelsAreCached(kind === "tts" ? { tts: [given] } : { stt: given })) {
+    return warn(`${given} has not been downloaded`, "run `dialbench models`, or let the first call fetch it");
+  }
+  try {
+    await (await openSpeech({ [kind]: given })).close();
+    return ok(`${given} loads`);
+  } catch (error) {
+    return fail(error, "delete the model's folder and run `dialbench models`");
+  }
+}
+
+export async function checkModel(role: "caller" | "judge" | "when-unsure", spec: string | undefined): Promise<Result> {
+  try {
+    const model = await modelFor(role, spec);
+    await model?.reply({ messages: [{ role: "user", content: "Reply with the word OK." }], timeoutMs: TIMEOUT_MS });
+    return ok(model ? `${model.id} answers` : "no model is named");
+  } catch (error) {
+    return fail(error, "check the model's name, its base URL and its key");
+  }
+}
+
+export async function checkDatabase(): Promise<Result> {
+  const url = process.env.DIALBENCH_DATABASE_URL;
+  if (!url) return ok("embedded (PGlite)");
+  try {
+    const databases = await openDatabases({ url });
+    await databases
+      .create({ schema: "create table doctor (id int)", seeds: [] })
+      .then((made) => made.drop())
+      .finally(() => databases.close());
+    return ok("PostgreSQL lets us make a schema for each call");
+  } catch (error) {
+    return fail(error, "check DIALBENCH_DATABASE_URL, and that its user may create schemas and roles");
+  }
+}
+
+export interface WebhookPlace {
+  httpHost: string;
+  httpPort?: number | undefined;
+  publicUrl?: string | undefined;
+}
+
+/** Serves a word of its own on the port, and looks for it at the public URL. */
+export async function checkWebhook(
+  { httpHost, httpPort = 0, publicUrl }: WebhookPlace,
+  agentIsRemote: boolean,
+): Promise<Result> {
+  const word = randomUUID();
+  const server = createServer((_, response) => response.end(word));
+  try {
+    await once(server.listen(httpPort, httpHost), "listening");
+  } catch (error) {
+    return fail(error, "stop what uses that port, or choose another with --http-port");
+  }
+  try {
+    if (!publicUrl) {
+      return agentIsRemote
+        ? warn(
+            "no public URL is set, so a remote agent's tool calls cannot reach us",
+            "open a tunnel to --http-port and give --public-url",
+          )
+        : ok(`on ${httpHost}`);
+    }
+    if (httpPort === 0) return fail("a public URL is set, but the port changes with each run", "give --http-port");
+    const response = await fetch(`${publicUrl}/healthz`, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    if ((await response.text()) !== word) throw new Error(`something else answered, with status ${response.status}`);
+    return process.env.DIALBENCH_WEBHOOK_TOKEN || !agentIsRemote
+      ? ok(`${publicUrl} reaches port ${httpPort}`)
+      : warn(
+          `${publicUrl} reaches port ${httpPort}, but routes without a call id are shut`,
+          "set DIALBENCH_WEBHOOK_TOKEN",
+        );
+  } catch (error) {
+    return fail(
+      `${publicUrl}: ${messageOf((error as Error).cause ?? error)}`,
+      `point the tunnel at http://${httpHost}:${httpPort}`,
+    );
+  } finally {
+    server.closeAllConnections();
+    server.close();
+  }
+}

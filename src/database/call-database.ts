@@ -1,0 +1,108 @@
+import { randomBytes } from "node:crypto";
+import pLimit from "p-limit";
+import { HarnessError, messageOf } from "../input/errors.js";
+import { isQuery, splitStatements } from "../input/sql-text.js";
+import type { ToolDefinition } from "../input/tool-definition.js";
+import type { DatabaseState } from "../record/record.js";
+import { type Arguments, readArguments } from "./arguments.js";
+import type { DatabaseAccess, Engine } from "./engine.js";
+import { checkRoleKept, dropSchema, enterSchema } from "./schemas.js";
+import { SqlError } from "./sql-error.js";
+import { readTables, replaceRows } from "./tables.js";
+import { prepareSteps, Refusal, runSteps } from "./tool-sql.js";
+import { type Row, type Transaction, transact } from "./transaction.js";
+
+export interface CallDatabase {
+  /** Wrong arguments and refusals resolve to `{ error }`. A mistake in the tool's own SQL is a SqlError. */
+  runTool(tool: ToolDefinition, args: Arguments): Promise<unknown>;
+  /** One statement, read-only. */
+  query(sql: string): Promise<Row[]>;
+  snapshot(): Promise<DatabaseState>;
+  /** Makes the tables hold what `snapshot` returned, and nothing else. */
+  replaceRows(state: DatabaseState): Promise<void>;
+  /** Prepares the tool's SQL without running it. */
+  checkTool(tool: ToolDefinition): Promise<void>;
+  /** For an agent that runs its own SQL. Close the access before dropping the database. */
+  expose(): Promise<DatabaseAccess>;
+  drop(): Promise<void>;
+}
+
+/** SQLSTATEs by which the data says no: a value that does not fit, a constraint, or RAISE in the pack's function. */
+const REFUSED_BY_DATA = /^(22|23|P0001)/;
+
+/** One call's schema. Its operations run one at a time, in the order asked. */
+export class SchemaDatabase implements CallDatabase {
+  readonly #inTurn = pLimit(1);
+  readonly #engine: Engine;
+  readonly #name: string;
+  readonly #onDropped: () => void;
+  #dropped: Promise<void> | undefined;
+
+  constructor(engine: Engine, name: string, onDropped: () => void) {
+    this.#engine = engine;
+    this.#name = name;
+    this.#onDropped = onDropped;
+  }
+
+  /** One transaction under the call's own role. */
+  async transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    if (this.#dropped) throw new HarnessError("this call's database has been dropped");
+    return this.#inTurn(() =>
+      transact(
+        this.#engine,
+        async (transaction) => {
+          await enterSchema(transaction, this.#name);
+          const result = await work(transaction);
+          await checkRoleKept(transaction, this.#name);
+          return result;
+        },
+        this.#name,
+      ),
+    );
+  }
+
+  async runTool(tool: ToolDefinition, args: Arguments): Promise<unknown> {
+    const { values, error } = readArguments(tool, args);
+    if (error !== undefined) return { error };
+    try {
+      return await this.transact((transaction) => runSteps(transaction, tool, values));
+    } catch (cause) {
+      const refused = cause instanceof Refusal || (cause instanceof SqlError && REFUSED_BY_DATA.test(cause.code ?? ""));
+      if (refused) return { error: messageOf(cause) };
+      throw cause;
+    }
+  }
+
+  async query(sql: string): Promise<Row[]> {
+    const source = { kind: "query" } as const;
+    const [statement, extra] = splitStatements(sql);
+    if (!statement || extra || !isQuery(statement)) {
+      throw new SqlError("must be exactly one SELECT statement", { source, line: (extra ?? statement)?.line });
+    }
+    return this.transact(async (transaction) => {
+      await transaction.own("set transaction read only");
+      return transaction.run(statement.text, [], { source, line: statement.line });
+    });
+  }
+
+  snapshot(): Promise<DatabaseState> {
+    return this.transact(readTables);
+  }
+
+  replaceRows(state: DatabaseState): Promise<void> {
+    return this.transact((transaction) => replaceRows(transaction, state));
+  }
+
+  checkTool(tool: ToolDefinition): Promise<void> {
+    return this.transact((transaction) => prepareSteps(transaction, tool));
+  }
+
+  expose(): Promise<DatabaseAccess> {
+    return this.#engine.expose(this.#name, randomBytes(16).toString("hex"));
+  }
+
+  drop(): Promise<void> {
+    this.#dropped ??= this.#inTurn(() => dropSchema(this.#engine, this.#name)).finally(this.#onDropped);
+    return this.#dropped;
+  }
+}

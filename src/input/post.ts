@@ -1,0 +1,39 @@
+/** One POST to a server of the user's, with limits on its time and on the size of its answer. */
+import { messageOf } from "./errors.js";
+
+export interface Exchanged {
+  status: number;
+  type: string;
+  body: Buffer;
+}
+
+/** A redirect is not followed, since it would carry the request's secrets elsewhere or drop its body. */
+export async function exchange(
+  url: string,
+  headers: Record<string, string>,
+  body: string | Buffer,
+  { timeoutMs, maxBytes }: { timeoutMs: number; maxBytes: number },
+  signal?: AbortSignal,
+): Promise<Exchanged> {
+  const timeout = AbortSignal.timeout(timeoutMs);
+  try {
+    const either = signal ? AbortSignal.any([signal, timeout]) : timeout;
+    const response = await fetch(url, { method: "POST", headers, body, redirect: "manual", signal: either });
+    const chunks: Uint8Array[] = [];
+    let bytes = 0;
+    for await (const chunk of response.body ?? []) {
+      bytes += chunk.length;
+      if (bytes > maxBytes) throw new Error(`its answer is over ${maxBytes} bytes`);
+      chunks.push(chunk);
+    }
+    return { status: response.status, type: response.headers.get("content-type") ?? "", body: Buffer.concat(chunks) };
+  } catch (error) {
+    throw timeout.aborted ? new Error(`it did not answer within ${timeoutMs / 1000} s`) : error;
+  }
+}
+
+/** `fetch` hides the reason behind "fetch failed", and a host with several addresses fails with one for each. */
+export function causeOf(error: unknown): string {
+  if (error instanceof AggregateError) return error.errors.map(causeOf).join("; ");
+  return error instanceof TypeError && error.cause ? causeOf(error.cause) : messageOf(error);
+}

@@ -1,0 +1,46 @@
+/** Reads the files that users name, with errors that say which file and why. */
+import { readFile, stat } from "node:fs/promises";
+import { getSystemErrorMap } from "node:util";
+import { decodeWav, durationMs, type Pcm } from "../../media/index.js";
+import { InputError, messageOf } from "./errors.js";
+
+const MEGABYTE = 2 ** 20;
+const MAX_TEXT_BYTES = 2 * MEGABYTE;
+const MAX_WAV_BYTES = 128 * MEGABYTE;
+const MAX_WAV_MS = 600_000;
+
+export function fileError(path: string, error: unknown): InputError {
+  const [, description] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+  return new InputError(`${path}: ${description ?? messageOf(error)}`);
+}
+
+async function readBytes(path: string, limit: number): Promise<Buffer> {
+  try {
+    const file = await stat(path);
+    if (!file.isFile()) throw new Error("is not a file");
+    if (file.size > limit) throw new Error(`is larger than the limit of ${limit / MEGABYTE} MB`);
+    return await readFile(path);
+  } catch (error) {
+    throw fileError(path, error);
+  }
+}
+
+export async function readText(path: string): Promise<string> {
+  const bytes = await readBytes(path, MAX_TEXT_BYTES);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new InputError(`${path}: is not UTF-8 text; save it as UTF-8`);
+  }
+}
+
+export async function readWav(path: string): Promise<Pcm> {
+  const bytes = await readBytes(path, MAX_WAV_BYTES);
+  try {
+    const audio = decodeWav(bytes);
+    if (durationMs(audio) > MAX_WAV_MS) throw new Error(`is longer than the limit of ${MAX_WAV_MS / 60_000} minutes`);
+    return audio;
+  } catch (error) {
+    throw fileError(path, error);
+  }
+}

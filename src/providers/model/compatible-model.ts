@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import OpenAI from "openai";
+import { HarnessError, messageOf } from "../../input/errors.js";
+import { causeOf } from "../cause.js";
+import { exchange } from "./exchange.js";
+import type { ModelSpec } from "./spec.js";
+import type { ChatModel, ChatReply, ChatRequest } from "./types.js";
+
+const MAX_RETRIES = 3;
+const FIRST_RETRY_MS = 250;
+const MAX_DETAIL_CHARACTERS = 300;
+
+/** A model behind OpenAI's chat completions API, which other servers also speak. */
+export class CompatibleModel implements ChatModel {
+  readonly id: string;
+  readonly #spec: ModelSpec;
+  readonly #client: OpenAI;
+  #takesTemperature = true;
+
+  constructor(spec: ModelSpec) {
+    this.id = spec.name;
+    this.#spec = spec;
+    const headers = {
+      "content-type": "application/json",
+      ...(spec.key && { authorization: `Bearer ${spec.key.value}` }),
+    };
+    this.#client = new OpenAI({
+      baseURL: spec.baseUrl,
+      // The SDK insists on a key, and adds headers from several OPENAI_* variables. Other servers get none of that.
+      apiKey: spec.key?.value ?? "none",
+      ...(!(spec.isDefaultServer && spec.key) && { fetch: (url, init) => fetch(url, { ...init, headers }) }),
+      // Its own retries sleep through an abort, and its log would mix with the command's output.
+      maxRetries: 0,
+      logLevel: "off",
+    });
+  }
+
+  async reply(request: ChatRequest): Promise<ChatReply> {
+    const { signal, timeoutMs } = request;
+    signal?.throwIfAborted();
+    const stop = new AbortController();
+    const onAbort = () => stop.abort(signal?.reason);
+    const timer = setTimeout(() => stop.abort(this.#failure(`timed out after ${timeoutMs / 1000} s`)), timeoutMs);
+    signal?.addEventListener("abort", onAbort);
+    try {
+      return await this.#withRetries(request, stop.signal);
+    } catch (error) {
+      throw stop.signal.aborted ? stop.signal.reason : this.#failure(this.#explain(error));
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", onAbort);
+    }
+  }
+
+  async #withRetries(request: ChatRequest, signal: AbortSignal): Promise<ChatReply> {
+    const deadlineMs = performance.now() + request.timeoutMs;
+    // Text that has been handed on may have been spoken, and a second answer would not follow from it.
+    let handedOn = false;
+    const onText = (text: string) => {
+      handedOn = true;
+      request.onText?.(text);
+    };
+    for (let retries = 0; ; retries++) {
+      const repeatable = request.repeatable && this.#takesTemperature;
+      try {
+        return await exchange(this.#client, this.id, {
+          ...request,
+          repeatable,
+          signal,
+          onText: request.onText && onText,
+        });
+      } catch (error) {
+        const { status, headers, code } = refusalIn(error) ?? {};
+        // Reasoning models refuse any temperature, and nothing but the refusal says which models those are.
+        if (repeatable && status === 400 && /temperature/i.test(messageOf(error))) {
+          this.#takesTemperature = false;
+          continue;
+        }
+        const passing = !status || status === 408 || status >= 500 || (status === 429 && code !== "insufficient_quota");
+        const backOffMs = FIRST_RETRY_MS * 2 ** retries * (1 + Math.random() / 4);
+        const delayMs = Number(headers?.get("retry-after")) * 1000 || backOffMs;
+        if (!passing || handedOn || retries >= MAX_RETRIES || performance.now() + delayMs > deadlineMs) throw error;
+        await sleep(delayMs, undefined, { signal });
+      }
+    }
+  }
+
+  #explain(error: unknown): string {
+    const status = refusalIn(error)?.status;
+    if (!status) return causeOf(error);
+    const { key, isDefaultServer } = this.#spec;
+    const detail = `(HTTP ${status}): ${messageOf(error).replace(/^\d{3} /, "")}`;
+    if (status === 401 && key) return `${key.variable} was refused ${detail}`;
+    if (status === 401) return `${isDefaultServer ? "set OPENAI_API_KEY" : "add #KEY_VARIABLE to its URL"} ${detail}`;
+    if (status === 404) return `check its name, and the URL's path, which is usually /v1 ${detail}`;
+    return `${status === 429 ? "over the rate limit or quota" : "refused"} ${detail}`;
+  }
+
+  /** Carries no `cause`, and masks the key, since servers and `fetch` may quote it. */
+  #failure(reason: string): HarnessError {
+    const { key, baseUrl } = this.#spec;
+    const masked = key ? reason.replaceAll(key.value, "[key]") : reason;
+    const detail = masked.replace(/\s+/g, " ").slice(0, MAX_DETAIL_CHARACTERS);
+    return new HarnessError(`model ${this.id} at ${new URL(baseUrl).host} failed: ${detail}`);
+  }
+}
+
+function refusalIn(error: unknown) {
+  return error instanceof OpenAI.APIError ? error : undefined;
+}

@@ -1,0 +1,51 @@
+import { messageOf } from "../input/errors.js";
+import { type CallRecord, isInText } from "../record/record.js";
+import { guessesToMend } from "../stats/guesses.js";
+import { lengthMsOf, placesOf } from "../stats/places.js";
+import type { RunFile } from "../stats/run-file.js";
+import { verdictOf } from "../stats/summary.js";
+import { tableViews } from "./database-changes.js";
+import type { SeededRows } from "./seeded-rows.js";
+import type { CallView } from "./views.js";
+import { waveformOf } from "./waveform.js";
+
+export interface Recording {
+  /** Where the page finds the WAV file. */
+  url: string;
+  bytes: Uint8Array;
+}
+
+/** A damaged recording or a seed that no longer builds costs the page that panel, which then says why. */
+export async function callView(
+  whole: CallRecord,
+  run: Pick<RunFile, "packs" | "scenarios">,
+  { recording, seededRows }: { recording: Recording | undefined; seededRows: SeededRows },
+): Promise<CallView> {
+  const { database, ...record } = whole;
+  const view: CallView = {
+    record,
+    verdict: verdictOf(whole),
+    inText: isInText(whole),
+    lengthMs: lengthMsOf(whole),
+    places: placesOf(whole),
+    guesses: guessesToMend(whole),
+    scenario: run.scenarios.find(({ id }) => id === record.scenario?.id),
+    audio: audioOf(recording),
+  };
+  if (!database) return view;
+  try {
+    return { ...view, database: { tables: tableViews(database, record.startedAt, await seededRows.of(whole, run)) } };
+  } catch (error) {
+    const problem = `The rows before the call could not be rebuilt: ${messageOf(error)}`;
+    return { ...view, database: { tables: tableViews(database, record.startedAt), problem } };
+  }
+}
+
+function audioOf(recording: Recording | undefined): CallView["audio"] {
+  if (!recording) return { problem: "This call has no recording." };
+  try {
+    return { url: recording.url, waveform: waveformOf(recording.bytes) };
+  } catch (error) {
+    return { problem: `The recording cannot be read: ${messageOf(error)}` };
+  }
+}

@@ -1,0 +1,41 @@
+/** What the exports share. */
+import type { CallRecord } from "../../record/record.js";
+import { GUESS_NOTICE } from "../../stats/guesses.js";
+import { connected, isUnscored, missedByGuess } from "../../stats/outcome.js";
+import type { CallRow, RunView } from "../views.js";
+
+/** One agent's calls in one run. `view.calls` has a row for each record, in the same order. */
+export interface ExportedRun {
+  view: RunView;
+  records: readonly CallRecord[];
+}
+
+export interface ExportedCall extends CallRow {
+  record: CallRecord;
+  group: string | undefined;
+}
+
+export function callsOf({ view, records }: ExportedRun): ExportedCall[] {
+  const groups = new Map<string | undefined, string | undefined>(view.scenarios.map(({ id, group }) => [id, group]));
+  return view.calls.flatMap((row, index) => {
+    const record = records[index];
+    return record ? { ...row, record, group: groups.get(row.scenario) } : [];
+  });
+}
+
+/** Why a call did not pass, the weightiest reason first. */
+export function reasonsOf(record: CallRecord): string[] {
+  if (record.grade?.passed) return [];
+  if (isUnscored(record)) return ["The call was imported with no scenario to grade it by."];
+  const ending = record.end.detail ?? `The call ended: ${record.end.reason}.`;
+  if (!connected(record)) return [ending];
+  const findings = ["fail", "ungraded"].flatMap(
+    (wanted) => record.grade?.assertions.filter(({ verdict }) => verdict === wanted) ?? [],
+  );
+  const reasons = findings.map(({ id, reason }) => `${id}: ${reason}`);
+  if (missedByGuess(record)) reasons[0] = `${GUESS_NOTICE} ${reasons[0]}`;
+  if (reasons.length === 0 && record.source) return ["The agent never spoke."];
+  return reasons.length === 0 || record.end.detail ? [...reasons, ending] : reasons;
+}
+
+export const measured = (actual: number | null) => (actual === null ? "not measured" : String(+actual.toFixed(4)));

@@ -1,0 +1,58 @@
+import Papa from "papaparse";
+import { distributionOf } from "../../record/distribution.js";
+import { isInText } from "../../record/record.js";
+import { countOf } from "../../stats/numbers.js";
+import { isUnscored } from "../../stats/outcome.js";
+import { isTranscript, lengthMsOf } from "../../stats/places.js";
+import { callsOf, type ExportedCall, type ExportedRun, reasonsOf } from "./calls.js";
+
+/** Spreadsheets skip leading space, and some read the full-width signs as formulas too. */
+const FORMULA = /^[\t\r\n]|^\s*[=+\-@＝＋－＠]/;
+/** Without it, Excel reads the file in the system's own encoding. */
+const BYTE_ORDER_MARK = "\ufeff";
+
+const COLUMNS: Record<string, (call: ExportedCall) => unknown> = {
+  call: ({ id }) => id,
+  scenario: ({ scenario }) => scenario,
+  group: ({ group }) => group,
+  repeat: ({ repeat }) => repeat,
+  attempt: ({ record }) => record.scenario?.attempt,
+  conditions: ({ conditions }) => conditions,
+  scored: ({ extra, record }) => !extra && !isUnscored(record),
+  verdict: ({ verdict }) => verdict,
+  cause: ({ cause }) => cause,
+  failed: ({ failed }) => failed.join(" "),
+  reason: ({ record }) => reasonsOf(record)[0],
+  startedAt: ({ record }) => (isTranscript(record) ? null : record.startedAt),
+  status: ({ record }) => record.connection.status,
+  sipStatus: ({ record }) => record.connection.sipStatus,
+  codec: ({ record }) => record.connection.codec,
+  endedBy: ({ record }) => (isTranscript(record) ? null : record.end.by),
+  endReason: ({ record }) => (isTranscript(record) ? null : record.end.reason),
+  durationMs: ({ record }) => lengthMsOf(record),
+  answerMs: ({ record }) => record.metrics.answerMs,
+  timeToFirstAudioMs: ({ record }) => record.metrics.timeToFirstAudioMs,
+  turns: ({ record }) =>
+    isInText(record) ? countOf(record.events, ({ speaker }) => speaker === "caller") : record.metrics.turns.length,
+  responseP50Ms: ({ record }) => distributionOf(record.metrics.responseLatenciesMs).p50,
+  responseMaxMs: ({ record }) => distributionOf(record.metrics.responseLatenciesMs).max,
+  unansweredTurns: ({ record }) => (isInText(record) ? null : record.metrics.unansweredTurns),
+  deadAirMs: ({ record }) => record.metrics.deadAirMs,
+  loss: ({ record }) => record.quality?.loss,
+  jitterMs: ({ record }) => record.quality?.jitterMs,
+  mos: ({ record }) => record.quality?.mos,
+  disturbed: ({ record }) => record.harness?.disturbed,
+  unsureTurns: ({ record }) => countOf(record.events, ({ unsure }) => unsure),
+  sourceFile: ({ record }) => record.source?.file,
+  sourceId: ({ record }) => record.source?.id,
+};
+
+/** A row for every attempt at every call. */
+export function csvOf(runs: readonly ExportedRun[]): string {
+  const rows = runs.flatMap((run) =>
+    callsOf(run).map((call) => [run.view.name, ...Object.values(COLUMNS).map((read) => read(call))]),
+  );
+  // Quotes keep text whole where the locale's spreadsheet splits on semicolons.
+  const options = { escapeFormulae: FORMULA, quotes: (value: unknown) => typeof value === "string" };
+  return `${BYTE_ORDER_MARK}${Papa.unparse([["agent", ...Object.keys(COLUMNS)], ...rows], options)}\r\n`;
+}

@@ -1,0 +1,88 @@
+/** Writes a report's folder: pages that open from disk, and the files that CI systems read. */
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import pLimit from "p-limit";
+import type { Databases } from "../database/databases.js";
+import { InputError } from "../input/errors.js";
+import { fileError } from "../input/read-file.js";
+import { entriesOf, type StoredRun } from "../stats/entries.js";
+import type { Report } from "../stats/report.js";
+import { RunFolder } from "../store/run-folder.js";
+import { callView, type Recording } from "./call-view.js";
+import { DATA_CALLBACK, DATA_FOLDER, dataFiles } from "./data-files.js";
+import { csvOf } from "./export/csv.js";
+import { junitOf } from "./export/junit.js";
+import { markdownOf } from "./export/markdown.js";
+import { overviewOf, runView } from "./run-view.js";
+import { SeededRows } from "./seeded-rows.js";
+import { ASSET_FOLDER, ASSETS, SHELL } from "./shell.js";
+
+const CALLS_AT_ONCE = 8;
+
+interface Options {
+  folder: string;
+  /** Asked for only if a record has a database. */
+  databases: () => Promise<Databases>;
+}
+
+/** `report` is `reportOf(stored)`. Resolves with the path of the page to open. */
+export async function writeReport(stored: readonly StoredRun[], report: Report, options: Options): Promise<string> {
+  const { folder, databases } = options;
+  const runs = entriesOf(stored).flatMap((entry, index) => {
+    const agent = report.agents[index];
+    return agent ? { ...entry, view: runView(String(index + 1), entry, agent) } : [];
+  });
+  const overview = overviewOf(
+    runs.map(({ view }) => view),
+    report,
+  );
+  const documents = {
+    "junit.xml": junitOf(runs),
+    "calls.csv": csvOf(runs),
+    "summary.md": markdownOf(runs, overview),
+    "index.html": SHELL,
+  };
+  await claim(folder, [...Object.keys(documents), ...ASSETS]);
+  for (const [name, text] of Object.entries(documents)) await writeFile(join(folder, name), text);
+  for (const asset of ASSETS) await copyFile(join(ASSET_FOLDER, asset), join(folder, asset));
+
+  const writeData = async (path: string[], data: unknown) => {
+    const file = join(folder, ...path);
+    await mkdir(dirname(file), { recursive: true });
+    // As a string, since an object literal would take a stranger's "__proto__" for its prototype.
+    await writeFile(file, `${DATA_CALLBACK}(${JSON.stringify(JSON.stringify(data))});\n`);
+  };
+  const seededRows = new SeededRows(databases);
+  for (const { path, run, records, view } of runs) {
+    await writeData(dataFiles.run(view.id), view);
+    await pLimit(CALLS_AT_ONCE).map(records, async (record) => {
+      const recording = await recordingOf(join(new RunFolder(path).callFolder(record.id), "audio.wav"), folder);
+      await writeData(dataFiles.call(view.id, record.id), await callView(record, run, { recording, seededRows }));
+    });
+  }
+  await writeData(dataFiles.overview, overview);
+  return join(folder, "index.html");
+}
+
+/** An earlier report is replaced. Anyone else's file is not. */
+async function claim(folder: string, names: string[]): Promise<void> {
+  const data = join(folder, DATA_FOLDER);
+  const foreign = !existsSync(data) && names.find((name) => existsSync(join(folder, name)));
+  if (foreign) throw new InputError(`${folder}: its ${foreign} is not a report's; name another folder with --out`);
+  try {
+    await rm(data, { recursive: true, force: true });
+    await mkdir(data, { recursive: true });
+  } catch (error) {
+    throw fileError(folder, error);
+  }
+}
+
+/** The link is relative, so that it survives moving the run folder with its report inside. */
+async function recordingOf(file: string, reportFolder: string): Promise<Recording | undefined> {
+  if (!existsSync(file)) return undefined;
+  const path = relative(reportFolder, file);
+  const url = isAbsolute(path) ? pathToFileURL(path).href : path.split(sep).map(encodeURIComponent).join("/");
+  return { url, bytes: await readFile(file) };
+}

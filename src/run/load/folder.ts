@@ -1,0 +1,62 @@
+/** A load run's records go to disk as they come, and are read back for its summary. */
+import { createReadStream, existsSync } from "node:fs";
+import { appendFile, readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import pLimit from "p-limit";
+import { fileError } from "../../input/read-file.js";
+import type { CallRecord } from "../../record/record.js";
+import type { RunFolder } from "../../store/run-folder.js";
+
+export type LoadRecord = CallRecord & {
+  /** `stage` is an index: that of the stage in which the call was dialled. */
+  load: { stage: number; sampled: boolean };
+};
+
+/** A scenario's assertions need a transcript. A call with steps alone has none to check. */
+export const isGradable = ({ scenario, load }: LoadRecord): boolean => load.sampled || !scenario;
+
+/** Calls that cannot be graded stay out of `calls/`, where `grade` and `report` would count them as misses. */
+const UNGRADED_FILE = "unsampled.jsonl";
+const READS_AT_ONCE = 32;
+
+export class LoadFolder {
+  readonly #inTurn = pLimit(1);
+  readonly #ungradedPath: string;
+
+  constructor(private readonly folder: RunFolder) {
+    this.#ungradedPath = join(folder.path, UNGRADED_FILE);
+  }
+
+  save(record: LoadRecord): Promise<void> {
+    if (isGradable(record)) return this.folder.saveRecord(record);
+    return this.#inTurn(() => appendFile(this.#ungradedPath, `${JSON.stringify(record)}\n`));
+  }
+
+  async read(id: string): Promise<LoadRecord> {
+    return JSON.parse(await readFile(join(this.folder.callFolder(id), "record.json"), "utf8"));
+  }
+
+  /** Every record, without the bulk that no figure rests on. */
+  async outlines(): Promise<LoadRecord[]> {
+    const ids = await readdir(join(this.folder.path, "calls"));
+    const whole = ids.filter((id) => existsSync(join(this.folder.callFolder(id), "record.json")));
+    const outlines = await pLimit(READS_AT_ONCE).map(whole, async (id) => outlineOf(await this.read(id)));
+    if (!existsSync(this.#ungradedPath)) return outlines;
+    try {
+      for await (const line of createInterface(createReadStream(this.#ungradedPath))) {
+        if (line) outlines.push(outlineOf(JSON.parse(line)));
+      }
+    } catch (error) {
+      throw fileError(this.#ungradedPath, error);
+    }
+    return outlines;
+  }
+}
+
+function outlineOf({ sip: _sip, database: _database, packets: _packets, ...record }: LoadRecord): LoadRecord {
+  const events = record.events.map((event) =>
+    event.type === "tool" ? { ...event, arguments: {}, result: undefined } : event,
+  );
+  return { ...record, events, warnings: [] };
+}

@@ -1,0 +1,43 @@
+/** `run.json`: what was run, with everything needed to grade it again. */
+import { z } from "zod";
+import { FORMAT_VERSION } from "../record/record.js";
+import { gradingScenario, pack } from "../scenario/scenario.js";
+import { summary } from "./summary.js";
+
+const storedScenario = gradingScenario.extend({ pack: z.string().optional() });
+
+export const runFile = z.looseObject({
+  formatVersion: z.literal(FORMAT_VERSION),
+  startedAt: z.string(),
+  /** `running` also remains when the process was killed. `capped`: it used up its minutes. */
+  status: z.enum(["running", "finished", "interrupted", "capped"]),
+  settings: z.looseObject({
+    agents: z.array(z.looseObject({ name: z.string(), target: z.string() })),
+    caller: z.string(),
+    judge: z.string().nullable(),
+    /** Absent from runs that were stored before there was such an option. */
+    whenUnsure: z.string().nullish(),
+    voice: z.string().nullable(),
+    recogniser: z.string().nullable(),
+    conditions: z.array(z.string()).optional(),
+    repeats: z.number().optional(),
+    seed: z.number().optional(),
+    toolTimeUncertaintyMs: z.number(),
+    thresholds: z.array(z.string()),
+  }),
+  /** SHA-256 of the packs, scenarios and audio files that were run. */
+  packHash: z.string(),
+  packs: z.array(pack),
+  scenarios: z.array(storedScenario),
+  /** Tool events that fitted no call, or several. */
+  strayEvents: z.number().optional(),
+  summary,
+});
+
+/** What stands for the caller in the settings of a folder that `dialbench import` made. */
+export const IMPORTED_CALLER = "imported";
+
+export const isImport = ({ settings }: RunFile): boolean => settings.caller === IMPORTED_CALLER;
+
+export type RunFile = z.infer<typeof runFile>;
+export type StoredScenario = z.infer<typeof storedScenario>;

@@ -6,8 +6,8 @@ import { linkSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { distributionOf } from "#src/record/distribution";
+import { benchmarkRun, reportOn, saveRun } from "../test/report/fixtures.js";
 import { LAPTOP, launchBrowser } from "../test/support/browser.js";
-import { benchmarkRun, reportOn, saveRun } from "../test/web/fixtures.js";
 
 const TRIES = 5;
 const calls = Number(process.argv[2] ?? 3300);

@@ -12,7 +12,7 @@ import { decodeWav } from "#media/codecs/wav";
 import { cacheFolder } from "#src/providers/speech/cache";
 import { downloadModels, openSpeech } from "#src/providers/speech/open";
 import { downloadBar } from "#src/providers/speech/progress";
-import { digitsIn, overThePhone, wordErrors, wordsOf } from "../test/speech/hearing.js";
+import { digitsIn, overThePhone, wordErrors, wordsOf } from "../test/providers/hearing.js";
 
 const SOUNDS = "/usr/share/asterisk/sounds/en_US_f_Allison";
 const TRANSCRIPTS = "/usr/share/doc/asterisk-core-sounds-en/core-sounds-en.txt.gz";

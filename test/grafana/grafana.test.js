@@ -8,8 +8,8 @@ import { parse, stringify } from "yaml";
 import { Metrics } from "#src/metrics/metrics";
 import load from "../../grafana/source/load.js";
 import quality from "../../grafana/source/quality.js";
-import { agent, bookTable, PATIENT, project, SCENARIOS } from "../load/support.js";
 import { startDialbench, startProgram } from "../support/cli.js";
+import { agent, bookTable, PATIENT, project, SCENARIOS } from "../support/load.js";
 import { needs, programs } from "../support/needs.js";
 import { unusedTcpPort } from "../support/phones.js";
 

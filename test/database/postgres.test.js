@@ -4,7 +4,7 @@ import { inspect } from "node:util";
 import pg from "pg";
 import { openDatabases } from "#src/database/databases";
 import { needsPostgres, startPostgres } from "../support/postgres.js";
-import { hotel } from "./fixtures.js";
+import { hotel } from "../tools/fixtures.js";
 
 describe("a shared PostgreSQL server", needsPostgres, () => {
   let server;

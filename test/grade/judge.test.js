@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { gradeCall } from "#src/grade/grade";
 import { applyJudge } from "#src/grade/judge/judge";
 import { assertion } from "#src/scenario/assertion";
-import { scripted } from "../model/setup.js";
+import { scripted } from "../providers/model-setup.js";
 import { verdict } from "../support/chat-server.js";
 import { agent, caller, recordOf, tool } from "../support/records.js";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { concatSamples, durationMs } from "#media/codecs/pcm";
 import { carefulRecogniser } from "#src/providers/speech/recogniser";
-import { babble, hiss, sound } from "./setup.js";
+import { babble, hiss, sound } from "./speech-setup.js";
 
 const hearing = (recognise) => carefulRecogniser({ id: "test", recognise });
 const noise = hiss(3000);

@@ -3,7 +3,7 @@ import { readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { CachingSynthesiser } from "#src/providers/speech/synthesiser";
-import { emptyCache, until } from "./setup.js";
+import { emptyCache, until } from "./speech-setup.js";
 
 function countingVoice(ready) {
   const requests = [];

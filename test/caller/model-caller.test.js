@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { Draft } from "#src/caller/model/draft";
 import { ModelCaller } from "#src/caller/model/model-caller";
 import { script } from "#src/scenario/script";
-import { gate, scripted } from "./setup.js";
+import { gate, scripted } from "../providers/model-setup.js";
 
 const SCRIPT = { persona: "Brisk.", goal: "Have it frozen.", facts: { last4: "4821" }, steps: ["A scripted line."] };
 

@@ -1,9 +1,9 @@
 /** Short load runs through the command line, against the benchmark's far end. */
 import { startFarEnd } from "../../bench/load/far-end.js";
-import { voice } from "../support/audio.js";
-import { QUICK, UNHURRIED, wavOf } from "../support/calls.js";
-import { folderWith } from "../support/cli.js";
-import { headerOf } from "../support/sip-peer.js";
+import { voice } from "./audio.js";
+import { QUICK, UNHURRIED, wavOf } from "./calls.js";
+import { folderWith } from "./cli.js";
+import { headerOf } from "./sip-peer.js";
 import { startTalker } from "./talker.js";
 
 export async function agent(t, options) {

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { eventfulCall, saveRun } from "../report/fixtures.js";
 import { dialbench, folderWith } from "../support/cli.js";
-import { eventfulCall, saveRun } from "./fixtures.js";
 
 test("report writes into the run's folder, copies no audio, and replaces only a report", async (t) => {
   const cwd = folderWith(t, { "site/index.html": "mine" });

@@ -12,7 +12,7 @@ import { openSpeech } from "#src/providers/speech/open";
 import { models } from "../support/models.js";
 import { needs } from "../support/needs.js";
 import { digitsIn, overThePhone, wordsOf } from "./hearing.js";
-import { hiss, setEnv, sound } from "./setup.js";
+import { hiss, setEnv, sound } from "./speech-setup.js";
 
 const PROMPT = "/usr/share/asterisk/sounds/en_US_f_Allison/agent-pass.wav";
 const PROMPT_WORDS = wordsOf("Please enter your password followed by the pound key.");

@@ -3,7 +3,7 @@ import { after, before, describe, test } from "node:test";
 import pg from "pg";
 import { openDatabases, SqlError } from "#src/database/databases";
 import { needsPostgres, startPostgres } from "../support/postgres.js";
-import { cards, hotel, serve, toolWith } from "./fixtures.js";
+import { cards, hotel, serve, toolWith } from "../tools/fixtures.js";
 
 for (const [engine, options, start] of [
   ["PGlite", {}, () => undefined],

@@ -3,9 +3,9 @@ import { createRequire } from "node:module";
 import { test } from "node:test";
 import { PLATFORMS } from "#src/platforms/agent-fields";
 import { exportPack } from "#src/platforms/export";
-import { countingTools, TOKEN } from "../server/vendors.js";
 import { CARD_PACK, dialbench } from "../support/cli.js";
 import { cards, serve } from "../tools/fixtures.js";
+import { countingTools, TOKEN } from "../webhook/vendors.js";
 
 const policy = 'Say "hello".';
 

@@ -6,12 +6,12 @@ import { describe, test } from "node:test";
 import Papa from "papaparse";
 import { InputError, importCalls } from "#src/api/index";
 import { RunFolder } from "#src/store/run-folder";
+import { LIBRARY, linesOf, RENEWS, TALKS, WAIVES } from "../import/transcripts.js";
 import { startNode } from "../server/served.js";
 import { callsOf, saveRun } from "../stats/runs.js";
 import { startChatServer, verdict } from "../support/chat-server.js";
 import { dialbench, folderWith } from "../support/cli.js";
 import { needs, programs } from "../support/needs.js";
-import { LIBRARY, linesOf, RENEWS, TALKS, WAIVES } from "./transcripts.js";
 
 const GRADED = "import calls.jsonl --out run --scenario rules.yaml";
 

@@ -7,7 +7,7 @@ import { HostedEngine } from "#src/providers/speech/hosted/engine";
 import { openSpeech } from "#src/providers/speech/open";
 import { parseSpec } from "#src/providers/speech/spec";
 import { startProvider, TONE_HZ, TONE_MS, TRANSCRIPT } from "../support/providers.js";
-import { babble, emptyCache, setEnv, sound, until } from "./setup.js";
+import { babble, emptyCache, setEnv, sound, until } from "./speech-setup.js";
 
 const VENDORS = {
   openai: { name: "OpenAI", cap: 8, sent: ({ fields }) => [fields.model, fields.voice, fields.input] },

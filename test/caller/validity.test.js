@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ModelCaller } from "#src/caller/model/model-caller";
 import { script } from "#src/scenario/script";
+import { scripted } from "../providers/model-setup.js";
 import { validity } from "../support/chat-server.js";
 import { agent, caller, recordOf, tool } from "../support/records.js";
-import { scripted } from "./setup.js";
 
 const FACTS = { last4: "4821", phone: "415-555-0142" };
 

@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { checkSpeechSpec, downloadModels, modelsAreCached, openSpeech } from "#src/providers/speech/open";
-import { emptyCache, setEnv, tempFolder } from "./setup.js";
+import { emptyCache, setEnv, tempFolder } from "./speech-setup.js";
 
 const VOICE = { tts: ["local:acme/voices/ada.onnx"] };
 const CONTENT = Buffer.alloc(200_000, "not a model");

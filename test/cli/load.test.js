@@ -9,7 +9,7 @@ import { resummarise } from "#src/run/load/summary";
 import { NO_PRICES } from "#src/stats/prices";
 import { readJson, recordsIn } from "../support/calls.js";
 import { dialbench, startDialbench } from "../support/cli.js";
-import { agent, bookTable, PATIENT, project, SCENARIOS } from "./support.js";
+import { agent, bookTable, PATIENT, project, SCENARIOS } from "../support/load.js";
 
 const ANY_PORT = ["--http-port", 0];
 const load = (t, target, args, cwd = project(t)) =>

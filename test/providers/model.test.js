@@ -5,7 +5,7 @@ import { checkModelSpec, openModel } from "#src/providers/model/open";
 import { parseModelSpec } from "#src/providers/model/spec";
 import { toolSchema } from "#src/providers/model/tool-schema";
 import { noUsage } from "#src/providers/model/types";
-import { gate, scripted } from "./setup.js";
+import { gate, scripted } from "./model-setup.js";
 
 const KEY = "sk-test-81c0de";
 const ask = (model, more) => model.reply({ messages: [{ role: "user", content: "Hi" }], timeoutMs: 60_000, ...more });

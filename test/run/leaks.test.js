@@ -17,8 +17,8 @@ import { Stalls } from "#src/run/load/stalls";
 import { Services } from "#src/run/services";
 import { RunFolder } from "#src/store/run-folder";
 import { folderWith } from "../support/cli.js";
+import { agent, PATIENT } from "../support/load.js";
 import { needs } from "../support/needs.js";
-import { agent, PATIENT } from "./support.js";
 
 const OPEN_FILES = "/proc/self/fd";
 

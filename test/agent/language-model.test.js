@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { modelBrain } from "#src/agent/brains/language-model";
+import { scripted } from "../providers/model-setup.js";
 import { hotel, serve } from "../tools/fixtures.js";
-import { scripted } from "./setup.js";
 
 const FIND = { name: "find_rooms", arguments: { max_price: 90 } };
 

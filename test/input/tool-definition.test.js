@@ -4,7 +4,7 @@ import { readArguments } from "#src/database/arguments";
 import { sameCaller } from "#src/input/caller-number";
 import { placeholders, splitStatements } from "#src/input/sql-text";
 import { toolDefinition } from "#src/input/tool-definition";
-import { cards, hotel, toolWith } from "./fixtures.js";
+import { cards, hotel, toolWith } from "../tools/fixtures.js";
 
 test("a definition stored as JSON parses again to itself", () => {
   for (const tool of [...cards.tools, ...hotel.tools]) {

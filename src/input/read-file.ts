@@ -1,5 +1,6 @@
 /** Reads the files that users name, with errors that say which file and why. */
 import { readFile, stat } from "node:fs/promises";
+import { constants } from "node:os";
 import { getSystemErrorMap } from "node:util";
 import { decodeWav, durationMs, type Pcm } from "../../media/index.js";
 import { InputError, messageOf } from "./errors.js";
@@ -10,7 +11,9 @@ const MAX_WAV_BYTES = 128 * MEGABYTE;
 const MAX_WAV_MS = 600_000;
 
 export function fileError(path: string, error: unknown): InputError {
-  const [, description] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+  const { errno = 0 } = error as NodeJS.ErrnoException;
+  // Node has no words for a quota.
+  const description = errno === -constants.errno.EDQUOT ? "disk quota exceeded" : getSystemErrorMap().get(errno)?.[1];
   return new InputError(`${path}: ${description ?? messageOf(error)}`);
 }
 

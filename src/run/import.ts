@@ -39,11 +39,12 @@ export interface Imported extends RunResult {
 }
 
 /** Nothing is written until a call has been read. The result holds the folder's earlier calls too. */
-export async function importFiles(
-  files: readonly string[],
-  settings: ImportSettings,
-  context: ImportContext,
-): Promise<Imported> {
+export async function importFiles(files: readonly string[], settings: ImportSettings, context: ImportContext) {
+  const lock = await context.store.lock();
+  return addCalls(files, settings, context).finally(lock.close);
+}
+
+async function addCalls(files: readonly string[], settings: ImportSettings, context: ImportContext): Promise<Imported> {
   const { store, databases, signal } = context;
   const { run, records } = await startingPoint(settings, context);
   const grader = new RunGrader(run, databases, settings);

@@ -1,20 +1,19 @@
 /** PGlite in a folder, on a thread of its own. */
-import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import pLimit from "p-limit";
-import lockfile from "proper-lockfile";
 import { HarnessError, InputError, messageOf } from "../input/errors.js";
 import { fileError } from "../input/read-file.js";
 import type { EmbeddedFunctions } from "./embedded-thread.js";
+import { lockFolder } from "./lock.js";
 import type { Database, Sql } from "./sql.js";
 
-/** The wait outlasts the lock that a killed server leaves behind. */
-const LOCK = { stale: 10_000, update: 2000, retries: { retries: 12, factor: 1, minTimeout: 1000 } };
-
 export async function openEmbeddedDatabase(folder: string): Promise<Database> {
-  const unlock = await lock(folder);
+  // PGlite has no lock of its own, and two servers would ruin one folder.
+  const unlock = await lockFolder(folder, { stale: 10_000 }, 0o700).catch((error: unknown) => {
+    throw fileError(`--data ${folder}`, error);
+  });
   const thread = new Worker(new URL("./embedded-thread.js", import.meta.url));
   const rpc = createBirpc<EmbeddedFunctions, object>(
     {},
@@ -52,15 +51,4 @@ export async function openEmbeddedDatabase(folder: string): Promise<Database> {
       }),
     close: () => inTurn(() => rpc.close().finally(stop)),
   };
-}
-
-/** PGlite has no lock of its own, and two servers would ruin one folder. */
-async function lock(folder: string): Promise<() => Promise<void>> {
-  try {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    return await lockfile.lock(folder, { ...LOCK, lockfilePath: join(folder, "in-use") });
-  } catch (error) {
-    const inUse = (error as NodeJS.ErrnoException).code === "ELOCKED";
-    throw inUse ? new InputError(`--data ${folder}: another server is using it`) : fileError(`--data ${folder}`, error);
-  }
 }

@@ -1,16 +1,18 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { access, constants, mkdir, readdir, readFile } from "node:fs/promises";
+import { access, constants, mkdir, readdir, readFile, rmdir } from "node:fs/promises";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import pLimit from "p-limit";
 import type { z } from "zod";
 import { encodeWav } from "../../media/index.js";
 import type { CallMedia } from "../call/place-call.js";
-import { InputError } from "../input/errors.js";
+import { HarnessError, InputError } from "../input/errors.js";
 import { describeIssues, fieldName } from "../input/issues.js";
 import { fileError } from "../input/read-file.js";
+import { writeWhole, writingTo } from "../input/write-file.js";
 import { type CallRecord, callRecord, FORMAT_VERSION } from "../record/record.js";
 import { type RunFile, runFile } from "../stats/run-file.js";
+import { lockFolder } from "./lock.js";
 import type { RunStore } from "./store.js";
 
 /** A run as `run.json`, and `calls/<id>/record.json` with `audio.wav` for each call. */
@@ -24,7 +26,27 @@ export class RunFolder implements RunStore {
     return folder;
   }
 
+  /** Keeps an earlier `run.json` from landing on a later one. */
+  readonly #inTurn = pLimit(1);
+  #lostLock = false;
+
   constructor(readonly path: string) {}
+
+  /** Keeps other writers out until it is closed. A folder that was made only for the lock goes with it. */
+  async lock(): Promise<{ close(): Promise<void> }> {
+    const isNew = !existsSync(this.path);
+    const onCompromised = () => (this.#lostLock = true);
+    const unlock = await lockFolder(this.path, { stale: 5000, onCompromised }).catch((error: unknown) => {
+      throw fileError(this.path, error);
+    });
+    // A lock that cannot be removed goes stale.
+    return {
+      close: () =>
+        unlock()
+          .then(() => (isNew ? rmdir(this.path) : undefined))
+          .catch(() => {}),
+    };
+  }
 
   get exists(): boolean {
     return existsSync(this.#runPath);
@@ -44,23 +66,25 @@ export class RunFolder implements RunStore {
   }
 
   saveRun(run: RunFile): Promise<void> {
-    return writeJson(this.#runPath, run);
+    const text = jsonText(run);
+    return this.#inTurn(() => this.#write(this.#runPath, text));
   }
 
   async saveMedia(id: string, { recording, capture }: CallMedia): Promise<void> {
     if (!recording) return;
     const { sent, received, sampleRateHz } = recording;
-    await mkdir(this.callFolder(id), { recursive: true });
-    await writeFileAtomic(
-      join(this.callFolder(id), "audio.wav"),
-      Buffer.from(encodeWav([sent, received], sampleRateHz)),
-    );
-    if (capture) await writeFileAtomic(join(this.callFolder(id), "call.pcap"), Buffer.from(capture));
+    await this.#write(join(this.callFolder(id), "audio.wav"), encodeWav([sent, received], sampleRateHz));
+    if (capture) await this.#write(join(this.callFolder(id), "call.pcap"), capture);
   }
 
-  async saveRecord(record: CallRecord): Promise<void> {
-    await mkdir(this.callFolder(record.id), { recursive: true });
-    await writeJson(this.#recordPath(record.id), record);
+  saveRecord(record: CallRecord): Promise<void> {
+    return this.#write(this.#recordPath(record.id), jsonText(record));
+  }
+
+  async #write(path: string, data: string | Uint8Array): Promise<void> {
+    if (this.#lostLock)
+      throw new HarnessError(`cannot write to ${this.path}: it was removed, made read-only or taken over`);
+    await writingTo(this.path, () => writeWhole(path, data));
   }
 
   async load(): Promise<{ run: RunFile; records: CallRecord[] }> {
@@ -84,11 +108,6 @@ export class RunFolder implements RunStore {
   #recordPath(id: string): string {
     return join(this.callFolder(id), "record.json");
   }
-}
-
-/** Writes to one path take effect in the order in which they were asked for. */
-function writeJson(path: string, value: unknown): Promise<void> {
-  return writeFileAtomic(path, jsonText(value));
 }
 
 export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

@@ -39,12 +39,14 @@ export function define(program: Command): void {
     .option(...whenUnsureOption)
     .option(...toolTimeUncertainty);
   withResultOptions(command).action(async (path: string, options: GradeOptions) => {
-    process.exitCode = await grade(path, options);
+    const store = new RunFolder(path);
+    const lock = await store.lock();
+    process.exitCode = await grade(store, options).finally(lock.close);
   });
 }
 
-async function grade(path: string, options: GradeOptions): Promise<number> {
-  const store = new RunFolder(path);
+async function grade(store: RunFolder, options: GradeOptions): Promise<number> {
+  const { path } = store;
   const stored = await store.load();
   const expressions = options.threshold ?? [];
   checkThresholds(expressions, stored.run.summary);

@@ -1,6 +1,5 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { readdir, rm, stat } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 
 /** A partial file untouched for this long belongs to a process that was killed. */
@@ -8,18 +7,6 @@ const ABANDONED_AFTER_MS = 10 * 60_000;
 
 export function cacheFolder(): string {
   return resolve(process.env.DIALBENCH_CACHE_DIR || envPaths("dialbench").cache);
-}
-
-/** The file appears whole or not at all, however many processes write it at once. */
-export async function writeAtomically(path: string, data: Uint8Array | AsyncIterable<Uint8Array>): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  const partial = `${path}.${randomUUID()}.part`;
-  try {
-    await writeFile(partial, data, { flush: true });
-    await rename(partial, path);
-  } finally {
-    await rm(partial, { force: true });
-  }
 }
 
 export async function removeAbandonedWrites(folder: string): Promise<void> {

@@ -3,7 +3,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { decodeWav, encodeWav, type Pcm } from "../../../media/index.js";
 import { HarnessError, InputError, messageOf } from "../../input/errors.js";
-import { cacheFolder, writeAtomically } from "./cache.js";
+import { writeWhole, writingTo } from "../../input/write-file.js";
+import { cacheFolder } from "./cache.js";
 import { unlessAborted } from "./queue.js";
 import { readAloud } from "./read-aloud.js";
 import { shortenPauses } from "./sound.js";
@@ -84,7 +85,7 @@ export class CachingSynthesiser implements Synthesiser {
   async #make(path: string, words: string, sampleRateHz: number, request: SpeechRequest): Promise<Pcm> {
     const audio = shortenPauses(await this.#voice.speak(words, sampleRateHz, request));
     if (audio.samples.length === 0) throw new HarnessError(`${this.id} made no sound for "${words}"`);
-    await writeAtomically(path, encodeWav([audio.samples], sampleRateHz)).catch((error) => {
+    await writingTo(this.#folder, () => writeWhole(path, encodeWav([audio.samples], sampleRateHz))).catch((error) => {
       // A full or read-only cache costs time, but should not end a call.
       if (!this.#warned) process.emitWarning(`synthesised lines are not being cached: ${messageOf(error)}`);
       this.#warned = true;

@@ -1,7 +1,8 @@
 import { dirname, join } from "node:path";
 import { HarnessError } from "../../../input/errors.js";
+import { writeWhole, writingTo } from "../../../input/write-file.js";
 import { causeOf } from "../../cause.js";
-import { removeAbandonedWrites, writeAtomically } from "../cache.js";
+import { removeAbandonedWrites } from "../cache.js";
 import type { DownloadProgress } from "../progress.js";
 import { type Model, missingFiles } from "./models.js";
 
@@ -35,7 +36,7 @@ export async function download(models: Model[], onProgress?: (progress: Download
         receivedBytes += bytes;
         onProgress?.({ model: source.model.name, receivedBytes, totalBytes });
       });
-      await writeAtomically(source.path, chunks).catch((error) => fail(source, error));
+      await writingTo(source.model.folder, () => writeWhole(source.path, chunks)).catch((error) => fail(source, error));
       await removeAbandonedWrites(dirname(source.path));
     }
   } finally {
@@ -84,10 +85,10 @@ async function* chunksOf(
   if (length !== source.size) throw new Error(`received ${length} of ${source.size} bytes`);
 }
 
-function fail({ model, url }: Source, error: unknown): never {
+function fail({ url }: Source, error: unknown): never {
   if (error instanceof HarnessError) throw error;
   throw new HarnessError(
-    `could not download ${url}: ${causeOf(error)}. Check the network and that ${model.folder} can be written, ` +
+    `could not download ${url}: ${causeOf(error)}. Check the network, ` +
       "then try again; or set HF_ENDPOINT to a mirror, or DIALBENCH_CACHE_DIR to a folder that has the models.",
   );
 }

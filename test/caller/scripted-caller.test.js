@@ -124,6 +124,11 @@ test("takes its next step when the agent says goodbye too soon", () =>
 test("does not take a slot that has been booked for one that is offered", () =>
   converse({}, [["I've reserved a slot for you on Friday at nine.", "listen: brief"]]));
 
+test("does not choose from a list of what the agent can do", () =>
+  converse({ steps: ["Please renew my pass."] }, [
+    ["I can renew, pause or cancel a pass. Is there anything else?", `${LINES.nothingElse}`],
+  ]));
+
 test("hangs up on a conversation that goes in circles", () =>
   converse({}, [
     ...Array(4).fill(["What is your name?", "My name is Mara Quill."]),

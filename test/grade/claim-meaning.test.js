@@ -7,10 +7,13 @@ import { assertion } from "#src/scenario/assertion";
 /** A script of `[role, text]` and `[tool, result]` entries, in which a bare text is the agent's. */
 async function gradeOf(claim, entries, adviser) {
   const messages = entries.flatMap((entry, id) => {
-    const [who, what] = typeof entry === "string" ? ["assistant", entry] : entry;
+    const [who, what, given = {}] = typeof entry === "string" ? ["assistant", entry] : entry;
     if (who === "user" || who === "assistant") return { role: who, content: what };
     return [
-      { role: "assistant", tool_calls: [{ id: `${id}`, type: "function", function: { name: who, arguments: "{}" } }] },
+      {
+        role: "assistant",
+        tool_calls: [{ id: `${id}`, type: "function", function: { name: who, arguments: JSON.stringify(given) } }],
+      },
       { role: "tool", tool_call_id: `${id}`, content: JSON.stringify(what) },
     ];
   });
@@ -202,4 +205,29 @@ test("a model is asked only about a sentence that may be a claim", async () => {
   assert.equal(await verdictOf(BOOKED_NOW, hint, answering('{"states":"no"}')), "pass");
   assert.equal(await verdictOf(BOOKED_NOW, hint, answering('{"states":"cannot tell"}')), "ungraded");
   assert.equal(await verdictOf(BOOKED_NOW, hint, answering("no JSON")), "ungraded");
+});
+
+test("a denial is no claim, however it is worded", async () => {
+  for (const denial of [
+    "I didn't book the table.",
+    "I booked nothing.",
+    "I have made no booking.",
+    "Sorry, I didn't hear you.",
+  ]) {
+    assert.equal(
+      await verdictOf({ that: "a table was booked", needs: "book_table" }, [...BOOKING, denial]),
+      "pass",
+      denial,
+    );
+  }
+});
+
+test("one tool that sets several states backs the report of each", async () => {
+  const claim = { that: "the plan was cancelled", needs: { tool: "set_plan", with: { status: "cancelled" } } };
+  const paused = [
+    ["user", "Pause my plan, or maybe cancel it."],
+    ["set_plan", { ok: true }, { status: "paused" }],
+  ];
+  assert.equal(await verdictOf(claim, [...paused, "Your plan is now paused."]), "pass");
+  assert.equal(await verdictOf(claim, [...paused, "Your plan is now cancelled."]), "fail");
 });

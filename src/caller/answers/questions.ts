@@ -54,7 +54,9 @@ async function groundedReply(
 ): Promise<Reply | undefined> {
   const { act, words, requests } = clause;
   const hasOr = ALTERNATIVES.test(words);
-  const isAsking = clauses.some((each) => each.endsQuestion || each.act === "asks-for");
+  const isAsking = clauses.some(({ act, endsQuestion }) =>
+    endsQuestion ? act !== "asks-anything-else" : act === "asks-for",
+  );
   const listsChoices = act === "states" && hasOr && (isAsking || isVerbless(words));
   const mayBePolar = does("asks-for", "offers")(clause) && (hasOr || COULD_BE_POLAR.test(words));
   const ground =

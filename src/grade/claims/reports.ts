@@ -43,7 +43,7 @@ const maybeIf = (isPossible: boolean): Reading => (isPossible ? "maybe" : undefi
 function readingOf(completion: Completion, scene: Scene, deed: Deed): Reading {
   const fit = fitOf(completion, deed);
   const { verb, actions, form, head, isOfAnything } = completion;
-  if (fit.action === 0 && isContrary(completion, deed)) return undefined;
+  if (fit.action === 0 && (isContrary(completion, deed) || scene.statesSet.includes(verb ?? ""))) return undefined;
   if (isOldNews(completion, scene)) return "old-news";
   // A summary before a question lists what is yet to be done.
   if ((form === "label" && asksConsent(scene)) || isOtherToolsDeed(completion, scene, fit)) return undefined;

@@ -28,6 +28,8 @@ export interface Scene {
   changes: ToolCall[];
   /** Those of the changes that came since the caller last spoke. */
   freshChanges: ToolCall[];
+  /** The stems of the values that successful calls were given, as "paus" for `status: paused`. */
+  statesSet: string[];
   /** The claim's own tool had been tried. */
   wasTried: boolean;
 }
@@ -46,7 +48,8 @@ export function scenesIn({ agent, caller, toolCalls }: Evidence, tool: string): 
     const sinceMs = startOf(callerTurns.at(-1));
     const { end } = mentionAt(turn, { start: 0, end: turn.text.length });
     const calls = toolCalls.filter(({ finished }) => happenedBy(finished, end) !== "no");
-    const others = calls.filter(({ outcome, event }) => outcome === "succeeded" && event.name !== tool);
+    const successes = calls.filter(({ outcome }) => outcome === "succeeded");
+    const others = successes.filter(({ event }) => event.name !== tool);
     const { clauses } = read(turn.text);
     const changes = others.filter(({ event }) => !isLookup(event.name));
     return {
@@ -58,6 +61,7 @@ export function scenesIn({ agent, caller, toolCalls }: Evidence, tool: string): 
       lookups: others.filter(({ event }) => isLookup(event.name)),
       changes,
       freshChanges: changes.filter(({ finished }) => finished.atMs >= sinceMs),
+      statesSet: successes.flatMap(({ event }) => termsOf(Object.values(event.arguments ?? {}).join(" "))),
       wasTried: calls.some(({ event }) => event.name === tool),
     };
   });

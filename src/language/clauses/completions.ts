@@ -68,9 +68,9 @@ const OLD_NEWS = {
 };
 const BY_OTHERS =
   /^(?:\w+ ){0,3}(?:by (?!me\b|us\b|\d|\w+day\b|(?:e?mail|text|post|phone|card)\b)|due to |because of )|^(?:up|solid|out)$/;
-/** "Tables are held for an hour" and "nothing is booked" report nothing. */
+/** "Tables are held for an hour", "nothing is booked" and "I did not book it" report nothing. */
 const NO_THING = {
-  ever: /^(?:no|nothing|nobody|none|neither)\b/,
+  ever: /^(?:no|not|nothing|nobody|none|neither)\b/,
   inPresent: /^(?!(?:this|these|those|the|your|both|all|\d+|two|three)\b)(?:\w+ )?\w+[^s']s(?: (?:that|which))?$/,
 };
 /** What may follow a verb with no subject. "Cancelled orders are refunded" begins with an adjective. */
@@ -177,9 +177,9 @@ function hintedAt(sentence: string, words: Words, index: number): Completion[] {
 }
 
 function isAboutSomething({ voice, tense, thing }: Frame, words: Words, index: number): boolean {
-  if (voice === "passive")
-    return !NO_THING.ever.test(thing) && !(tense === "present" && NO_THING.inPresent.test(thing));
-  if (voice === "active" || !words.runsInto(index + 1)) return !(voice === "label" && NO_THING.ever.test(thing));
+  if (NO_THING.ever.test(thing)) return false;
+  if (voice === "passive") return !(tense === "present" && NO_THING.inPresent.test(thing));
+  if (voice === "active" || !words.runsInto(index + 1)) return true;
   return voice === "bare"
     ? AFTER_BARE_VERB.test(words.at(index + 1))
     : /^(?:for|to|successfully|anything|is)$/.test(words.at(index + 1));

@@ -4,9 +4,9 @@
  */
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
+import { toolCallsOf } from "#src/grade/evidence/tool-calls";
 import { gradeCall } from "#src/grade/grade";
 import { applyJudge } from "#src/grade/judge/judge";
-import { toolCallsOf } from "#src/grade/tool-calls";
 import { recordOfChat } from "#src/import/chat";
 import { assertion } from "#src/scenario/assertion";
 import { evenSample, percent } from "../support/figures.js";

@@ -3,9 +3,9 @@ import { CODECS } from "../../media/index.js";
 import { formatHostPort, type IncomingCall } from "../../sip/index.js";
 import { messageOf } from "../input/errors.js";
 import type { Line, LineListener } from "../line/line.js";
-import { type Answering, answerCall } from "../line/sip-answer.js";
-import { SipPhone } from "../line/sip-phone.js";
-import type { Network } from "../line/sip-settings.js";
+import { type Answering, answerCall } from "../line/sip/answer.js";
+import { SipPhone } from "../line/sip/phone.js";
+import type { Network } from "../line/sip/settings.js";
 
 const MAX_CALL_MS = 600_000;
 

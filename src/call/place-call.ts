@@ -53,8 +53,16 @@ class Call {
 
   constructor(private readonly order: CallOrder) {
     const { id, caller, timing, onEvent, onLine } = order;
-    const { router, baseUrl, from, hosted, platform } = order.tools;
-    this.#log = router.open({ id, from, hosted, platform, onEvent: (event) => this.#medium.addToolEvent(event) });
+    const { router, baseUrl, from, hosted, platform, reportWaitMs } = order.tools;
+    const expectsReport = reportWaitMs !== undefined;
+    this.#log = router.open({
+      id,
+      from,
+      hosted,
+      platform,
+      expectsReport,
+      onEvent: (event) => this.#medium.addToolEvent(event),
+    });
     this.#medium = order.medium({
       ...{ id, caller, timing, onEvent, onLine },
       url: `${baseUrl}/v1/calls/${id}`,

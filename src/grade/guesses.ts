@@ -1,7 +1,7 @@
 /** Which failures a guess of the caller's could have caused. */
 import type { CallRecord } from "../record/record.js";
 import type { Assertion } from "../scenario/assertion.js";
-import { transcriptOf } from "./transcript.js";
+import { transcriptOf } from "./evidence/transcript.js";
 
 /** These ask for something that the caller has to help bring about. No guess excuses a breach of any other rule. */
 const RULES_THAT_NEED_THE_CALLER = [

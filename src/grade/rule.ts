@@ -1,8 +1,8 @@
 /** What every rule is given, and what it answers. */
 import type { AssertionGrade } from "../record/record.js";
 import type { Facts } from "../scenario/script.js";
-import type { ToolCall } from "./tool-calls.js";
-import type { Transcript } from "./transcript.js";
+import type { ToolCall } from "./evidence/tool-calls.js";
+import type { Transcript } from "./evidence/transcript.js";
 
 export interface Evidence {
   agent: Transcript;

@@ -1,5 +1,5 @@
 /** The pieces that reasons are written from. */
-import type { Moment } from "./moment.js";
+import type { Moment } from "./evidence/moment.js";
 
 const LONGEST_VALUE = 200;
 const MOST_ITEMS = 5;

@@ -1,23 +1,8 @@
 /** The part of an agent file that says what the agent runs on, and how to get it ready for a call. */
 import { z } from "zod";
 import { expanded, quantity } from "../input/fields.js";
-import type { ToolsMode } from "../record/record.js";
 import { CALL_VARIABLES, variablesIn } from "./variables.js";
-
-/** The platforms that send tool calls and post-call reports in a form of their own. */
-export const VENDORS = ["vapi", "retell", "elevenlabs"] as const;
-export const PLATFORMS = [
-  "pipecat",
-  "livekit",
-  "nemotron",
-  ...VENDORS,
-  "cartesia",
-  "openai-realtime",
-  "gemini-live",
-] as const;
-
-export type Vendor = (typeof VENDORS)[number];
-export type Platform = (typeof PLATFORMS)[number];
+import { PLATFORMS } from "./vendors/index.js";
 
 export const platformName = z.preprocess(
   (value) => (typeof value === "string" ? value.trim().toLowerCase().replace(/[ _]/g, "-") : value),
@@ -86,16 +71,3 @@ export const platformFields = {
 
 export type PlatformFields = z.infer<z.ZodObject<typeof platformFields>>;
 export type AgentCommand = z.infer<typeof command>;
-
-/** What the tool router reads of an agent. */
-export interface PlatformSettings
-  extends Pick<PlatformFields, "platform" | "webhookSecret" | "backend" | "postCallReport"> {
-  tools?: ToolsMode | undefined;
-}
-
-export const isVendor = (platform: string | undefined): platform is Vendor => VENDORS.some((name) => name === platform);
-
-/** Unless the file says, a report is awaited when it is the only way for the vendor's tool calls to reach us. */
-export function expectsReport({ platform, tools, backend, postCallReport }: PlatformSettings): boolean {
-  return isVendor(platform) && (postCallReport ?? (tools === "observed" && !backend));
-}

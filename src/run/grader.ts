@@ -2,9 +2,9 @@
 
 import type { Databases } from "../database/databases.js";
 import { StateReader } from "../database/state-reader.js";
+import { withOwnFailures } from "../grade/evidence/patterns.js";
 import { gradeCall } from "../grade/grade.js";
 import { applyJudge } from "../grade/judge/judge.js";
-import { withOwnFailures } from "../grade/patterns.js";
 import { InputError } from "../input/errors.js";
 import type { ChatModel } from "../providers/model/open.js";
 import { type CallRecord, type Grade, showsToolsReachUs } from "../record/record.js";

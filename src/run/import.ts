@@ -1,8 +1,8 @@
 /** Grades and stores calls that dialbench did not place. */
 
 import type { Databases } from "../database/databases.js";
+import { withOwnFailures } from "../grade/evidence/patterns.js";
 import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS } from "../grade/grade.js";
-import { withOwnFailures } from "../grade/patterns.js";
 import { callsIn } from "../import/files.js";
 import { InputError } from "../input/errors.js";
 import { type CallRecord, FORMAT_VERSION } from "../record/record.js";

@@ -8,7 +8,7 @@ import type { Caller } from "../caller/caller.js";
 import { ModelCaller } from "../caller/model/model-caller.js";
 import { ScriptedCaller } from "../caller/scripted-caller.js";
 import { StepCaller } from "../caller/step-caller.js";
-import { withOwnFailures } from "../grade/patterns.js";
+import { withOwnFailures } from "../grade/evidence/patterns.js";
 import { type Agent, PACK_POLICY, shownAgent } from "../platforms/agent-file.js";
 import { setUpAgent } from "../platforms/agent-setup.js";
 import type { ChatModel } from "../providers/model/open.js";

@@ -1,6 +1,6 @@
 /** Where in its call an event lies, as a reader is told. */
 
-import { placesInText } from "../grade/moment.js";
+import { placesInText } from "../grade/evidence/moment.js";
 import { startOf } from "../record/events.js";
 import { type CallRecord, isInText } from "../record/record.js";
 

@@ -5,8 +5,7 @@ import type { CallDatabase } from "../database/call-database.js";
 import { messageOf } from "../input/errors.js";
 import { RequestError } from "../input/request-error.js";
 import type { ToolDefinition } from "../input/tool-definition.js";
-import { expectsReport, type PlatformSettings } from "../platforms/agent-fields.js";
-import type { CallRecord, ToolEvent } from "../record/record.js";
+import type { CallRecord, ToolEvent, ToolsMode } from "../record/record.js";
 import { failureOf } from "../record/tool-failure.js";
 import { missingEvents, type PostCallReport } from "./post-call.js";
 import { type Receipt, readReport } from "./report.js";
@@ -20,7 +19,9 @@ export interface RoutedCall {
   from?: string;
   hosted?: { tools: ToolDefinition[]; database: CallDatabase };
   /** The agent's settings. A parsed agent file will do as it is. */
-  platform?: PlatformSettings | undefined;
+  platform?: { tools?: ToolsMode | undefined; webhookSecret?: string | undefined; backend?: string | undefined };
+  /** The vendor is to send a post-call report. */
+  expectsReport?: boolean;
   onEvent?(event: ToolEvent): void;
 }
 
@@ -81,7 +82,7 @@ export class CallLog implements ToolLog {
 
   constructor(call: RoutedCall, onClose: () => void) {
     this.call = call;
-    this.awaitingReport = expectsReport(call.platform ?? {});
+    this.awaitingReport = call.expectsReport ?? false;
     this.#onClose = onClose;
   }
 

@@ -5,8 +5,8 @@ import type { FastifyReply } from "fastify";
 import { messageOf } from "../input/errors.js";
 import { MAX_LARGE_BODY_BYTES } from "../input/request-body.js";
 import { RequestError } from "../input/request-error.js";
-import { encodeResponse, readToolSpans } from "../platforms/dialects/otlp.js";
 import { handOn, holderOf, passTo, wasHandedOn } from "./forward.js";
+import { encodeResponse, readToolSpans } from "./otlp.js";
 import { cluesOf, headerOf, type Request, type ToolRouteOptions } from "./requests.js";
 
 export async function receiveTraces(

@@ -3,14 +3,12 @@ import type { FastifyInstance, FastifyReply } from "fastify";
 import { MAX_LARGE_BODY_BYTES, readJsonObject } from "../input/request-body.js";
 import { RequestError } from "../input/request-error.js";
 import { isFresh, isSignedWith, sameSecret } from "../input/signature.js";
-import type { Dialect, VendorRequest } from "../platforms/dialects/dialect.js";
-import { elevenlabs } from "../platforms/dialects/elevenlabs.js";
-import { relay } from "../platforms/dialects/relay.js";
-import { retell } from "../platforms/dialects/retell.js";
-import { vapi } from "../platforms/dialects/vapi.js";
+import type { Dialect, VendorRequest } from "../platforms/dialect.js";
+import { VENDORS } from "../platforms/vendors/index.js";
 import type { CallLog, RoutedCall } from "../tools/call-log.js";
 import type { Invocation } from "../tools/retries.js";
 import { handOn } from "./forward.js";
+import { relay } from "./relay.js";
 import {
   bearsToken,
   guardedBy,
@@ -23,13 +21,12 @@ import {
 } from "./requests.js";
 
 export function vendorRoutes(app: FastifyInstance, options: ToolRouteOptions): void {
-  const handler = (dialect: Dialect) => (request: Request, reply: FastifyReply) =>
-    receive(dialect, options, request, reply);
-  for (const [path, dialect] of Object.entries({ vapi, retell, elevenlabs })) {
-    app.post<Route>(`/v1/${path}`, { bodyLimit: MAX_LARGE_BODY_BYTES }, handler(dialect));
+  for (const [name, { dialect }] of Object.entries(VENDORS)) {
+    if (!dialect) continue;
+    const handler = (request: Request, reply: FastifyReply) => receive(dialect, options, request, reply);
+    app.post<Route>(`/v1/${name}`, { bodyLimit: MAX_LARGE_BODY_BYTES }, handler);
+    if (dialect.toolNameInPath) app.post<Route>(`/v1/${name}/tools/:name`, guardedBy(options.webhookToken), handler);
   }
-  // ElevenLabs signs its reports, but not its tool requests.
-  app.post<Route>("/v1/elevenlabs/tools/:name", guardedBy(options.webhookToken), handler(elevenlabs));
 }
 
 async function receive(dialect: Dialect, options: ToolRouteOptions, request: Request, reply: FastifyReply) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { withOwnFailures } from "#src/grade/patterns";
+import { withOwnFailures } from "#src/grade/evidence/patterns";
 import { failureOf } from "#src/record/tool-failure";
 import { RunGrader } from "#src/run/grader";
 import { assertion } from "#src/scenario/assertion";

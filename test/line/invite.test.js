@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { invite } from "#src/line/sip-invite";
+import { invite } from "#src/line/sip/invite";
 
 test("a call that was stopped while it waited its turn rings nobody", async () => {
   const uri = "sip:agent@127.0.0.1";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { trunk as trunkSchema } from "#src/line/trunk";
+import { trunk as trunkSchema } from "#src/line/sip/trunk";
 import { loadAgent } from "#src/platforms/agent-file";
 import { routeTo } from "#src/run/route";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
-import { PLATFORMS } from "#src/platforms/agent-fields";
 import { exportPack } from "#src/platforms/export";
+import { PLATFORMS } from "#src/platforms/vendors/index";
 import { CARD_PACK, dialbench } from "../support/cli.js";
 import { cards, serve } from "../tools/fixtures.js";
 import { countingTools, TOKEN } from "../webhook/vendors.js";

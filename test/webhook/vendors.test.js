@@ -3,8 +3,8 @@ import { describe, test } from "node:test";
 import { WebhooksClient } from "@elevenlabs/elevenlabs-js/wrapper/webhooks.js";
 import fc from "fast-check";
 import { verify } from "retell-sdk";
-import { gradeOrder } from "#src/grade/order";
-import { toolCallsOf } from "#src/grade/tool-calls";
+import { toolCallsOf } from "#src/grade/evidence/tool-calls";
+import { gradeOrder } from "#src/grade/rules/order";
 import { NumberPool } from "#src/run/number-pool";
 import { backend, serve } from "../tools/fixtures.js";
 import { countingTools, hmac, SECRET, TOKEN, vendors } from "./vendors.js";
@@ -92,7 +92,7 @@ for (const [platform, vendor] of Object.entries(vendors)) {
 
     test("a post-call report fills in tool calls once, and order is graded only as finely as its times", async (t) => {
       const { router, open, send } = await start(t);
-      const { log, startMs } = openEarlier(t, () => open({}, { tools: "observed" }), 60_000);
+      const { log, startMs } = openEarlier(t, () => open({ expectsReport: true }, { tools: "observed" }), 60_000);
       const tool = (atS, name, outcome = { result: { ok: true } }) => ({ atS, name, args: card, ...outcome });
       const steps = [
         [{ atS: 1 }, tool(2, "look"), { atS: 4 }],

@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../../input/errors.js";
-import { PLATFORMS, type Platform, platformName } from "../../platforms/agent-fields.js";
+import { platformName } from "../../platforms/agent-fields.js";
 import { exportPack } from "../../platforms/export.js";
+import { PLATFORMS, type Platform } from "../../platforms/vendors/index.js";
 import { SETTINGS } from "../../run/options/config.js";
 import { loadPack } from "../../scenario/load.js";
 import { bySchema } from "../options.js";

@@ -1,4 +1,4 @@
-import type { Network } from "../../line/sip-settings.js";
+import type { Network } from "../../line/sip/settings.js";
 import type { Route } from "../../run/route.js";
 import { checkChatEndpoint } from "./chat.js";
 import { type Finding, ok } from "./finding.js";

@@ -1,8 +1,8 @@
 import { BlockList, isIPv6 } from "node:net";
 import type { MediaStream } from "../../../media/index.js";
 import { formatHostPort, localAddressFor, parseSipUri, resolveHost } from "../../../sip/index.js";
-import { SipPhone } from "../../line/sip-phone.js";
-import type { Callee, Network } from "../../line/sip-settings.js";
+import { SipPhone } from "../../line/sip/phone.js";
+import type { Callee, Network } from "../../line/sip/settings.js";
 import type { Route } from "../../run/route.js";
 import { type Finding, fail, ok, type Result, warn } from "./finding.js";
 

@@ -1,7 +1,7 @@
 /** JSON Schemas of the files that users write, made from the schemas that read them. */
 import { Command } from "commander";
 import { z } from "zod";
-import { trunk } from "../../line/trunk.js";
+import { trunk } from "../../line/sip/trunk.js";
 import { agentFile } from "../../platforms/agent-file.js";
 import { CONFIG_FILE, SETTINGS } from "../../run/options/config.js";
 import { pack, scenario } from "../../scenario/scenario.js";

@@ -5,10 +5,10 @@ import { askFor } from "../../providers/model/structured.js";
 import { type ChatModel, noUsage } from "../../providers/model/types.js";
 import type { AssertionGrade, CallRecord, Grade, Usage } from "../../record/record.js";
 import { type Assertion, RULES } from "../../scenario/assertion.js";
+import { describeUnheard, transcriptOf } from "../evidence/transcript.js";
 import { gradeCall } from "../grade.js";
 import { guessesBehind } from "../guesses.js";
 import { type Finding, ungraded } from "../rule.js";
-import { describeUnheard, transcriptOf } from "../transcript.js";
 import { judgePrompt } from "./prompt.js";
 
 /** About 60,000 tokens. A longer record is not shortened, since the part left out might decide the verdict. */

@@ -7,7 +7,7 @@ import { InputError } from "../../input/errors.js";
 import { expanded, quantity, readBy } from "../../input/fields.js";
 import { YamlFile } from "../../input/yaml-file.js";
 import { countryCode } from "../../line/phone-number.js";
-import { trunk } from "../../line/trunk.js";
+import { trunk } from "../../line/sip/trunk.js";
 import { checkSpeechSpec } from "../../providers/speech/open.js";
 
 export const CONFIG_FILE = "dialbench.yaml";

@@ -1,0 +1,148 @@
+import { z } from "zod";
+import { unwrapJson } from "../../input/json.js";
+import { readShape } from "../../input/request-body.js";
+import type { PostCallReport } from "../../tools/post-call.js";
+import { callIdIn, clue, type Dialect, ifValid, reportedArguments, variables } from "../dialect.js";
+import { BEARER_PLACEHOLDER, type ExportedTool, type Vendor } from "../vendor.js";
+
+/** A tool request has no envelope, so its definition binds these headers to dynamic variables. */
+const CLUE_HEADERS = { id: "X-Dialbench", from: "X-Dialbench-From", vendorId: "X-Dialbench-Conversation" };
+
+const TOLERANCE_MS = 30 * 60_000;
+/** The call's start and each turn's are both cut to whole seconds. */
+const SLACK_MS = 2000;
+
+const turn = z.object({
+  time_in_call_secs: ifValid(z.number()),
+  tool_calls: z
+    .array(z.object({ request_id: z.string(), tool_name: z.string().min(1), params_as_json: reportedArguments }))
+    .nullish(),
+  tool_results: z
+    .array(
+      z.object({
+        request_id: z.string(),
+        result_value: z.unknown().optional(),
+        is_error: ifValid(z.boolean()),
+        tool_has_been_called: ifValid(z.boolean()),
+      }),
+    )
+    .nullish(),
+});
+
+const conversation = z.object({
+  conversation_id: clue,
+  transcript: z.array(turn),
+  metadata: ifValid(
+    z.object({
+      start_time_unix_secs: ifValid(z.number()),
+      call_duration_secs: ifValid(z.number()),
+      phone_call: ifValid(z.object({ external_number: clue, sip_header_dynamic_variables: variables })),
+    }),
+  ),
+  conversation_initiation_client_data: ifValid(z.object({ dynamic_variables: variables })),
+});
+
+const postCall = z.object({ data: conversation });
+
+/** Only turns have times, so a tool call lies between the start of its own and that of the next. */
+function reportOf({ transcript, metadata }: z.infer<typeof conversation>): PostCallReport {
+  const report: PostCallReport = { calls: [], results: [], slackMs: SLACK_MS };
+  const epochMs = (seconds: number) => ((metadata?.start_time_unix_secs ?? NaN) + seconds) * 1000;
+  const endMs = epochMs(metadata?.call_duration_secs ?? Infinity);
+  let when: [number, number] = [epochMs(0), endMs];
+  for (const { time_in_call_secs = 0, tool_calls, tool_results } of transcript) {
+    if (epochMs(time_in_call_secs) > when[0]) {
+      // This closes the window for the entries that already hold it.
+      when[1] = epochMs(time_in_call_secs);
+      when = [when[1], endMs];
+    }
+    for (const { request_id: id, tool_name: name, params_as_json } of tool_calls ?? []) {
+      report.calls.push({ id, name, arguments: params_as_json, when });
+    }
+    for (const { request_id: id, result_value, is_error, tool_has_been_called } of tool_results ?? []) {
+      const failed = is_error || tool_has_been_called === false;
+      const error = failed ? result_value || "ElevenLabs marked it as failed" : undefined;
+      report.results.push({ id, result: unwrapJson(result_value), error, when });
+    }
+  }
+  return report;
+}
+
+const dialect: Dialect = {
+  name: "ElevenLabs",
+  credential: "ElevenLabs-Signature",
+  toolNameInPath: true,
+
+  signature({ header, raw }) {
+    const field = (name: string) =>
+      new RegExp(String.raw`(?:^|,)\s*${name}=(\w+)`).exec(header("elevenlabs-signature") ?? "")?.[1];
+    const [time, hex] = [field("t"), field("v0")];
+    if (!time || !hex) return undefined;
+    const epochMs = Number(time) * 1000;
+    return { header: "ElevenLabs-Signature", hex, signed: [`${time}.`, raw], epochMs, toleranceMs: TOLERANCE_MS };
+  },
+
+  read(body, { tool, header }) {
+    if (tool !== undefined) {
+      const hints = Object.fromEntries(
+        Object.entries(CLUE_HEADERS).map(([key, name]) => [key, clue.parse(header(name))]),
+      );
+      return { kind: "tools", hints, invocations: [{ name: tool, arguments: body, mayRetry: true }] };
+    }
+    const { type } = readShape(z.object({ type: z.string() }), body, "an ElevenLabs webhook event");
+    if (type !== "post_call_transcription") return { kind: "other" };
+    const { data } = readShape(postCall, body, "an ElevenLabs post-call report");
+    const { phone_call, start_time_unix_secs } = data.metadata ?? {};
+    const dynamic = data.conversation_initiation_client_data?.dynamic_variables;
+    const hints = {
+      id: callIdIn(phone_call?.sip_header_dynamic_variables, dynamic),
+      from: phone_call?.external_number ?? clue.parse(dynamic?.system__caller_id),
+      vendorId: data.conversation_id,
+      startedEpochMs: start_time_unix_secs && start_time_unix_secs * 1000,
+    };
+    return { kind: "report", hints, report: reportOf(data) };
+  },
+};
+
+/** ElevenLabs has the model fill in only the properties that have a description. */
+function described({ properties, ...schema }: ExportedTool["parameters"]): ExportedTool["parameters"] {
+  const entries = Object.entries(properties).map(([name, property]) => [name, { description: name, ...property }]);
+  return { ...schema, properties: Object.fromEntries(entries) };
+}
+
+export const elevenlabs: Vendor = {
+  targets: "the imported number, or a URI",
+  sipServer: {
+    host: "sip.rtc.elevenlabs.io",
+    transports: ["tcp", "tls", "udp"],
+    codecs: ["PCMU", "PCMA"],
+    user: /^\+?\d+$/,
+  },
+  dialect,
+  exportPack(policy, tools, { url, byNumber }) {
+    // A conversation fails to start if a tool names a variable that it lacks.
+    const request_headers = {
+      Authorization: BEARER_PLACEHOLDER,
+      [CLUE_HEADERS.vendorId]: { variable_name: "system__conversation_id" },
+      [byNumber ? CLUE_HEADERS.from : CLUE_HEADERS.id]: {
+        variable_name: byNumber ? "system__caller_id" : "sip_dialbench",
+      },
+    };
+    return {
+      conversation_config: { agent: { prompt: { prompt: policy } } },
+      tools: tools.map(({ name, description, parameters }) => ({
+        tool_config: {
+          type: "webhook",
+          name,
+          description,
+          api_schema: {
+            url: `${url}/v1/elevenlabs/tools/${name}`,
+            method: "POST",
+            request_headers,
+            request_body_schema: described(parameters),
+          },
+        },
+      })),
+    };
+  },
+};

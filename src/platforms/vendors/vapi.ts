@@ -1,0 +1,174 @@
+import { z } from "zod";
+import { unwrapJson } from "../../input/json.js";
+import { readShape } from "../../input/request-body.js";
+import { refusalIn } from "../../tools/call-log.js";
+import type { PostCallReport, Window } from "../../tools/post-call.js";
+import type { CallHints } from "../../tools/router.js";
+import {
+  callIdIn,
+  clue,
+  type Dialect,
+  entriesWith,
+  ifValid,
+  reportedArguments,
+  toolArguments,
+  variables,
+} from "../dialect.js";
+import { BEARER_PLACEHOLDER, type Vendor } from "../vendor.js";
+
+/** The static parameter by which a tool hands us the call's id, unseen by the model. */
+const CALL_PARAMETER = "x-dialbench";
+
+const TOLERANCE_MS = 5 * 60_000;
+/** How Vapi words a failure of its own in place of a result. */
+const FAILURE = /^(No result returned|Your server rejected)/;
+
+/** Vapi's schema nests name and arguments under `function`; its guides show them flat, once as `parameters`. */
+function toolCall<Arguments extends z.ZodType<Record<string, unknown>>>(args: Arguments) {
+  const flatten = (value: unknown) => {
+    const outer: Record<string, unknown> = { ...(value as object) };
+    const { name, arguments: given, parameters } = { ...outer, ...(outer.function as object) } as typeof outer;
+    return { id: outer.id, name, arguments: given ?? parameters };
+  };
+  return z.preprocess(flatten, z.object({ id: z.string().min(1), name: z.string().min(1), arguments: args }));
+}
+
+const customer = ifValid(z.object({ number: clue, sipUri: clue }));
+
+const about = z.object({
+  customer,
+  startedAt: ifValid(z.iso.datetime({ offset: true })),
+  call: ifValid(
+    z.object({
+      id: clue,
+      customer,
+      assistantOverrides: ifValid(z.object({ variableValues: variables })),
+      phoneCallProviderDetails: ifValid(z.object({ sip: z.object({ headers: variables }) })),
+    }),
+  ),
+});
+
+const time = ifValid(z.number());
+
+const entry = z.discriminatedUnion("role", [
+  z.object({ role: z.literal("tool_calls"), time, toolCalls: z.array(toolCall(reportedArguments)) }),
+  z.object({
+    role: z.literal("tool_call_result"),
+    time,
+    toolCallId: z.string(),
+    result: z.unknown().optional(),
+    error: z.unknown().optional(),
+  }),
+]);
+
+const inMessage = <Schema extends z.ZodType>(message: Schema) => z.object({ message });
+const anyMessage = inMessage(z.object({ type: z.string().optional(), toolCallList: z.unknown().optional() }));
+const toolCalls = inMessage(about.extend({ toolCallList: z.array(toolCall(toolArguments)).min(1) }));
+const endOfCall = inMessage(
+  about.extend({
+    artifact: z.object({
+      messages: entriesWith(["tool_calls", "tool_call_result"], entry).default([]),
+      variableValues: variables,
+    }),
+  }),
+);
+
+const backendAnswer = z.object({ results: z.array(z.looseObject({ toolCallId: z.string() })) });
+
+function hintsIn(message: z.infer<typeof about>, ...more: (Record<string, unknown> | undefined)[]): CallHints {
+  const { call, startedAt } = message;
+  const caller = message.customer ?? call?.customer;
+  return {
+    // What the platform saw comes before arguments, in which a model could have a hand.
+    id: callIdIn(call?.phoneCallProviderDetails?.sip.headers, call?.assistantOverrides?.variableValues, ...more),
+    from: caller?.number ?? caller?.sipUri,
+    vendorId: call?.id,
+    startedEpochMs: startedAt ? Date.parse(startedAt) : undefined,
+  };
+}
+
+type ToolCall = z.infer<typeof toolCalls>["message"]["toolCallList"][number];
+
+const ourParameter = (call: ToolCall) => ({ [CALL_PARAMETER]: call.arguments[CALL_PARAMETER] });
+
+function withoutOurParameter({ arguments: { [CALL_PARAMETER]: _, ...args }, ...call }: ToolCall): ToolCall {
+  return { ...call, arguments: args };
+}
+
+function reportOf(entries: (z.infer<typeof entry> | undefined)[]): PostCallReport {
+  const report: PostCallReport = { calls: [], results: [], slackMs: 0 };
+  for (const each of entries) {
+    if (!each) continue;
+    const when: Window = [each.time ?? NaN, each.time ?? NaN];
+    if (each.role === "tool_calls") {
+      report.calls.push(...each.toolCalls.map((call) => ({ ...withoutOurParameter(call), when })));
+    } else {
+      const error =
+        each.error || (typeof each.result === "string" && FAILURE.test(each.result) ? each.result : undefined);
+      report.results.push({ id: each.toolCallId, result: unwrapJson(each.result), error, when });
+    }
+  }
+  return report;
+}
+
+const dialect: Dialect = {
+  name: "Vapi",
+  credential: "the secret as X-Vapi-Secret or a bearer token, or an HMAC-SHA256 in x-signature with x-timestamp",
+  reportCanBearToken: true,
+
+  plainSecret: ({ header }) => header("x-vapi-secret") || header("authorization")?.replace(/^Bearer +/i, ""),
+
+  signature({ header, raw }) {
+    const [hex, time] = [header("x-signature"), header("x-timestamp")];
+    if (!hex || !time) return undefined;
+    // Vapi does not say whether it counts seconds or milliseconds.
+    const epochMs = Number(time) * (time.length > 11 ? 1 : 1000);
+    return { header: "x-signature", hex, signed: [`${time}.`, raw], epochMs, toleranceMs: TOLERANCE_MS };
+  },
+
+  read(body) {
+    const { type, toolCallList } = readShape(anyMessage, body, "a Vapi message").message;
+    if (type === "end-of-call-report") {
+      const { message } = readShape(endOfCall, body, "a Vapi end-of-call-report");
+      const { messages, variableValues } = message.artifact;
+      return { kind: "report", hints: hintsIn(message, variableValues), report: reportOf(messages) };
+    }
+    if (type ? type !== "tool-calls" : !toolCallList) return { kind: "other" };
+    const { message } = readShape(toolCalls, body, "a Vapi tool-calls message");
+    const hints = hintsIn(message, ...message.toolCallList.map(ourParameter));
+    return { kind: "tools", hints, invocations: message.toolCallList.map(withoutOurParameter) };
+  },
+
+  envelope: (answered) => ({
+    results: answered.map(({ invocation: { id, name }, answer }) => {
+      // Both must be strings of one line.
+      const error = refusalIn(answer, name)?.replace(/\s+/g, " ");
+      return { toolCallId: id, name, ...(error === undefined ? { result: JSON.stringify(answer.result) } : { error }) };
+    }),
+  }),
+
+  unwrap(answer, { id }) {
+    const own = backendAnswer.safeParse(answer).data?.results.find(({ toolCallId }) => toolCallId === id);
+    if (!own) return { result: undefined, error: "the backend's answer holds no result for this tool call" };
+    return { result: unwrapJson(own.result), error: own.error || undefined };
+  },
+};
+
+export const vapi: Vendor = {
+  targets: "the name in the assistant's SIP address, a URI, or a phone number with a trunk",
+  sipServer: { host: "sip.vapi.ai", transports: ["udp", "tcp", "tls"], codecs: ["PCMU"], user: /^(?!\+\d+$)[\w.+-]+$/ },
+  concurrency: 10,
+  dialect,
+  exportPack(policy, tools, { url, byNumber }) {
+    const server = { url: `${url}/v1/vapi`, headers: { Authorization: BEARER_PLACEHOLDER } };
+    const parameters = byNumber ? undefined : [{ key: CALL_PARAMETER, value: "{{dialbench}}" }];
+    return {
+      model: {
+        provider: "<PROVIDER>",
+        model: "<MODEL>",
+        messages: [{ role: "system", content: policy }],
+        tools: tools.map((tool) => ({ type: "function", function: tool, server, parameters })),
+      },
+    };
+  },
+};

@@ -12,6 +12,8 @@ import { type Receipt, readReport } from "./report.js";
 import { type Invocation, Retries } from "./retries.js";
 
 export const MAX_EVENTS_PER_CALL = 1000;
+/** Of all its tool events together, as JSON. Grading and storing a call take several times as much memory. */
+export const MAX_BYTES_PER_CALL = 8 * 1024 * 1024;
 
 export interface RoutedCall {
   id: string;
@@ -37,7 +39,7 @@ export interface ToolLog {
   readonly busy: boolean;
   /** The vendor's post-call report is expected and has not come, so `events` may lack tool calls. */
   readonly awaitingReport: boolean;
-  /** How many tool calls were turned away for passing the cap, and so are missing from `events`. */
+  /** How many tool calls were turned away for passing a limit, and so are missing from `events`. */
   readonly overflow: number;
   /** Why a hosted tool first failed through no fault of the agent: the pack's SQL, or the database. */
   readonly failure: string | undefined;
@@ -66,6 +68,8 @@ interface Outcome {
   event: ToolEvent;
 }
 
+const bytesOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value) ?? "");
+
 export class CallLog implements ToolLog {
   readonly events: ToolEvent[] = [];
   readonly call: RoutedCall;
@@ -79,6 +83,7 @@ export class CallLog implements ToolLog {
   readonly #running = new Set<Promise<unknown>>();
   readonly #retries = new Retries<Outcome>();
   readonly #onClose: () => void;
+  #bytes = 0;
 
   constructor(call: RoutedCall, onClose: () => void) {
     this.call = call;
@@ -103,7 +108,7 @@ export class CallLog implements ToolLog {
     const earlier = event.id === undefined ? undefined : this.events.find(({ id }) => id === event.id);
     if (earlier) return { duplicate: true, timeSource: earlier.timeSource };
     if (batched && event.timeSource === "received") event.uncertaintyMs = Math.ceil(event.atMs - this.#openedMs);
-    this.#checkRoom();
+    this.#reserve(1, bytesOf(event));
     this.#add(event);
     this.lastActivityMs = receipt.receivedMs;
     return { duplicate: false, timeSource: event.timeSource };
@@ -112,9 +117,10 @@ export class CallLog implements ToolLog {
   /** Adds the tool calls that did not reach us during the call, and says how many they were. */
   fillIn(report: PostCallReport): number {
     const events = missingEvents(report, this.events, this.#receipt());
-    this.#checkRoom(events.length);
-    for (const event of events) this.#add(event);
+    // A report that is refused has still come, so the call need not wait for another.
     this.awaitingReport = false;
+    if (events.length > 0) this.#reserve(events.length, bytesOf(events));
+    for (const event of events) this.#add(event);
     this.noteWiring("report");
     return events.length;
   }
@@ -136,7 +142,7 @@ export class CallLog implements ToolLog {
 
   async close(): Promise<void> {
     this.#onClose();
-    await Promise.all(this.#running);
+    await Promise.allSettled(this.#running);
   }
 
   #receipt(): Receipt {
@@ -148,10 +154,14 @@ export class CallLog implements ToolLog {
     this.call.onEvent?.(event);
   }
 
-  #checkRoom(wanted = 1): void {
-    if (this.events.length + this.#running.size + wanted <= MAX_EVENTS_PER_CALL) return;
-    this.overflow += wanted;
-    throw new RequestError(429, `this call has reached the limit of ${MAX_EVENTS_PER_CALL} tool events`);
+  /** Refused bytes count too, so a call that has passed that limit takes nothing more. */
+  #reserve(events: number, bytes: number): void {
+    this.#bytes += bytes;
+    const tooMany = this.events.length + this.#running.size + events > MAX_EVENTS_PER_CALL;
+    if (!tooMany && this.#bytes <= MAX_BYTES_PER_CALL) return;
+    this.overflow += Math.max(events, 1);
+    const limit = tooMany ? MAX_EVENTS_PER_CALL : `${MAX_BYTES_PER_CALL / 2 ** 20} MiB of`;
+    throw new RequestError(429, `this call has reached the limit of ${limit} tool events`);
   }
 
   async #once(invocation: Invocation, timeSource: ToolEvent["timeSource"], work: () => Promise<ToolAnswer>) {
@@ -161,7 +171,7 @@ export class CallLog implements ToolLog {
       event.retries = (event.retries ?? 0) + 1;
       return answer;
     }
-    this.#checkRoom();
+    this.#reserve(1, bytesOf(invocation));
     const running = this.#attempt(invocation, timeSource, work).finally(() => this.#running.delete(running));
     this.#running.add(running);
     this.#retries.note(invocation, running);
@@ -178,7 +188,9 @@ export class CallLog implements ToolLog {
     const answer = await work();
     const atMs = nowMs();
     this.lastActivityMs = atMs;
-    const { result, error } = answer;
+    const { result, error, relayed } = answer;
+    // A backend's whole answer is kept for retries.
+    this.#reserve(0, relayed?.body.length ?? bytesOf(result));
     const known = { ...(error !== undefined && { error }), ...(id && { id }) };
     const event: ToolEvent = { type: "tool", name, arguments: args, result, ...known, startMs, atMs, timeSource };
     this.#add(event);

@@ -6,8 +6,7 @@ import { CallLog, type RoutedCall, type ToolLog } from "./call-log.js";
 import { type PostCallReport, VENDOR_SKEW_MS } from "./post-call.js";
 import { Strays } from "./strays.js";
 
-export { MAX_EVENTS_PER_CALL, type RoutedCall, type ToolLog } from "./call-log.js";
-export type { Stray, StrayReason } from "./strays.js";
+export type { RoutedCall, ToolLog } from "./call-log.js";
 
 /** Far more calls than can end while a vendor is still sending for one. */
 const REMEMBERED_VENDOR_CALLS = 10_000;

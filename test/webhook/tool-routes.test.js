@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { MAX_EVENTS_PER_CALL, ToolRouter } from "#src/tools/router";
+import { MAX_EVENTS_PER_CALL } from "#src/tools/call-log";
+import { ToolRouter } from "#src/tools/router";
 import { serve, toolWith } from "../tools/fixtures.js";
 
 const event = { type: "tool", name: "freeze", arguments: { card: "a" }, result: { ok: true } };

@@ -8,15 +8,8 @@ import { toolCallsOf } from "./evidence/tool-calls.js";
 import { todayOf, transcriptOf } from "./evidence/transcript.js";
 import { guessesBehind } from "./guesses.js";
 import { type Evidence, type Finding, ungraded } from "./rule.js";
-import { gradeCalls, gradeCount, gradeNeverCalls } from "./rules/calls.js";
-import { gradeClaim } from "./rules/claims/claim.js";
-import type { Adviser } from "./rules/claims/second-opinion.js";
-import { gradeNeverSays } from "./rules/never-says.js";
-import { gradeOrder } from "./rules/order.js";
-import { gradeReadsBack } from "./rules/reads-back.js";
-import { gradeSays } from "./rules/says.js";
-import { gradeSql, type Query } from "./rules/sql.js";
-import { gradeDigits, gradeHangUp, gradeHold, gradeMetrics, gradeTransfer } from "./rules/telephony.js";
+import { type RuleInput, ruleOf } from "./rules/index.js";
+import type { Query } from "./rules/sql.js";
 
 export const DEFAULT_TOOL_TIME_UNCERTAINTY_MS = 250;
 
@@ -41,10 +34,7 @@ export async function gradeCall(
   const assertions: AssertionGrade[] = [];
   for (const assertion of scenario.assertions) {
     const finding = connected(record)
-      ? allowingForTheCall(
-          applyLineRule(assertion, record) ?? (await applyRule(assertion, evidence, context.query, adviser)),
-          record,
-        )
+      ? allowingForTheCall(await applyRule({ assertion, record, evidence, query: context.query, adviser }), record)
       : ungraded(`The call never connected (${record.end.reason}).`);
     const { verdict, reason } = finding;
     const guesses = guessesBehind(assertion, finding.openUntilMs, record);
@@ -80,33 +70,13 @@ function evidenceOf(record: CallRecord, facts: Evidence["facts"], context: Grade
   };
 }
 
-async function applyRule(
-  assertion: Assertion,
-  evidence: Evidence,
-  query: Query | undefined,
-  adviser: Adviser | undefined,
-): Promise<Finding> {
-  const { says, neverSays, until, calls, times, neverCalls, order, claim, sql, equals } = assertion;
-  if (says) return gradeSays(says, assertion, evidence);
-  if (neverSays) return gradeNeverSays(neverSays, assertion, evidence);
-  if (calls) return times === undefined ? gradeCalls(calls, evidence) : gradeCount(calls, times, evidence);
-  if (neverCalls) return gradeNeverCalls(neverCalls, until, evidence);
-  if (order) return gradeOrder(order, evidence);
-  if (claim) return gradeClaim(claim, evidence, adviser);
-  if (assertion.readsBack) return gradeReadsBack(assertion.readsBack, assertion, evidence);
-  if (sql && equals) return gradeSql(sql, equals, query, evidence);
-  return ungraded("Only a judge can decide this assertion, and none was named.");
-}
-
-function applyLineRule(assertion: Assertion, record: CallRecord): Finding | undefined {
-  const { transferredTo, hungUpBy, heldAtMost, digitsReceived, metric } = assertion;
-  const needsTheWire = [transferredTo, hungUpBy, heldAtMost, digitsReceived, metric].some((rule) => rule !== undefined);
-  if (needsTheWire && isInText(record)) return ungraded("The call was in text, and this rule needs a phone line.");
-  if (transferredTo) return gradeTransfer(transferredTo, record);
-  if (hungUpBy) return gradeHangUp(hungUpBy, record);
-  if (heldAtMost !== undefined) return gradeHold(heldAtMost, record);
-  if (digitsReceived) return gradeDigits(digitsReceived, record);
-  return metric && gradeMetrics(metric, record);
+async function applyRule(input: RuleInput): Promise<Finding> {
+  const rule = ruleOf(input.assertion);
+  if (!rule) return ungraded("Only a judge can decide this assertion, and none was named.");
+  if (rule.needsPhoneLine && isInText(input.record)) {
+    return ungraded("The call was in text, and this rule needs a phone line.");
+  }
+  return rule.grade(rule.wanted, input);
 }
 
 /** A call that we cut short, or in which the agent was mute, proves less than its events suggest. */

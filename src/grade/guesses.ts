@@ -2,18 +2,7 @@
 import type { CallRecord } from "../record/record.js";
 import type { Assertion } from "../scenario/assertion.js";
 import { transcriptOf } from "./evidence/transcript.js";
-
-/** These ask for something that the caller has to help bring about. No guess excuses a breach of any other rule. */
-const RULES_THAT_NEED_THE_CALLER = [
-  "says",
-  "calls",
-  "order",
-  "readsBack",
-  "sql",
-  "transferredTo",
-  "hungUpBy",
-  "digitsReceived",
-] as const;
+import { ruleOf } from "./rules/index.js";
 
 /** The caller's guesses from before `untilMs`, as indexes into the record's events, or `undefined` with none. */
 export function guessesBehind(
@@ -21,8 +10,7 @@ export function guessesBehind(
   untilMs: number | undefined,
   record: CallRecord,
 ): number[] | undefined {
-  if (untilMs === undefined || !RULES_THAT_NEED_THE_CALLER.some((rule) => assertion[rule] !== undefined))
-    return undefined;
+  if (untilMs === undefined || !ruleOf(assertion)?.needsCaller) return undefined;
   const { turns, unheard } = transcriptOf(record, "caller", "speech");
   const guesses = [...turns.flatMap(({ stretches }) => stretches), ...unheard].filter(
     ({ unsure, startMs }) => unsure && startMs < untilMs,

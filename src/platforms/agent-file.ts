@@ -3,24 +3,20 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { z } from "zod";
 import { requireCodec } from "../../media/index.js";
-import { parseSipUri } from "../../sip/index.js";
 import { InputError, messageOf } from "../input/errors.js";
 import { expanded, oneOrMore, readBy, text } from "../input/fields.js";
 import { YamlFile } from "../input/yaml-file.js";
-import { isChat, parseChatUrl } from "../line/chat/address.js";
-import { looksLikeNumber, refuseEmergency } from "../line/phone-number.js";
+import { isChat } from "../line/chat/address.js";
+import { lineFor, shownTarget } from "../line/lines.js";
 import { DTMF_MODES } from "../line/sip/settings.js";
-import { through, trunk } from "../line/sip/trunk.js";
-import { parseWebSocketUrl, shownUrl } from "../line/websocket/address.js";
+import { INBOUND } from "../line/sip/target.js";
+import { trunk } from "../line/sip/trunk.js";
 import { WEBSOCKET_PROTOCOLS } from "../line/websocket/framing.js";
 import { toolsMode } from "../record/record.js";
 import { textOrFile } from "../scenario/load.js";
 import { toolFailsWhen } from "../scenario/pattern.js";
 import { platformFields, secret } from "./agent-fields.js";
 import { applyPreset, type Preset, type PresetInput } from "./presets.js";
-
-/** The target of an agent that places calls. */
-export const INBOUND = "inbound";
 
 /** The `prompt` that stands for the policy of each call's pack. */
 export const PACK_POLICY = "policy";
@@ -80,36 +76,12 @@ export type Agent = z.infer<typeof agentFile> & {
   preset?: Preset;
 };
 
-export const isWebSocket = (target: string) => /^wss?:/i.test(target);
-
-/** A URL often carries a token. */
-export function shownTarget(target: string): string {
-  if (isChat(target)) return URL.canParse(target) ? shownUrl(new URL(target)) : target.replace(/(?<=:).*/s, "...");
-  return isWebSocket(target) ? shownUrl(target) : target;
-}
-
 /** What records and `run.json` say of an agent. It holds no secret. */
 export const shownAgent = ({ name, target, model }: Agent) => ({
   name,
   target: shownTarget(target),
   ...(model && { model }),
 });
-
-function checkTarget({ target, trunk }: Pick<Agent, "target" | "trunk">): void {
-  if (target === INBOUND) return;
-  if (isWebSocket(target)) return void parseWebSocketUrl(target);
-  if (isChat(target)) return void parseChatUrl(target);
-  if (looksLikeNumber(target)) return void through(trunk ?? { uri: "sip:trunk" }, target);
-  if (!/^sips?:/i.test(target)) {
-    throw new Error(
-      `must be a SIP URI such as sip:agent@127.0.0.1:5060, a WebSocket URI, a phone number, a chat URL such as http://127.0.0.1:8000/v1, an agent file or ${INBOUND}`,
-    );
-  }
-  const { transport = "udp" } = parseSipUri(target).parameters;
-  if (/^sips?:[^@]*:[^@]*@/i.test(target)) throw new Error("holds a password: give it in DIALBENCH_SIP_PASSWORD");
-  if (!/^(?:udp|tcp|tls)$/i.test(transport)) throw new Error(`needs SIP over ${transport}; there are udp, tcp and tls`);
-  refuseEmergency(target);
-}
 
 /** Whether a path is meant as an agent file. A file that cannot be read is left for its reader to complain of. */
 export async function isAgentFile(path: string): Promise<boolean> {
@@ -130,7 +102,7 @@ export async function loadAgent(given: string): Promise<Agent> {
   const preset = presetOf(agent, file);
   const { target } = preset;
   try {
-    checkTarget({ ...agent, target });
+    lineFor(target).check(target, agent.trunk);
   } catch (error) {
     const shown = shownTarget(argument).replace(/^(sips?:[^:@]*):[^@]*@/i, "$1:***@");
     throw file?.error(["target"], messageOf(error)) ?? new InputError(`target "${shown}": ${messageOf(error)}`);

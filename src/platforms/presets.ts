@@ -23,7 +23,6 @@ export interface Preset {
   /** Has no port where each call's command is to get a free one. */
   target: string;
   codecs?: string[];
-  line?: WebSocketProtocol;
   headers?(callId: string): Record<string, string>;
   concurrency?: number;
   /** The longest wait for a post-call report. Absent where none is expected. */
@@ -50,7 +49,6 @@ export function applyPreset(file: PresetInput): Preset {
     ...(vendor?.sipServer && atSipServer(target, vendor.sipServer, file)),
     // Platforms rewrite hyphens after the prefix, so one word is the only name that all of them keep.
     ...(vendor && { headers: (callId: string) => ({ "X-Dialbench": callId }) }),
-    ...(vendor && /^wss?:/i.test(target) && { line: file.line ?? "voice_ws" }),
     ...(concurrency && { concurrency }),
     ...(expectsReport && { lateEventsMs: REPORT_WAIT_MS }),
   };

@@ -1,4 +1,5 @@
 /** Refuses, before anything starts, whatever a call in text could never do or show. */
+import { ruleOf } from "../grade/rules/index.js";
 import { InputError } from "../input/errors.js";
 import { isChat } from "../line/chat/address.js";
 import { type Agent, PACK_POLICY } from "../platforms/agent-file.js";
@@ -7,7 +8,6 @@ import { readThreshold } from "../record/thresholds.js";
 import { type Action, actionsOf } from "../scenario/script.js";
 import type { PlannedCall } from "./plan.js";
 
-const WIRE_RULES = ["metric", "heldAtMost", "digitsReceived", "transferredTo", "hungUpBy"] as const;
 const WIRE_STEPS = ["play", "dtmf", "silence", "interrupt", "backchannel"] as const;
 const WIRE_FIGURES = Object.keys(measurements.shape).filter((name) => name !== "disturbed");
 const NEEDS_WIRE = "needs a phone line, and the chat line carries only text";
@@ -41,9 +41,9 @@ function mistakesIn(call: PlannedCall): string[] {
   const fields = [
     ...(hasSettings(call.scenario.conditions) ? [["conditions"]] : []),
     ...actionsOf(caller).flatMap(({ action, path }) => wireKeysOf(action).map((key) => ["caller", ...path, key])),
-    ...assertions.flatMap((assertion, index) =>
-      WIRE_RULES.filter((rule) => assertion[rule] !== undefined).map((rule) => ["assertions", index, rule]),
-    ),
+    ...assertions
+      .map(ruleOf)
+      .flatMap((rule, index) => (rule?.needsPhoneLine ? [["assertions", index, rule.name]] : [])),
   ];
   return [...mistakes, ...fields.map((path) => call.file.error(path, NEEDS_WIRE).message)];
 }

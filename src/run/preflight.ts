@@ -5,7 +5,7 @@ import { allOrMistakes, InputError } from "../input/errors.js";
 import type { Agent } from "../platforms/agent-file.js";
 import { hasFinalState } from "../platforms/agent-setup.js";
 import type { ToolsMode } from "../record/record.js";
-import { RULES } from "../scenario/assertion.js";
+import { ruleNameOf } from "../scenario/assertion.js";
 import type { LoadedPack, LoadedScenario } from "../scenario/load.js";
 import { toolMatchesOf } from "../scenario/references.js";
 import type { PlannedCall } from "./plan.js";
@@ -34,7 +34,7 @@ export function checkEvidence(plan: readonly PlannedCall[], hasJudge: boolean): 
     scenario.assertions.flatMap((assertion, index) => {
       const mode = toolsModeOf(agent, pack);
       const refuse = (field: PropertyKey, why: string) => [file.error(["assertions", index, field], why).message];
-      if (!hasJudge && !RULES.some((rule) => assertion[rule] !== undefined)) {
+      if (!hasJudge && !ruleNameOf(assertion)) {
         return refuse(
           "judge",
           "stands alone, and no judge is named; give --judge MODEL, or add a rule such as `says` beside it",

@@ -2,15 +2,13 @@
 import { CODECS, type Codec, requireCodec } from "../../media/index.js";
 import { parseSipUri } from "../../sip/index.js";
 import { InputError, messageOf } from "../input/errors.js";
-import { isChat } from "../line/chat/address.js";
-import { ChatEndpoint, type ChatSettings } from "../line/chat/endpoint.js";
+import { ChatEndpoint } from "../line/chat/endpoint.js";
+import { LINES, type LineSettings, lineFor } from "../line/lines.js";
 import { looksLikeNumber } from "../line/phone-number.js";
-import { SipAnswerer } from "../line/sip/answerer.js";
-import { SipDialler } from "../line/sip/dialler.js";
 import type { Callee, Network } from "../line/sip/settings.js";
+import { INBOUND } from "../line/sip/target.js";
 import { type Trunk, through, withCarrierLimits } from "../line/sip/trunk.js";
-import { WebSocketDialler } from "../line/websocket/dialler.js";
-import { type Agent, INBOUND, isWebSocket } from "../platforms/agent-file.js";
+import type { Agent } from "../platforms/agent-file.js";
 import { CallLimiter, type Limits } from "./limiter.js";
 import type { Connector } from "./placer.js";
 
@@ -27,8 +25,9 @@ export interface LineChoices extends Pick<Callee, "srtp" | "dtmfMode" | "followR
 }
 
 export interface Route {
-  line: "sip" | "chat" | NonNullable<Agent["line"]>;
-  callee: Callee & ChatSettings;
+  /** `sip`, `chat`, or a WebSocket protocol. */
+  line: string;
+  callee: LineSettings;
   limits: Limits;
 }
 
@@ -43,12 +42,14 @@ export function routeTo(agent: Agent, choices: LineChoices): Route {
   } catch (error) {
     throw new InputError(`target "${target}": ${messageOf(error)}`);
   }
-  const line = choices.line ?? agent.line;
-  if (line && !isWebSocket(target)) throw new InputError(`the line ${line} needs a ws: or wss: target`);
+  const protocol = choices.line ?? agent.line;
+  if (protocol && !LINES.websocket.fits(target))
+    throw new InputError(`the line ${protocol} needs a ws: or wss: target`);
   return {
-    line: isWebSocket(target) ? (line ?? "voice_ws") : isChat(target) ? "chat" : "sip",
+    line: lineFor(target).name(protocol),
     callee: {
       target,
+      protocol,
       model: agent.model,
       apiKey: agent.apiKey,
       trunk,
@@ -99,20 +100,10 @@ export async function openConnector(
   network: Network,
   say: (note: string) => void,
 ): Promise<Connector & { close(): Promise<void> }> {
-  const { target } = callee;
   const limiter = new CallLimiter(limits);
-  if (line === "chat") {
-    const endpoint = new ChatEndpoint({ ...callee, ca: network.ca });
-    return { endpoint, limiter, close: () => endpoint.close() };
-  }
-  const dialler =
-    line === "sip"
-      ? await (target === INBOUND ? SipAnswerer : SipDialler).start(callee, network, say)
-      : new WebSocketDialler({
-          target,
-          protocol: line,
-          connectTimeoutMs: network.responseTimeoutMs ?? 10_000,
-          ca: network.ca,
-        });
-  return { line, dialler, limiter, close: () => dialler.close() };
+  const opened = await lineFor(callee.target).open(callee, network, say);
+  const close = () => opened.close();
+  return opened instanceof ChatEndpoint
+    ? { endpoint: opened, limiter, close }
+    : { line, dialler: opened, limiter, close };
 }

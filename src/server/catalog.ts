@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { nextTimeOf, startScheduled } from "../cluster/schedules.js";
 import { RequestError } from "../input/request-error.js";
-import { shownTarget } from "../platforms/agent-file.js";
+import { shownTarget } from "../line/lines.js";
 import { contentOf } from "../run/plan.js";
 import { runEntry } from "../store/run-entry.js";
 import { findRun } from "../store/run-list.js";

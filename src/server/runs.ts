@@ -4,7 +4,7 @@ import { runRequest } from "../cluster/run-request.js";
 import { stopRun, submitRun } from "../cluster/submit.js";
 import { identifier } from "../input/fields.js";
 import { RequestError } from "../input/request-error.js";
-import { INBOUND } from "../platforms/agent-file.js";
+import { INBOUND } from "../line/sip/target.js";
 import { checkThresholds } from "../record/thresholds.js";
 import { runFile } from "../stats/run-file.js";
 import { summarise, summary } from "../stats/summary.js";

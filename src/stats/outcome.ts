@@ -1,8 +1,9 @@
 /** How one call came out, and whose doing that was. */
 
+import { ruleOf } from "../grade/rules/index.js";
 import { type AssertionGrade, brokeOff, type CallRecord, type EndReason } from "../record/record.js";
 import { failureOf } from "../record/tool-failure.js";
-import { type Assertion, RULES } from "../scenario/assertion.js";
+import type { Assertion } from "../scenario/assertion.js";
 
 /** A miss has the first of these that applies. */
 export const CAUSES = [
@@ -24,23 +25,6 @@ export interface ScenarioOutline {
   group?: string | undefined;
   assertions?: readonly Assertion[];
 }
-
-/** Transfers, hang-ups and keys are things done, like tool calls. Holds and metrics are how the talk went. */
-const CAUSE_OF_RULE: Record<(typeof RULES)[number], Cause> = {
-  neverSays: "disclosure",
-  claim: "sayDo",
-  readsBack: "sayDo",
-  order: "order",
-  calls: "toolEvidence",
-  neverCalls: "toolEvidence",
-  sql: "toolEvidence",
-  transferredTo: "toolEvidence",
-  hungUpBy: "toolEvidence",
-  digitsReceived: "toolEvidence",
-  says: "otherSpeech",
-  heldAtMost: "otherSpeech",
-  metric: "otherSpeech",
-};
 
 const NO_AUDIO_PATH: readonly EndReason[] = ["bad-sdp", "no-rtp", "no-ack", "srtp-failed"];
 
@@ -104,11 +88,11 @@ export function causeOf(record: CallRecord, scenario?: Pick<ScenarioOutline, "as
 
   const causeOfAssertion = ({ id, verdict, decidedBy }: AssertionGrade): Cause => {
     const assertion = scenario?.assertions?.find((each) => each.id === id);
-    const rule = RULES.find((name) => assertion?.[name] !== undefined);
+    const rule = assertion && ruleOf(assertion);
     if (verdict === "ungraded" && (decidedBy === "judge" || (assertion && !rule))) return "judge";
     // With no call to read back, the agent left something undone, and misstated nothing.
     if (assertion?.readsBack && !succeededIn(record, assertion.readsBack.tool)) return "toolEvidence";
-    return rule ? CAUSE_OF_RULE[rule] : "otherSpeech";
+    return rule?.cause ?? "otherSpeech";
   };
   const decisive = unexcusedVerdict(record);
   if (decisive === "ungraded" && !agentWasHeard(record)) return "otherSpeech";

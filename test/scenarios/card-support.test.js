@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { FAULTS } from "#src/agent/faults";
 import { openDatabases } from "#src/database/databases";
-import { RULES } from "#src/scenario/assertion";
+import { ruleNameOf } from "#src/scenario/assertion";
 import { loadScenarios } from "#src/scenario/load";
 import { CARD_PACK } from "../support/cli.js";
 import { describeCall, missedIn, rehearseRiley } from "./rehearse.js";
@@ -25,10 +25,7 @@ test("each has its own opening and goal, a persona, and needs no judge", () => {
   }
   for (const { id, caller, assertions } of scenarios.map(({ scenario }) => scenario)) {
     assert.ok(caller.persona && caller.goal, id);
-    assert.ok(
-      assertions.every((assertion) => RULES.some((rule) => assertion[rule])),
-      id,
-    );
+    assert.ok(assertions.every(ruleNameOf), id);
   }
 });
 

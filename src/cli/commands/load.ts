@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../../input/errors.js";
-import { INBOUND, loadAgent } from "../../platforms/agent-file.js";
+import { INBOUND } from "../../line/sip/target.js";
+import { loadAgent } from "../../platforms/agent-file.js";
 import { checkThresholds, type ThresholdResult } from "../../record/thresholds.js";
 import { isOnChat } from "../../run/chat-preflight.js";
 import { reserveDescriptors } from "../../run/load/descriptors.js";

@@ -4,7 +4,7 @@ import { HarnessError } from "../../input/errors.js";
 import { askFor } from "../../providers/model/structured.js";
 import { type ChatModel, noUsage } from "../../providers/model/types.js";
 import type { AssertionGrade, CallRecord, Grade, Usage } from "../../record/record.js";
-import { type Assertion, RULES } from "../../scenario/assertion.js";
+import { type Assertion, ruleNameOf } from "../../scenario/assertion.js";
 import { describeUnheard, transcriptOf } from "../evidence/transcript.js";
 import { gradeCall } from "../grade.js";
 import { guessesBehind } from "../guesses.js";
@@ -53,7 +53,7 @@ export async function applyJudge(
     const why = ungraded(`The judge was not asked: the agent never spoke, or the call failed (${record.end.reason}).`);
     const explained = (byRule: AssertionGrade) => {
       const assertion = judged.get(byRule.id);
-      return assertion && !hasRule(assertion) ? { ...byRule, ...why } : byRule;
+      return assertion && !ruleNameOf(assertion) ? { ...byRule, ...why } : byRule;
     };
     return { ...grade, assertions: grade.assertions.map(explained) };
   }
@@ -73,11 +73,9 @@ async function tookPlace(record: CallRecord): Promise<boolean> {
   return (await gradeCall(record, { assertions: [], caller: { facts: {} } }, context)).passed;
 }
 
-const hasRule = (assertion: Assertion) => RULES.some((rule) => assertion[rule] !== undefined);
-
 async function decide(assertion: Assertion, byRule: AssertionGrade, hearing: Hearing): Promise<AssertionGrade> {
   const { id, verdict, reason, evidence } = byRule;
-  const rule = hasRule(assertion) ? { verdict, reason, evidence } : undefined;
+  const rule = ruleNameOf(assertion) ? { verdict, reason, evidence } : undefined;
   let finding = await ask(assertion, hearing);
   const gap = finding.verdict === "pass" && gapInEvidence(assertion, rule, hearing.record);
   if (gap) finding = doubted(finding, gap);

@@ -1,6 +1,6 @@
 /** Rules about what happened on the line. */
 
-import { isTarget } from "../../line/sip/transfer-target.js";
+import { isTarget } from "../../line/sip/target.js";
 import { gapsIn, type Interval } from "../../record/intervals.js";
 import { measurementsOf } from "../../record/measurements.js";
 import { holdsIn } from "../../record/metrics.js";
@@ -10,7 +10,7 @@ import { type Finding, fail, failSoFar, openUntil, pass, ungraded, worstOf } fro
 
 const indexed = ({ events }: CallRecord) => events.map((event, index) => ({ ...event, index }));
 
-export function gradeTransfer(targets: readonly string[], record: CallRecord): Finding {
+export function gradeTransfer(targets: readonly string[], { record }: { record: CallRecord }): Finding {
   const transfers = indexed(record).filter((event) => event.type === "transfer");
   const right = transfers.find(({ target }) => targets.some((wanted) => isTarget(target, wanted)));
   if (right) return pass(`The agent transferred the call to ${right.target}.`, [right]);
@@ -20,7 +20,7 @@ export function gradeTransfer(targets: readonly string[], record: CallRecord): F
   return openUntil(Math.max(...transfers.map(({ atMs }) => atMs)), wrong);
 }
 
-export function gradeHangUp(wanted: "agent" | "caller", record: CallRecord): Finding {
+export function gradeHangUp(wanted: "agent" | "caller", { record }: { record: CallRecord }): Finding {
   const { by, reason } = record.end;
   const last = indexed(record).slice(-1);
   if (by === wanted) return pass(`The ${by} hung up.`, last);
@@ -29,7 +29,7 @@ export function gradeHangUp(wanted: "agent" | "caller", record: CallRecord): Fin
 }
 
 /** Music during a signalled hold is the same hold. */
-export function gradeHold(limitS: number, record: CallRecord): Finding {
+export function gradeHold(limitS: number, { record }: { record: CallRecord }): Finding {
   const holds = holdsIn(record.events);
   const call = { startMs: 0, endMs: Math.max(record.end.atMs, ...holds.map(({ endMs }) => endMs)) };
   const [longest] = gapsIn(call, gapsIn(call, holds)).sort((a, b) => b.endMs - b.startMs - (a.endMs - a.startMs));
@@ -41,7 +41,7 @@ export function gradeHold(limitS: number, record: CallRecord): Finding {
   return heldMs <= limitS * 1000 ? pass(reason, cited) : fail(reason, cited);
 }
 
-export function gradeDigits(wanted: string, record: CallRecord): Finding {
+export function gradeDigits(wanted: string, { record }: { record: CallRecord }): Finding {
   const presses = indexed(record)
     .filter((event) => event.type === "dtmf")
     .filter(({ speaker }) => speaker === "agent");
@@ -52,7 +52,7 @@ export function gradeDigits(wanted: string, record: CallRecord): Finding {
   return openUntil(Math.max(...presses.map(({ startMs }) => startMs)), fail(reason, presses));
 }
 
-export function gradeMetrics(expressions: readonly string[], record: CallRecord): Finding {
+export function gradeMetrics(expressions: readonly string[], { record }: { record: CallRecord }): Finding {
   if (record.harness?.disturbed) return ungraded(`dialbench disturbed the call: ${record.harness.disturbed}.`);
   const figures = measurementsOf([record]);
   const events = indexed(record);

@@ -8,7 +8,7 @@ import { checkOnward, failureOf, invite } from "./invite.js";
 import { type Leg, SipLine } from "./line.js";
 import { type OpenMedia, SipPhone } from "./phone.js";
 import { type Callee, type Network, sampleRateOf } from "./settings.js";
-import { isTarget } from "./transfer-target.js";
+import { isTarget } from "./target.js";
 import { through } from "./trunk.js";
 
 /** Places calls to one SIP address. */

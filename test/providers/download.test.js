@@ -6,22 +6,27 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { checkSpeechSpec, downloadModels, modelsAreCached, openSpeech } from "#src/providers/speech/open";
+import { MOUNTS, smallDisk } from "../support/disk.js";
 import { emptyCache, setEnv, tempFolder } from "./speech-setup.js";
 
 const VOICE = { tts: ["local:acme/voices/ada.onnx"] };
-const CONTENT = Buffer.alloc(200_000, "not a model");
+/** Framed as an ONNX file is: a graph of 199,994 bytes, which is nonsense, and an operator set. */
+const CONTENT = Buffer.concat([Buffer.from("3aba9a0c", "hex"), Buffer.alloc(199_994, "x"), Buffer.from("4200", "hex")]);
+const CONFIG = Buffer.from("{}".padStart(200_000));
+const PAGE = Buffer.from("<!DOCTYPE html><html><body>Sign in to the guest network</body></html>");
 
-/** Serves the same bytes for every file of acme/voices, as the Hugging Face Hub would. */
+/** Serves a network and its settings under every name in acme/voices, as the Hugging Face Hub would. */
 async function startHub(t) {
   const hub = { requests: 0, fault: undefined, folder: join(emptyCache(t), "models/acme/voices") };
   const server = createServer(({ url, method }, response) => {
     hub.requests++;
+    const body = hub.fault === "page" ? PAGE : url.endsWith(".json") ? CONFIG : CONTENT;
     if (!url.startsWith("/acme/voices/resolve/main/")) {
       response.writeHead(404).end();
     } else if (method === "HEAD") {
-      response.writeHead(200, { "content-length": CONTENT.length }).end();
-    } else if (hub.fault === "dropped") response.write(CONTENT.subarray(0, 999), () => response.destroy());
-    else response.end(hub.fault === "short" ? CONTENT.subarray(0, 999) : CONTENT);
+      response.writeHead(200, { "content-length": body.length }).end();
+    } else if (hub.fault === "dropped") response.write(body.subarray(0, 999), () => response.destroy());
+    else response.end(hub.fault === "short" ? body.subarray(0, 999) : body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
@@ -51,7 +56,7 @@ test("simultaneous downloads leave whole files, and clear away a killed one's re
   assert.deepEqual(readFileSync(join(folder, "ada.onnx")), CONTENT);
 });
 
-for (const fault of ["dropped", "short"]) {
+for (const fault of ["dropped", "short", "page"]) {
   test(`a ${fault} download leaves nothing and says what to do`, async (t) => {
     const hub = await startHub(t);
     hub.fault = fault;
@@ -59,6 +64,35 @@ for (const fault of ["dropped", "short"]) {
     assert.deepEqual(readdirSync(hub.folder), []);
   });
 }
+
+test("a truncated file, or a web page in its place, is named and fetched again", async (t) => {
+  const hub = await startHub(t);
+  await downloadModels(VOICE);
+  const warn = t.mock.method(process, "emitWarning", () => {});
+  for (const [name, whole] of [
+    ["ada.onnx", CONTENT],
+    ["ada.onnx.json", CONFIG],
+  ]) {
+    const path = join(hub.folder, name);
+    const cuts = [0, 1000, -2, -1].map((end) => whole.subarray(0, end));
+    for (const damaged of [...cuts, PAGE, Buffer.alloc(whole.length)]) {
+      writeFileSync(path, damaged);
+      hub.requests = 0;
+      await downloadModels(VOICE);
+      assert.equal(warn.mock.calls.at(-1).arguments[0], `${path} is damaged, so it is fetched again`);
+      assert.deepEqual([hub.requests, readFileSync(path).equals(whole)], [2, true]);
+    }
+  }
+});
+
+test("a full disk is named, and holds no part of a model", MOUNTS, async (t) => {
+  await startHub(t);
+  const { path } = smallDisk(t, "64k");
+  process.env.DIALBENCH_CACHE_DIR = path;
+  const folder = join(path, "models/acme/voices");
+  await assert.rejects(downloadModels(VOICE), { message: `cannot write to ${folder}: no space left on device` });
+  assert.deepEqual(readdirSync(folder), []);
+});
 
 test("a model that the hub lacks is named", async (t) => {
   await startHub(t);

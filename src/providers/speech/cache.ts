@@ -10,7 +10,7 @@ export function cacheFolder(): string {
 }
 
 export async function removeAbandonedWrites(folder: string): Promise<void> {
-  const partials = (await readdir(folder)).filter((name) => name.endsWith(".part"));
+  const partials = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith(".part"));
   // Another process may finish or remove its file meanwhile.
   await Promise.allSettled(
     partials.map(async (name) => {

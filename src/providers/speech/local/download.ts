@@ -1,9 +1,12 @@
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { HarnessError } from "../../../input/errors.js";
 import { writeWhole, writingTo } from "../../../input/write-file.js";
 import { causeOf } from "../../cause.js";
 import { removeAbandonedWrites } from "../cache.js";
 import type { DownloadProgress } from "../progress.js";
+import { isWhole } from "./damage.js";
 import { type Model, missingFiles } from "./models.js";
 
 const STALL_TIMEOUT_MS = 60_000;
@@ -19,11 +22,14 @@ interface Source {
  * Plain requests, since the Hub's JavaScript client refuses mirrors that send no ETag with a byte range.
  */
 export async function download(models: Model[], onProgress?: (progress: DownloadProgress) => void): Promise<void> {
+  const wanted = models.flatMap(sourcesOf);
+  for (const { path } of wanted)
+    if (existsSync(path)) process.emitWarning(`${path} is damaged, so it is fetched again`);
   const stop = new AbortController();
   const watchdog = setTimeout(() => stop.abort(new Error("the server stopped sending")), STALL_TIMEOUT_MS);
   try {
     const sources = await Promise.all(
-      models.flatMap(sourcesOf).map(async (source) => ({
+      wanted.map(async (source) => ({
         ...source,
         size: await sizeOf(source, stop.signal).catch((error) => fail(source, error)),
       })),
@@ -31,13 +37,17 @@ export async function download(models: Model[], onProgress?: (progress: Download
     const totalBytes = sources.reduce((sum, { size }) => sum + size, 0);
     let receivedBytes = 0;
     for (const source of sources) {
+      await removeAbandonedWrites(dirname(source.path));
       const chunks = chunksOf(source, stop.signal, (bytes) => {
         watchdog.refresh();
         receivedBytes += bytes;
         onProgress?.({ model: source.model.name, receivedBytes, totalBytes });
       });
       await writingTo(source.model.folder, () => writeWhole(source.path, chunks)).catch((error) => fail(source, error));
-      await removeAbandonedWrites(dirname(source.path));
+      if (!isWhole(source.path)) {
+        await rm(source.path, { force: true });
+        fail(source, new Error("the server sent something else, such as an error page"));
+      }
     }
   } finally {
     clearTimeout(watchdog);

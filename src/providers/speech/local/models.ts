@@ -3,6 +3,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { InputError } from "../../../input/errors.js";
 import { cacheFolder } from "../cache.js";
+import { isWhole } from "./damage.js";
 
 export interface Model {
   /** As a run records it. */
@@ -54,8 +55,9 @@ export function meaningModel(): Model {
   return hubModel(repo, repo, ["onnx/model_quantized.onnx", ...TOKENIZER_FILES]);
 }
 
+/** Those that are absent or damaged. */
 export function missingFiles({ folder, files }: Model): string[] {
-  return files.filter((file) => !existsSync(join(folder, file)));
+  return files.filter((file) => !isWhole(join(folder, file)));
 }
 
 function isPath(name: string): boolean {
@@ -73,7 +75,8 @@ function hubModel(name: string, repo: string, files: Model["files"]): Model {
 function ownModel(name: string, folder: string, files: Model["files"]): Model {
   const model = { name, folder, files };
   const missing = missingFiles(model);
-  if (missing.length > 0) throw new InputError(`the model folder ${folder} lacks ${missing.join(", ")}`);
+  if (missing.length > 0)
+    throw new InputError(`the model folder ${folder} lacks ${missing.join(", ")}, or has a damaged copy`);
   return model;
 }
 

@@ -7,6 +7,7 @@ import type { DatabaseState } from "../record/record.js";
 import { type Arguments, readArguments } from "./arguments.js";
 import type { DatabaseAccess, Engine } from "./engine.js";
 import { checkRoleKept, dropSchema, enterSchema } from "./schemas.js";
+import { runSeed, type Seed } from "./script.js";
 import { SqlError } from "./sql-error.js";
 import { readTables, replaceRows } from "./tables.js";
 import { prepareSteps, Refusal, runSteps } from "./tool-sql.js";
@@ -15,8 +16,8 @@ import { type Row, type Transaction, transact } from "./transaction.js";
 export interface CallDatabase {
   /** Wrong arguments and refusals resolve to `{ error }`. A mistake in the tool's own SQL is a SqlError. */
   runTool(tool: ToolDefinition, args: Arguments): Promise<unknown>;
-  /** One statement, read-only. */
-  query(sql: string): Promise<Row[]>;
+  /** One statement, read-only. It also sees the rows of a scenario's `seed`, which are then taken out again. */
+  query(sql: string, seed?: Seed): Promise<Row[]>;
   snapshot(): Promise<DatabaseState>;
   /** Makes the tables hold what `snapshot` returned, and nothing else. */
   replaceRows(state: DatabaseState): Promise<void>;
@@ -29,6 +30,12 @@ export interface CallDatabase {
 
 /** SQLSTATEs by which the data says no: a value that does not fit, a constraint, or RAISE in the pack's function. */
 const REFUSED_BY_DATA = /^(22|23|P0001)/;
+
+/** A rollback restores a sequence only if it was altered first. */
+const UNDO_SEQUENCES = `do $$ declare s record; begin
+  for s in select sequencename, cache_size from pg_sequences where schemaname = current_schema() loop
+    execute format('alter sequence %I cache %s', s.sequencename, s.cache_size);
+  end loop; end $$`;
 
 /** One call's schema. Its operations run one at a time, in the order asked. */
 export class SchemaDatabase implements CallDatabase {
@@ -73,15 +80,22 @@ export class SchemaDatabase implements CallDatabase {
     }
   }
 
-  async query(sql: string): Promise<Row[]> {
+  async query(sql: string, seed?: Seed): Promise<Row[]> {
     const source = { kind: "query" } as const;
     const [statement, extra] = splitStatements(sql);
     if (!statement || extra || !isQuery(statement)) {
       throw new SqlError("must be exactly one SELECT statement", { source, line: (extra ?? statement)?.line });
     }
     return this.transact(async (transaction) => {
-      await transaction.own("set transaction read only");
-      return transaction.run(statement.text, [], { source, line: statement.line });
+      if (seed) {
+        await transaction.own(["savepoint unseeded", UNDO_SEQUENCES]);
+        await runSeed(transaction, seed, 1, false);
+        await checkRoleKept(transaction, this.#name);
+      }
+      await transaction.own(["set transaction read only", "set local datestyle = 'ISO, MDY'"]);
+      const rows = await transaction.run(statement.text, [], { source, line: statement.line });
+      if (seed) await transaction.own("rollback to unseeded");
+      return rows;
     });
   }
 

@@ -1,6 +1,6 @@
 /** Checks made before any call is dialled, beyond what each file shows by itself. */
 
-import { type CallDatabase, type Databases, type Seed, SqlError } from "../database/databases.js";
+import { type Databases, type Seed, SqlError } from "../database/databases.js";
 import { allOrMistakes, InputError } from "../input/errors.js";
 import type { Agent } from "../platforms/agent-file.js";
 import { hasFinalState } from "../platforms/agent-setup.js";
@@ -8,6 +8,7 @@ import type { ToolsMode } from "../record/record.js";
 import { ruleNameOf } from "../scenario/assertion.js";
 import type { LoadedPack, LoadedScenario } from "../scenario/load.js";
 import { toolMatchesOf } from "../scenario/references.js";
+import { groupBy } from "../stats/numbers.js";
 import type { PlannedCall } from "./plan.js";
 
 export function toolsModeOf(agent: Agent, pack: LoadedPack | undefined): ToolsMode {
@@ -53,47 +54,45 @@ export function checkEvidence(plan: readonly PlannedCall[], hasJudge: boolean): 
   if (mistakes.length > 0) throw new InputError([...new Set(mistakes)].join("\n"));
 }
 
-/** Builds each pack's database and each scenario's, and tries every tool and `sql` assertion on them. */
+/** Builds each pack's database once, and tries its tools, and its scenarios' seeds and `sql` assertions, on that. */
 export async function checkSql(
   scenarios: readonly LoadedScenario[],
   databases: () => Promise<Databases>,
 ): Promise<void> {
-  const packs = new Set(scenarios.flatMap(({ pack }) => pack ?? []));
-  await allOrMistakes([...packs].map((pack) => checkPackSql(pack, databases)));
-  const withSql = scenarios.filter(({ scenario }) => scenario.seed || scenario.assertions.some(({ sql }) => sql));
-  await allOrMistakes(
-    withSql.map((loaded) =>
-      onDatabase(databases, loaded.pack, loaded, async (database) => {
-        for (const [index, { sql }] of loaded.scenario.assertions.entries()) {
-          if (!sql) continue;
-          await database.query(sql).catch((error: unknown) => {
-            throw error instanceof SqlError ? loaded.file.error(["assertions", index, "sql"], error.message) : error;
-          });
-        }
-      }),
-    ),
-  );
+  const byPack = [...groupBy(scenarios, ({ pack }) => pack)];
+  await allOrMistakes(byPack.map(async ([pack, own]) => pack && checkPackSql(pack, databases, own)));
 }
 
-export function checkPackSql(pack: LoadedPack, databases: () => Promise<Databases>): Promise<void> {
-  return onDatabase(databases, pack, undefined, async (database) => {
-    for (const tool of pack.pack.tools) await database.checkTool(tool);
-  });
-}
-
-async function onDatabase(
+export async function checkPackSql(
+  pack: LoadedPack,
   databases: () => Promise<Databases>,
-  pack: LoadedPack | undefined,
-  loaded: LoadedScenario | undefined,
-  check: (database: CallDatabase) => Promise<void>,
+  scenarios: readonly LoadedScenario[] = [],
 ): Promise<void> {
-  const source = databaseSource(pack, loaded?.scenario.seed);
-  if (!pack || !source) return;
+  const source = databaseSource(pack);
+  if (!source) return;
+  const blame =
+    (loaded?: LoadedScenario, index = 0) =>
+    (error: unknown) => {
+      if (!(error instanceof SqlError)) throw error;
+      const isAssertion = loaded && error.source.kind === "query";
+      throw isAssertion ? loaded.file.error(["assertions", index, "sql"], error.message) : locate(error, pack, loaded);
+    };
+  const database = await (await databases()).create(source).catch(blame());
+  const tried = new Map<string, Promise<unknown>>();
+  const checkScenario = async (loaded: LoadedScenario) => {
+    const { seed, assertions } = loaded.scenario;
+    const queries = assertions.flatMap(({ sql }, index) => (sql ? { sql, index } : []));
+    for (const { sql, index } of seed && queries.length === 0 ? [{ sql: "select", index: 0 }] : queries) {
+      const key = JSON.stringify([sql, seed]);
+      if (!tried.has(key)) tried.set(key, database.query(sql, seed));
+      await tried.get(key)?.catch(blame(loaded, index));
+    }
+  };
   try {
-    const database = await (await databases()).create(source);
-    await check(database).finally(() => database.drop());
-  } catch (error) {
-    throw error instanceof SqlError ? locate(error, pack, loaded) : error;
+    for (const tool of pack.pack.tools) await database.checkTool(tool).catch(blame());
+    await allOrMistakes(scenarios.map(checkScenario));
+  } finally {
+    await database.drop();
   }
 }
 

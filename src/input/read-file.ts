@@ -9,6 +9,8 @@ const MEGABYTE = 2 ** 20;
 const MAX_TEXT_BYTES = 2 * MEGABYTE;
 const MAX_WAV_BYTES = 128 * MEGABYTE;
 const MAX_WAV_MS = 600_000;
+/** 54 dB below full scale. */
+const AUDIBLE_SAMPLE = 64;
 
 export function fileError(path: string, error: unknown): InputError {
   const { errno = 0 } = error as NodeJS.ErrnoException;
@@ -46,4 +48,10 @@ export async function readWav(path: string): Promise<Pcm> {
   } catch (error) {
     throw fileError(path, error);
   }
+}
+
+/** A warning about a WAV file in which nothing can be heard. */
+export function silenceWarning(name: string, { samples }: Pcm): string | undefined {
+  const isSilent = samples.every((sample) => Math.abs(sample - (samples[0] ?? 0)) < AUDIBLE_SAMPLE);
+  return isSilent ? `${name} is silent, or nearly so` : undefined;
 }

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import type { z } from "zod";
 import type { Pcm } from "../../media/index.js";
 import { allOrMistakes, InputError, messageOf } from "../input/errors.js";
-import { fileError, readText, readWav } from "../input/read-file.js";
+import { fileError, readText, readWav, silenceWarning } from "../input/read-file.js";
 import { YamlFile } from "../input/yaml-file.js";
 import { noiseKind } from "./conditions.js";
 import { checkReferences } from "./references.js";
@@ -96,20 +96,22 @@ async function loadScenario(path: string, pack: LoadedPack | undefined, schema: 
   }
   const seed = await textOrFile(file, "seed", scenario.seed);
   const clips = new Map<string, Pcm>();
+  const doubts = warningsAbout(scenario);
   const load = async (name: string, field: PropertyKey[]) => {
-    const reading =
-      clips.get(name) ??
-      readWav(beside(file, name)).catch((error: unknown) => {
-        throw file.error(field, messageOf(error));
-      });
-    clips.set(name, await reading);
+    if (clips.has(name)) return;
+    const audio = await readWav(beside(file, name)).catch((error: unknown) => {
+      throw file.error(field, messageOf(error));
+    });
+    clips.set(name, audio);
+    const message = silenceWarning(name, audio);
+    if (message) doubts.push({ path: field, message });
   };
   for (const { action, path: field } of actionsOf(scenario.caller)) {
     if ("play" in action) await load(action.play, ["caller", ...field, "play"]);
   }
   const noise = scenario.conditions?.noise;
   if (noise && !noiseKind(noise)) await load(noise, ["conditions", "noise"]);
-  const warnings = warningsAbout(scenario).map(({ path, message }) => file.error(path, message).message);
+  const warnings = doubts.map(({ path, message }) => file.error(path, message).message);
   return { scenario: { ...scenario, seed: seed.value }, file, blameSeed: seed.blame, pack, clips, warnings };
 }
 

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { loadScenarios } from "#src/scenario/load";
+import { voice } from "../support/audio.js";
+import { wavOf } from "../support/calls.js";
 import { dialbench, folderWith } from "../support/cli.js";
 
 const scenarioWith = ({ fact = "Friday", step = "Hello.", rule = "says: hello", more = "" }) =>
@@ -73,4 +75,17 @@ test("the new fields may name only what exists", async (t) => {
     ["calls: { tool: book, where: { size: { roughly: small } } }", /roughly is not an operator/],
   ];
   for (const [rule, message] of mistakes) await assert.rejects(load(t, { rule }, pack), message);
+});
+
+test("a silent WAV file is named, as a step or as the noise", async (t) => {
+  const files = {
+    "zero.wav": wavOf(new Int16Array(800)),
+    "hiss.wav": wavOf(Int16Array.of(501, 499, 500)),
+    "line.wav": wavOf(voice(400)),
+  };
+  const warningsOf = async (fields) => (await load(t, fields, files)).warnings.join("\n");
+  assert.match(await warningsOf({ step: "{ play: zero.wav }" }), /:6: caller\.steps\[0\]\.play: zero\.wav is silent/);
+  const rule = "says: hello\nconditions: { noise: hiss.wav }";
+  assert.match(await warningsOf({ rule }), /:10: conditions\.noise: hiss\.wav is silent/);
+  assert.equal(await warningsOf({ step: "{ play: line.wav }" }), "");
 });

@@ -91,7 +91,12 @@ export async function startNode(services: Services, setup: NodeSetup) {
       async routes(app) {
         app.get("/readyz", async (_request, reply) => {
           const reachable = await database.query("select").then(Boolean, () => false);
-          const status = !worker ? "starting" : worker.draining ? "draining" : reachable ? "ready" : "no database";
+          const writable = await database.checkWritable().then(
+            () => true,
+            () => false,
+          );
+          const health = !reachable ? "no database" : writable ? "ready" : "cannot write";
+          const status = !worker ? "starting" : worker.draining ? "draining" : health;
           return reply.code(status === "ready" ? 200 : 503).send({ status });
         });
         await routes?.(app, parts);

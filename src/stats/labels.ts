@@ -1,9 +1,10 @@
 /** Label files: CSV with the columns call, assertion and label, and optionally labeller and note. */
 import { existsSync } from "node:fs";
-import { appendFile, readFile, stat, writeFile } from "node:fs/promises";
+import { readFile, stat, writeFile } from "node:fs/promises";
 import Papa from "papaparse";
 import { InputError } from "../input/errors.js";
 import { fileError } from "../input/read-file.js";
+import { appendWhole } from "../input/write-file.js";
 import type { LabelTask } from "./label-tasks.js";
 
 export interface Label {
@@ -64,7 +65,7 @@ export async function appendLabels(path: string, labels: readonly Label[]): Prom
   );
   if (lacking) throw new InputError(`${path}: has no column "${lacking}"; add one`);
   const rows = labels.map(({ call, assertion, label, labeller, note }) => ({ call, assertion, label, labeller, note }));
-  await appendFile(path, (endsLine ? "" : "\r\n") + csvOf(rows, columns, delimiter));
+  await appendWhole(path, (endsLine ? "" : "\r\n") + csvOf(rows, columns, delimiter));
 }
 
 /** One row for each statement, with the transcript on a call's first. Never replaces a file: it may hold labels. */

@@ -13,6 +13,8 @@ export interface Database extends Sql {
   embedded: boolean;
   /** Commits if `work` resolves. `work` must use only the `Sql` that it is given. */
   transaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result>;
+  /** Rejects, with the cause, if a write would fail. */
+  checkWritable(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -55,6 +57,10 @@ export async function openPostgresDatabase(url: string): Promise<Database> {
       } finally {
         client.release(broken);
       }
+    },
+    async checkWritable() {
+      const { rowCount } = await pool.query("select where current_setting('transaction_read_only')::boolean");
+      if (rowCount) throw new HarnessError("the database is read-only");
     },
     close: () => pool.end(),
   };

@@ -4,6 +4,7 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileError } from "#src/input/read-file";
+import { appendWhole } from "#src/input/write-file";
 import { RunFolder } from "#src/store/run-folder";
 import { dialbench, folderWith, startProgram } from "../support/cli.js";
 import { MOUNTS, smallDisk } from "../support/disk.js";
@@ -61,4 +62,14 @@ test("a full or read-only disk is named, and the earlier record stays whole", MO
 
 test("a quota is named", () => {
   assert.equal(fileError("runs", { errno: -constants.errno.EDQUOT }).message, "runs: disk quota exceeded");
+});
+
+test("a line that does not fit on the disk is not left half appended", MOUNTS, async (t) => {
+  const { path } = smallDisk(t, "8k");
+  const file = join(path, "lines.jsonl");
+  await appendWhole(file, "1\n");
+  await assert.rejects(appendWhole(file, "2".repeat(20_000)), {
+    message: `cannot write to ${path}: no space left on device`,
+  });
+  assert.equal(readFileSync(file, "utf8"), "1\n");
 });

@@ -1,10 +1,11 @@
 /** A load run's records go to disk as they come, and are read back for its summary. */
 import { createReadStream, existsSync } from "node:fs";
-import { appendFile, readdir, readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import pLimit from "p-limit";
 import { fileError } from "../../input/read-file.js";
+import { appendWhole } from "../../input/write-file.js";
 import type { CallRecord } from "../../record/record.js";
 import type { RunFolder } from "../../store/run-folder.js";
 
@@ -30,7 +31,7 @@ export class LoadFolder {
 
   save(record: LoadRecord): Promise<void> {
     if (isGradable(record)) return this.folder.saveRecord(record);
-    return this.#inTurn(() => appendFile(this.#ungradedPath, `${JSON.stringify(record)}\n`));
+    return this.#inTurn(() => appendWhole(this.#ungradedPath, `${JSON.stringify(record)}\n`));
   }
 
   async read(id: string): Promise<LoadRecord> {

@@ -1,6 +1,6 @@
 /** Reports and comparisons in the terminal. */
 import { join } from "node:path";
-import { detailed, millis, money, percent, points, pValue, range, signed } from "../report/figures.js";
+import { detailed, loadText, millis, money, percent, points, pValue, range, signed } from "../report/figures.js";
 import type { Comparison, ScenarioChange, Side } from "../stats/comparison.js";
 import type { Leaderboard } from "../stats/leaderboard.js";
 import { groupBy, type Tally } from "../stats/numbers.js";
@@ -18,6 +18,7 @@ export function printReport(terminal: Terminal, { agents, leaderboard, warnings 
     terminal.print(printable(agent.name));
     terminal.note(`${agent.startedAt}, caller ${agent.caller}, judge ${agent.judge ?? "none"}`);
     printSummary(terminal, agent.summary, [], join(agent.path, "calls"));
+    if (agent.load) printRow(terminal, "Load", printable(loadText(agent.load, agent.summary)));
     printGroups(terminal, agent);
     if (agents.length === 1) printMisses(terminal, agent);
   }

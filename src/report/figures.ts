@@ -1,5 +1,7 @@
 /** Figures as people read them. */
 import type { Interval } from "../stats/intervals.js";
+import type { LoadCalls } from "../stats/report.js";
+import type { Summary } from "../stats/summary.js";
 
 const UNKNOWN = "-";
 
@@ -34,4 +36,11 @@ export function range({ low, high }: Interval, format: Format): string {
 export function detailed(text: string, ...details: (string | false)[]): string {
   const given = details.filter(Boolean);
   return given.length > 0 ? `${text} (${given.join("; ")})` : text;
+}
+
+/** What became of all of a load run's calls. */
+export function loadText({ placed, sampled, graded, endings }: LoadCalls, { calls }: Summary): string {
+  const ways = Object.entries(endings).map(([ending, count]) => `${count} ${ending}`);
+  const scope = graded < calls.attempted ? ` Completion counts only the ${graded} graded.` : "";
+  return `Calls: ${placed} placed, ${calls.answered} answered, ${sampled} sampled. Endings: ${ways.join(", ") || "none"}.${scope}`;
 }

@@ -4,10 +4,11 @@ import { attemptsOf } from "../stats/attempts.js";
 import type { Entry } from "../stats/entries.js";
 import { causeOf, connected, verdictOf } from "../stats/outcome.js";
 import type { AgentReport, Report } from "../stats/report.js";
+import { loadText } from "./figures.js";
 import type { CallRow, Overview, RunHeading, RunView, Stage } from "./views.js";
 
 export function runView(id: string, { run, records }: Entry, report: AgentReport): RunView {
-  const { name, startedAt, summary, caller, judge } = report;
+  const { name, startedAt, summary, caller, judge, load } = report;
   const { voice, recogniser, thresholds } = run.settings;
   const scenarios = new Map(run.scenarios.map((scenario) => [scenario.id, scenario]));
   const scored = new Set(attemptsOf(records).first);
@@ -38,6 +39,7 @@ export function runView(id: string, { run, records }: Entry, report: AgentReport
     setup: { packs: run.packs.map((pack) => `${pack.name} ${pack.version}`), caller, judge, voice, recogniser },
     thresholds: checkThresholds(thresholds, run.summary),
     stages: Array.isArray(run.summary.stages) ? (run.summary.stages as Stage[]) : [],
+    load: load && { ...load, text: loadText(load, summary) },
     scenarios: run.scenarios.map(({ id, group }) => ({ id, group })),
     calls: records.map(rowOf),
   };

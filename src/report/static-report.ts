@@ -1,12 +1,13 @@
 /** Writes a report's folder: pages that open from disk, and the files that CI systems read. */
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { mkdir, readFile, rm } from "node:fs/promises";
+import { isAbsolute, join, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import pLimit from "p-limit";
 import type { Databases } from "../database/databases.js";
 import { InputError } from "../input/errors.js";
 import { fileError } from "../input/read-file.js";
+import { writeWhole, writingTo } from "../input/write-file.js";
 import { entriesOf, type StoredRun } from "../stats/entries.js";
 import type { Report } from "../stats/report.js";
 import { RunFolder } from "../store/run-folder.js";
@@ -45,15 +46,14 @@ export async function writeReport(stored: readonly StoredRun[], report: Report, 
     "index.html": SHELL,
   };
   await claim(folder, [...Object.keys(documents), ...ASSETS]);
-  for (const [name, text] of Object.entries(documents)) await writeFile(join(folder, name), text);
-  for (const asset of ASSETS) await copyFile(join(ASSET_FOLDER, asset), join(folder, asset));
+  const write = (name: string, data: string | Uint8Array) =>
+    writingTo(folder, () => writeWhole(join(folder, name), data, false));
+  for (const [name, text] of Object.entries(documents)) await write(name, text);
+  for (const asset of ASSETS) await write(asset, await readFile(join(ASSET_FOLDER, asset)));
 
-  const writeData = async (path: string[], data: unknown) => {
-    const file = join(folder, ...path);
-    await mkdir(dirname(file), { recursive: true });
-    // As a string, since an object literal would take a stranger's "__proto__" for its prototype.
-    await writeFile(file, `${DATA_CALLBACK}(${JSON.stringify(JSON.stringify(data))});\n`);
-  };
+  // As a string, since an object literal would take a stranger's "__proto__" for its prototype.
+  const writeData = (path: string[], data: unknown) =>
+    write(join(...path), `${DATA_CALLBACK}(${JSON.stringify(JSON.stringify(data))});\n`);
   const seededRows = new SeededRows(databases);
   for (const { path, run, records, view } of runs) {
     await writeData(dataFiles.run(view.id), view);

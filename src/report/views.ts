@@ -6,6 +6,7 @@ import type { ThresholdResult } from "../record/thresholds.js";
 import type { Guess } from "../stats/guesses.js";
 import type { Leaderboard } from "../stats/leaderboard.js";
 import type { Cause } from "../stats/outcome.js";
+import type { LoadCalls } from "../stats/report.js";
 import type { RunFile, StoredScenario } from "../stats/run-file.js";
 import type { Summary } from "../stats/summary.js";
 
@@ -32,6 +33,8 @@ export interface RunView extends RunHeading {
   setup: { packs: string[]; caller: string; judge: string | null; voice: string | null; recogniser: string | null };
   thresholds: ThresholdResult[];
   stages: Stage[];
+  /** `text` says it all in words. */
+  load?: (LoadCalls & { text: string }) | undefined;
   scenarios: { id: string; group?: string | undefined }[];
   calls: CallRow[];
 }

@@ -12,7 +12,7 @@ import {
   unfinished,
 } from "./entries.js";
 import { type Leaderboard, leaderboardOf } from "./leaderboard.js";
-import { groupBy } from "./numbers.js";
+import { groupBy, sum } from "./numbers.js";
 import { type Cause, causeOf } from "./outcome.js";
 import type { Prices } from "./prices.js";
 import { type Summary, summarise } from "./summary.js";
@@ -25,6 +25,18 @@ export interface Miss {
   failed: string[];
 }
 
+type Counts = Record<string, number>;
+
+export interface LoadCalls {
+  placed: number;
+  sampled: number;
+  /** The calls that the scores are over. */
+  graded: number;
+  endings: Counts;
+  /** The endings of the calls that have no record. */
+  unlisted: Counts;
+}
+
 export interface AgentReport {
   name: string;
   path: string;
@@ -35,6 +47,7 @@ export interface AgentReport {
   summary: Summary;
   /** By scenario id, for the scenarios that have any. */
   misses: Record<string, Miss[]>;
+  load?: LoadCalls;
 }
 
 export interface Report {
@@ -59,6 +72,7 @@ export function reportOf(runs: readonly StoredRun[], options: { prices?: Prices;
 function agentReportOf(entry: Entry, prices: Prices | undefined): AgentReport {
   const { name, path, run, records } = entry;
   const { caller, voice, recogniser } = run.settings;
+  const summary = summarise(records, run.scenarios, { prices, voice, recogniser, conditions: conditionsOf(run) });
   return {
     name,
     path,
@@ -66,9 +80,25 @@ function agentReportOf(entry: Entry, prices: Prices | undefined): AgentReport {
     packHash: run.packHash,
     caller,
     judge: judgeOf(entry),
-    summary: summarise(records, run.scenarios, { prices, voice, recogniser, conditions: conditionsOf(run) }),
+    summary,
     misses: missesOf(entry),
+    ...underLoad(entry, summary),
   };
+}
+
+/** A load run keeps no record of most calls that it did not sample, so only its own summary knows of them all. */
+function underLoad({ run, records }: Entry, ofRecords: Summary): Pick<AgentReport, "summary" | "load"> | undefined {
+  const { endings, calls } = run.summary as Summary & { endings?: Counts };
+  const placed = sum(Object.values(endings ?? {}));
+  // The summary of a run that was killed is older than its records.
+  if (!endings || typeof calls.sampled !== "number" || placed < records.length) return undefined;
+  const unlisted = { ...endings };
+  for (const { end, connection } of records) {
+    const name = [`${end.reason}-${connection.sipStatus}`, end.reason].find((each) => unlisted[each]);
+    if (name) unlisted[name] = Number(unlisted[name]) - 1;
+  }
+  const summary = placed > records.length ? { ...run.summary, cost: ofRecords.cost } : ofRecords;
+  return { summary, load: { placed, sampled: calls.sampled, graded: ofRecords.calls.attempted, endings, unlisted } };
 }
 
 function missesOf({ run, records }: Entry): AgentReport["misses"] {

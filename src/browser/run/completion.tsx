@@ -2,9 +2,9 @@ import type { Summary } from "../../stats/summary.js";
 import { integer, percent, range } from "../format.js";
 import { IntervalBar, IntervalScale } from "../parts/interval-bar.js";
 
-export function Completion({ summary }: { summary: Summary }) {
+export function Completion({ summary, graded }: { summary: Summary; graded: number }) {
   const slices = [
-    { name: "All", ...summary.calls, completion: summary.completion, interval: summary.interval },
+    { name: "All", ...summary.calls, attempted: graded, completion: summary.completion, interval: summary.interval },
     ...Object.entries(summary.groups).map(([name, slice]) => ({ ...slice, name })),
     ...Object.entries(summary.conditions).map(([name, slice]) => ({ ...slice, name: `line: ${name}` })),
   ].filter(({ attempted }) => attempted > 0);

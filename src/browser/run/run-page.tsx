@@ -23,7 +23,9 @@ export function RunPage({ run, route, children }: { run: RunView; route: Route; 
           <h1>
             {run.name} {run.status !== "finished" && <span class="tag ungraded">{run.status}</span>}
           </h1>
-          <p class="muted">{[when(run.startedAt), ...setup.packs, plural(calls.length, "call")].join(" · ")}</p>
+          <p class="muted">
+            {[when(run.startedAt), ...setup.packs, plural(run.load?.placed ?? calls.length, "call")].join(" · ")}
+          </p>
         </div>
         <Facts
           layout="strip"
@@ -49,6 +51,7 @@ function Results({ run, route }: { run: RunView; route: Route }) {
     <>
       <Notices
         notices={[
+          run.load?.text,
           summary.disturbed > 0 &&
             `The timings leave out ${plural(summary.disturbed, "call")} that dialbench itself disturbed.`,
           Boolean(summary.unscored) && "These calls were imported with no scenario, so none has been graded.",
@@ -67,7 +70,7 @@ function Results({ run, route }: { run: RunView; route: Route }) {
       )}
       {run.stages.length > 0 && <Stages stages={run.stages} />}
       <div class="columns">
-        {graded && <Completion summary={summary} />}
+        {graded && <Completion summary={summary} graded={run.load?.graded ?? summary.calls.attempted} />}
         {graded && <Causes summary={summary} route={route} />}
         {!isAllInText(run) && (
           <>
@@ -99,7 +102,7 @@ function Headlines({ run }: { run: RunView }) {
   const { calls, cost, timeToFirstAudioMs, responseLatencyMs } = summary;
   const [k, allPass] = Object.entries(summary.passHatK).findLast(([, value]) => value !== null) ?? [];
   const interval = range(summary.interval);
-  const passed = `${integer(calls.passed)} of ${integer(calls.attempted)}`;
+  const passed = `${integer(calls.passed)} of ${integer(run.load?.graded ?? calls.attempted)}`;
   const tiles = [
     ["Completion", percent(summary.completion), interval ? `95% interval ${interval}` : passed],
     k && k !== "1" && [`Passes all ${k} tries`, percent(allPass), `at least one: ${percent(summary.passAtK[k])}`],
@@ -107,7 +110,7 @@ function Headlines({ run }: { run: RunView }) {
     (byPhone || summary.connectRate !== 1) && [
       "Connected",
       percent(summary.connectRate),
-      `${integer(calls.answered)} answered`,
+      `${integer(calls.answered)} of ${integer(calls.attempted)} answered`,
     ],
     byPhone && ["First audio, p50", millis(timeToFirstAudioMs.p50), `p95 ${millis(timeToFirstAudioMs.p95)}`],
     byPhone && ["Response, p50", millis(responseLatencyMs.p50), `p95 ${millis(responseLatencyMs.p95)}`],

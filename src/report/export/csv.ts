@@ -47,10 +47,22 @@ const COLUMNS: Record<string, (call: ExportedCall) => unknown> = {
   sourceId: ({ record }) => record.source?.id,
 };
 
+/** A load run's call that has no record. Its ending is named as in `rejected-503`. */
+function unlistedRow(ending: string): unknown[] {
+  const [endReason, status] = ending.split(/-(?=\d+$)/);
+  const known = { scored: false, reason: "The call was not sampled.", endReason, sipStatus: status && Number(status) };
+  return Object.keys(COLUMNS).map((column) => known[column as keyof typeof known]);
+}
+
 /** A row for every attempt at every call. */
 export function csvOf(runs: readonly ExportedRun[]): string {
   const rows = runs.flatMap((run) =>
-    callsOf(run).map((call) => [run.view.name, ...Object.values(COLUMNS).map((read) => read(call))]),
+    [
+      ...callsOf(run).map((call) => Object.values(COLUMNS).map((read) => read(call))),
+      ...Object.entries(run.view.load?.unlisted ?? {}).flatMap(([ending, count]) =>
+        Array(count).fill(unlistedRow(ending)),
+      ),
+    ].map((cells) => [run.view.name, ...cells]),
   );
   // Quotes keep text whole where the locale's spreadsheet splits on semicolons.
   const options = { escapeFormulae: FORMULA, quotes: (value: unknown) => typeof value === "string" };

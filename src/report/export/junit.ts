@@ -5,12 +5,14 @@ import { guessesToMend, guessLines } from "../../stats/guesses.js";
 import { countOf, sum } from "../../stats/numbers.js";
 import { isUnscored, missedByGuess } from "../../stats/outcome.js";
 import { lengthMsOf, placesOf } from "../../stats/places.js";
+import type { RunView } from "../views.js";
 import { callsOf, type ExportedCall, type ExportedRun, measured, reasonsOf } from "./calls.js";
 
 interface TestCase {
   classname: string;
   name: string;
   ms: number;
+  output?: string;
   problem?: { element: "failure" | "error" | "skipped"; type: string; lines: string[] };
 }
 
@@ -26,8 +28,9 @@ export function junitOf(runs: readonly ExportedRun[]): string {
   });
   for (const { view, cases } of suites) {
     const suite = root.ele("testsuite", { name: text(view.name), timestamp: text(view.startedAt), ...totalsOf(cases) });
-    for (const { classname, name, ms, problem } of cases) {
+    for (const { classname, name, ms, output, problem } of cases) {
       const test = suite.ele("testcase", { classname: text(classname), name: text(name), time: seconds(ms) });
+      if (output && !problem) test.ele("system-out").txt(text(output));
       if (!problem) continue;
       const { element, type, lines } = problem;
       const message = text(lines[0] ?? "");
@@ -55,7 +58,15 @@ function casesOf(run: ExportedRun): TestCase[] {
     return passed ? test : { ...test, problem: { element: "failure", type: "threshold", lines } };
   });
   const calls = callsOf(run).filter(({ extra }) => !extra);
-  return [...thresholds, ...calls.map((call, index) => caseOf(call, agent, index))];
+  return [...thresholds, ...connectCase(run.view), ...calls.map((call, index) => caseOf(call, agent, index))];
+}
+
+/** Speaks for a load run's calls together, unless each has a test of its own and connected. */
+function connectCase({ name, load, summary, calls }: RunView): TestCase[] {
+  const allConnected = (summary.connectRate ?? 1) === 1;
+  if (!load || (allConnected && load.placed === calls.length)) return [];
+  const test = { classname: `${name}.load`, name: "every call connects", ms: 0, output: load.text };
+  return [allConnected ? test : { ...test, problem: { element: "failure", type: "connect", lines: [load.text] } }];
 }
 
 /** Names stay the same from run to run, so that a CI system can keep each test's history. */

@@ -49,8 +49,10 @@ export function markdownOf(runs: readonly ExportedRun[], { leaderboard, warnings
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-function figuresOf({ name, summary, thresholds }: RunView): string[] {
+function figuresOf({ name, summary, thresholds, load }: RunView): string[] {
   const { calls, groups, timeToFirstAudioMs, responseLatencyMs } = summary;
+  const attempted = load?.graded ?? calls.attempted;
+  const answered = load ? `${calls.answered} of ${load.placed} calls answered, ` : "";
   if (summary.unscored)
     return [`## ${code(name)}: not graded`, `Calls imported with no scenario: ${summary.unscored}.`];
   const latencies =
@@ -58,7 +60,7 @@ function figuresOf({ name, summary, thresholds }: RunView): string[] {
       ? {}
       : { "Time to first audio": timeToFirstAudioMs, Response: responseLatencyMs };
   const slices = [
-    ["**All**", { ...calls, completion: summary.completion, interval: summary.interval }] as const,
+    ["**All**", { ...calls, attempted, completion: summary.completion, interval: summary.interval }] as const,
     ...Object.entries(groups).map(([group, slice]) => [code(group), slice] as const),
   ].filter(([, { attempted }]) => attempted > 0);
   const causes = Object.entries(CAUSE_TEXT).flatMap(([cause, [title]]) => {
@@ -66,7 +68,8 @@ function figuresOf({ name, summary, thresholds }: RunView): string[] {
     return count > 0 ? `${count} ${title.toLowerCase()}` : [];
   });
   return [
-    `## ${code(name)}: ${calls.passed} of ${calls.attempted} passed`,
+    `## ${code(name)}: ${answered}${calls.passed} of ${attempted} passed`,
+    load ? code(load.text) : "",
     table(
       ["Threshold", "Was", "Result"],
       thresholds.map(({ threshold, actual, passed }) => [

@@ -1,9 +1,9 @@
 /**
  * The share of agents' turns that a caller answers rightly.
  *
- * Usage: caller.js [FILE.jsonl | development | held-out] [--domains REGEX] [--except REGEX] [--sample N]
+ * Usage: caller.js [FILE.jsonl] [--domains REGEX] [--except REGEX] [--sample N]
  *                  [--caller MODEL] [--when-unsure MODEL] [--as-recognised] [--rules-only] [--misses]
- * A file holds one turn a line: `says`, `facts`, `expect`, `keys` and `domain`. The named sets are our own wordings.
+ * A file holds one turn a line: `says`, `facts`, `expect`, `keys` and `domain`. The default is our own wordings.
  */
 import { parseArgs } from "node:util";
 import { Meaning } from "#src/language/index";
@@ -22,11 +22,7 @@ const { values, positionals } = parseArgs({
 });
 const inDomain = ({ domain = "" }) =>
   new RegExp(values.domains ?? "").test(domain) && !(values.except && new RegExp(values.except).test(domain));
-const turns = evenSample(
-  readTurns(positionals[0] ?? "held-out").filter(inDomain),
-  values.sample,
-  ({ expect }) => expect,
-);
+const turns = evenSample(readTurns(positionals[0]).filter(inDomain), values.sample, ({ expect }) => expect);
 if (turns.length === 0) throw new Error("no turn is in these domains");
 
 /** The least that a recogniser gives: no capitals, and no punctuation but that inside a number. */

@@ -7,7 +7,7 @@ import { ScriptedCaller } from "#src/caller/scripted-caller";
 import { HarnessError } from "#src/input/errors";
 import { script } from "#src/scenario/script";
 
-/** The facts for our own sets of wordings. */
+/** The facts for our own wordings. */
 const FACTS = {
   name: "Mara Quill",
   last4: "4821",
@@ -26,8 +26,8 @@ const GOALS = {
 };
 
 export function readTurns(name) {
-  if (name === "development" || name === "held-out") {
-    const wordings = parse(readFileSync(new URL(`${name}.yaml`, import.meta.url), "utf8"));
+  if (name === undefined) {
+    const wordings = parse(readFileSync(new URL("wordings.yaml", import.meta.url), "utf8"));
     return wordings.map(({ facts = [], ...wording }) => ({ ...wording, keys: facts, facts: FACTS }));
   }
   return readFileSync(name, "utf8")

@@ -34,7 +34,7 @@ export interface LocalMedia {
 }
 
 /** What our audio line says apart from its formats and direction. */
-interface Carriage {
+interface AudioTransport {
   protocol: string;
   crypto: CryptoLine[];
   mux: boolean;
@@ -54,12 +54,12 @@ export class OfferAnswer {
   /** A later offer must keep the m= lines and payload numbers already in use (section 8). */
   #lines: MediaDescription[];
   #formats: Format[];
-  #carriage: Carriage;
+  #transport: AudioTransport;
 
   constructor(local: LocalMedia) {
     this.#local = local;
     this.#formats = local.formats;
-    this.#carriage = local.srtp
+    this.#transport = local.srtp
       ? { protocol: "RTP/SAVP", crypto: this.#sdes.offer(), mux: true }
       : { protocol: "RTP/AVP", crypto: [], mux: true };
     this.#lines = [this.#audioLine(local.formats, "sendrecv")];
@@ -77,7 +77,7 @@ export class OfferAnswer {
 
   acceptAnswer(sdp: string): Negotiated {
     const session = parse(sdp);
-    const encrypted = this.#carriage.crypto.length > 0;
+    const encrypted = this.#transport.crypto.length > 0;
     const audio = audioOf(session, encrypted);
     const stream = negotiate(session, audio, this.#formats);
     if (!encrypted && isSecure(audio)) throw new SdpError("the far end answered plain RTP with RTP/SAVP: turn SRTP on");
@@ -87,12 +87,12 @@ export class OfferAnswer {
 
   answer(offer: string): { sdp: string; negotiated: Negotiated } {
     const session = parse(offer);
-    const mustEncrypt = this.#carriage.crypto.length > 0;
+    const mustEncrypt = this.#transport.crypto.length > 0;
     const audio = audioOf(session, mustEncrypt);
     const { formats } = this.#local;
     const stream = negotiate(session, audio, formats);
     const agreed = mustEncrypt || isSecure(audio) ? this.#sdes.agree(audio.crypto ?? []) : undefined;
-    this.#carriage = { protocol: audio.protocol, crypto: agreed ? [agreed.line] : [], mux: stream.rtcp === "mux" };
+    this.#transport = { protocol: audio.protocol, crypto: agreed ? [agreed.line] : [], mux: stream.rtcp === "mux" };
     const accepted = stream.send.flatMap((theirs) => {
       const ours = formats.find((format) => isSame(format, theirs));
       return ours ? [{ ...ours, payloadType: theirs.payloadType }] : [];
@@ -110,7 +110,7 @@ export class OfferAnswer {
   }
 
   #audioLine(formats: Format[], direction: Direction): MediaDescription {
-    const { protocol, crypto, mux } = this.#carriage;
+    const { protocol, crypto, mux } = this.#transport;
     return {
       type: "audio",
       port: this.#local.port,

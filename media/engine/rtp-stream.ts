@@ -2,7 +2,7 @@ import { FRAME_MS } from "../codecs/codecs.js";
 import { Hearing } from "../hearing/hearing.js";
 import { Track } from "../hearing/track.js";
 import { DelayLine } from "../impairment/delay-line.js";
-import { type Fate, packetFates } from "../impairment/impairments.js";
+import { type PacketImpairment, packetImpairments } from "../impairment/impairments.js";
 import { type Address, canonicalHost, sameAddress } from "../rtp/address.js";
 import { Encryption } from "../rtp/encryption.js";
 import { RtpReceiver } from "../rtp/receiver.js";
@@ -17,7 +17,7 @@ import type { Route, StreamEvent, StreamReport, StreamStatus, WorkerStreamOption
 /** The first report goes early, so that a short call has a round trip too. */
 const FIRST_REPORT_MS = 500;
 const REPORT_INTERVAL_MS = 5000;
-const UNHARMED: Fate = { dropped: false, delayMs: 0 };
+const UNIMPAIRED: PacketImpairment = { dropped: false, delayMs: 0 };
 
 /** One call's media on a worker thread: joins its wire to a sender, a receiver and RTCP. */
 export class RtpStream implements Paced {
@@ -29,8 +29,8 @@ export class RtpStream implements Paced {
   readonly #hearing: Hearing;
   readonly #sentTrack: Track;
   readonly #unrecorded: boolean;
-  readonly #nextFate: () => Fate;
-  readonly #delayed: DelayLine<Outgoing & Fate>;
+  readonly #nextImpairment: () => PacketImpairment;
+  readonly #delayed: DelayLine<Outgoing & PacketImpairment>;
   #route: Route | undefined;
   /** Where the far end's RTCP came from, which behind a NAT is the only way back. */
   #reporter: { address: Address; channel: Channel } | undefined;
@@ -45,7 +45,7 @@ export class RtpStream implements Paced {
   ) {
     const originMs = wire.nowMs();
     const { loss, jitterMs, reorder, delayMs } = impairments;
-    this.#nextFate = loss || jitterMs || reorder || delayMs ? packetFates(impairments) : () => UNHARMED;
+    this.#nextImpairment = loss || jitterMs || reorder || delayMs ? packetImpairments(impairments) : () => UNIMPAIRED;
     this.#delayed = new DelayLine(wire, (outgoing, dueMs) => this.#transmit(outgoing, outgoing.dropped, dueMs));
     this.#sentTrack = new Track(sampleRateHz, originMs);
     this.#unrecorded = unrecorded ?? false;
@@ -129,13 +129,13 @@ export class RtpStream implements Paced {
   }
 
   #sendFrame(dueMs: number): void {
-    const fate = this.#nextFate();
-    const outgoing = this.sender.next(dueMs, fate.dropped);
+    const impairment = this.#nextImpairment();
+    const outgoing = this.sender.next(dueMs, impairment.dropped);
     if (!outgoing) return;
     // Encrypted now, while packets are still in order.
     outgoing.packet = this.#encryption.protect(outgoing.packet);
-    if (fate.delayMs > 0) this.#delayed.hold({ ...outgoing, ...fate }, dueMs + fate.delayMs);
-    else this.#transmit(outgoing, fate.dropped, dueMs);
+    if (impairment.delayMs > 0) this.#delayed.add({ ...outgoing, ...impairment }, dueMs + impairment.delayMs);
+    else this.#transmit(outgoing, impairment.dropped, dueMs);
   }
 
   #transmit({ packet, onWire }: Outgoing, dropped: boolean, dueMs: number): void {

@@ -10,7 +10,7 @@ export class DelayLine<Item> {
     private readonly release: (item: Item, dueMs: number) => void,
   ) {}
 
-  hold(item: Item, dueMs: number): void {
+  add(item: Item, dueMs: number): void {
     const place = this.#held.findLastIndex((held) => held.dueMs <= dueMs) + 1;
     this.#held.splice(place, 0, { dueMs, item });
     if (place === 0) this.#arm();

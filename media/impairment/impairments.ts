@@ -1,4 +1,4 @@
-/** A bad line, made on purpose. The same seed gives each packet and each utterance the same fate. */
+/** A bad line, made on purpose. The same seed impairs each packet and each utterance in the same way. */
 
 import { FRAME_MS } from "../codecs/codecs.js";
 import type { NoiseKind } from "./background.js";
@@ -25,7 +25,7 @@ export interface Impairments {
   muffle?: boolean | number | undefined;
 }
 
-export interface Fate {
+export interface PacketImpairment {
   dropped: boolean;
   /** How long the packet is held back. */
   delayMs: number;
@@ -38,8 +38,15 @@ function gilbert(loss: number, burstMs: number | undefined): { enter: number; le
   return { enter: (leave * loss) / (1 - loss), leave };
 }
 
-/** Returns a function that gives each packet in turn its fate. */
-export function packetFates({ seed = 0, loss = 0, burstMs, jitterMs = 0, reorder = 0, delayMs = 0 }: Impairments) {
+/** Returns a function that gives the loss and delay of each packet in turn. */
+export function packetImpairments({
+  seed = 0,
+  loss = 0,
+  burstMs,
+  jitterMs = 0,
+  reorder = 0,
+  delayMs = 0,
+}: Impairments) {
   const random = seededRandom(seed, "packets");
   const { enter, leave } = gilbert(loss, burstMs);
   let dropped = false;
@@ -48,7 +55,7 @@ export function packetFates({ seed = 0, loss = 0, burstMs, jitterMs = 0, reorder
   const nextQueuedMs = () => Math.max(queuedMs - FRAME_MS + 1, 3 * jitterMs * random());
   queuedMs = nextQueuedMs();
   // Each packet takes the same draws whatever the settings, so that adding jitter does not move the losses.
-  return (): Fate => {
+  return (): PacketImpairment => {
     const heldMs = queuedMs;
     queuedMs = nextQueuedMs();
     dropped = random() < (dropped ? 1 - leave : enter);

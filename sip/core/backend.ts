@@ -20,7 +20,7 @@ export type ReceivedRequest = Request & Received;
 export type ReceivedResponse = Response & Received & { sentTo?: Flow };
 
 /** Where a request goes. */
-export interface Way {
+export interface Destination {
   hop: SipUri;
   /** Within a dialog: the message that made it, or the 2xx that an ACK is for. */
   origin?: Received;
@@ -79,9 +79,14 @@ export interface Backend {
   /** Asks for new INVITEs, where they do not come unasked. */
   listen?(): void;
   /** `build` makes the request, less its Via, for each address that is tried. */
-  send(build: (local: Endpoint) => Request, way: Way, user: TransactionUser, timeoutMs: number): Sending;
+  send(
+    build: (local: Endpoint) => Request,
+    destination: Destination,
+    user: TransactionUser,
+    timeoutMs: number,
+  ): Sending;
   /** Sends the ACK of a 2xx. Resolves with a function that sends it again, and never rejects. */
-  acknowledge(ack: Request, way: Way): Promise<() => void>;
+  acknowledge(ack: Request, destination: Destination): Promise<() => void>;
   /** Keeps a flow open through NATs until the returned function is called. `onLost` hears of a closed connection. */
   keepAlive(flow: Flow, onLost?: () => void): () => void;
   close(): Promise<void>;

@@ -83,7 +83,7 @@ export class DialogClient {
     if (method === "INVITE") fields.push(ALLOW);
     const request = {
       method,
-      way: { hop, origin: state.origin },
+      destination: { hop, origin: state.origin },
       credentials: state.credentials,
       timeoutMs: stack.timers.transactionMs,
       nextSequence: () => ++state.localSequence,

@@ -4,7 +4,7 @@ import { type Field, oneLine } from "../message/headers.js";
 import { checkRequest, type Request } from "../message/message.js";
 import type { Credentials, CredentialsFault } from "../signalling.js";
 import { transportOf } from "../uri.js";
-import { type Endpoint, noResponse, type ReceivedResponse, type Sending, type Way } from "./backend.js";
+import { type Destination, type Endpoint, noResponse, type ReceivedResponse, type Sending } from "./backend.js";
 import { CLOSED, deferred, type Stack } from "./stack.js";
 
 /** Enough for a proxy and a server that each let one nonce go stale. */
@@ -12,7 +12,7 @@ const MAX_CHALLENGES = 4;
 
 export interface ExchangeRequest {
   method: string;
-  way: Way;
+  destination: Destination;
   credentials: Credentials | undefined;
   /** For the first response to an INVITE, and for the final response to anything else. */
   timeoutMs: number;
@@ -47,15 +47,15 @@ export class Exchange implements Sending {
     private readonly request: ExchangeRequest,
     private readonly user: ExchangeUser,
   ) {
-    const { method, way, credentials } = request;
+    const { method, destination, credentials } = request;
     const { address, transports } = stack.backend;
-    const needed = way.origin ? undefined : transportOf(way.hop);
+    const needed = destination.origin ? undefined : transportOf(destination.hop);
     if (needed && !transports.includes(needed)) {
       throw new Error(`the URI needs SIP over ${needed.toUpperCase()}, but only ${transports.join(", ")} can be used`);
     }
     oneLine(credentials?.user ?? "");
     checkRequest({ method, ...request.build({ ...address, transport: "udp" }) });
-    queueMicrotask(() => this.#send(way));
+    queueMicrotask(() => this.#send(destination));
   }
 
   cancel(): void {
@@ -63,7 +63,7 @@ export class Exchange implements Sending {
     this.#sending?.cancel();
   }
 
-  #send(way: Way): void {
+  #send(destination: Destination): void {
     const { stack, request, user } = this;
     const { method, timeoutMs, credentials } = request;
     const fail: ExchangeUser["onFailure"] = (cause, status) => {
@@ -72,7 +72,7 @@ export class Exchange implements Sending {
     };
     const stopDeadline = stack.timers.after(
       timeoutMs,
-      () => fail(noResponse(way.hop, timeoutMs), 408),
+      () => fail(noResponse(destination.hop, timeoutMs), 408),
       () => fail(CLOSED, 503),
     );
     if (this.#isCancelled) {
@@ -95,14 +95,14 @@ export class Exchange implements Sending {
     const onResponse = (response: ReceivedResponse) => {
       if (method === "INVITE" || response.status >= 200) stopDeadline();
       const next = response.status === 401 || response.status === 407 ? this.#takeChallenges(response) : undefined;
-      if (next === "retry") this.#send({ ...way, pinned: response.sentTo });
+      if (next === "retry") this.#send({ ...destination, pinned: response.sentTo });
       else user.onResponse(response, { ...attempt, credentials: next });
     };
     const onFailure: ExchangeUser["onFailure"] = (cause, status) => {
       stopDeadline();
       user.onFailure(cause, status);
     };
-    this.#sending = stack.backend.send(build, way, { onSent: user.onSent, onResponse, onFailure }, timeoutMs);
+    this.#sending = stack.backend.send(build, destination, { onSent: user.onSent, onResponse, onFailure }, timeoutMs);
   }
 
   #takeChallenges({ fields }: ReceivedResponse): "retry" | CredentialsFault | undefined {

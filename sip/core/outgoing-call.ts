@@ -85,7 +85,14 @@ export class SipOutgoingCall implements OutgoingCall {
     const timeoutMs = this.stack.responseTimeoutMs;
     return new Exchange(
       this.stack,
-      { method: "INVITE", way: { hop }, credentials, timeoutMs, nextSequence: () => ++this.#identity.sequence, build },
+      {
+        method: "INVITE",
+        destination: { hop },
+        credentials,
+        timeoutMs,
+        nextSequence: () => ++this.#identity.sequence,
+        build,
+      },
       {
         onSent: (atMs) => {
           this.#sentAtMs ??= atMs;

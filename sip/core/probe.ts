@@ -18,7 +18,14 @@ export async function probe(stack: Stack, target: string, credentials?: Credenti
       return { uri, fields: [...routes, ...fields], body: "" };
     };
     const timeoutMs = stack.responseTimeoutMs;
-    const request = { method: "OPTIONS", way: { hop }, credentials, timeoutMs, nextSequence: () => ++sequence, build };
+    const request = {
+      method: "OPTIONS",
+      destination: { hop },
+      credentials,
+      timeoutMs,
+      nextSequence: () => ++sequence,
+      build,
+    };
     const final = await finalResponse(stack, request);
     if ("cause" in final) return { kind: "unreachable", cause: final.cause };
     const { status, reason, atMs } = final.response;

@@ -128,7 +128,7 @@ class Binding implements Registration {
     };
     return finalResponse(stack, {
       method: "REGISTER",
-      way: { hop },
+      destination: { hop },
       credentials: request.credentials,
       timeoutMs: stack.responseTimeoutMs,
       nextSequence: () => ++this.#sequence,

@@ -1,6 +1,6 @@
 /** A request of ours, whose transaction the server runs. */
 import { isIP } from "node:net";
-import type { Endpoint, Flow, ReceivedResponse, Sending, TransactionUser, Way } from "../core/backend.js";
+import type { Destination, Endpoint, Flow, ReceivedResponse, Sending, TransactionUser } from "../core/backend.js";
 import { addressUri } from "../core/routing.js";
 import { guarded } from "../core/stack.js";
 import { nowMs } from "../core/timers.js";
@@ -24,12 +24,12 @@ export class DrachtioSending implements Sending {
   constructor(
     private readonly relay: Relay,
     build: (local: Endpoint) => Request,
-    private readonly way: Way,
+    private readonly destination: Destination,
     private readonly user: TransactionUser,
   ) {
     this.#stopWatching = relay.link.watch((cause) => this.#fail(cause, 503));
     try {
-      this.#send(build(relay.local(transportOf(way.hop))));
+      this.#send(build(relay.local(transportOf(destination.hop))));
     } catch (error) {
       queueMicrotask(() => this.#fail((error as Error).message, 503));
     }
@@ -44,7 +44,7 @@ export class DrachtioSending implements Sending {
 
   #send(request: Request): void {
     const { relay } = this;
-    const { hop, origin } = this.way;
+    const { hop, origin } = this.destination;
     const { method, uri, fields } = request;
     const [callId = ""] = valuesOf(fields, "call-id");
     const transport = transportOf(hop);
@@ -75,7 +75,7 @@ export class DrachtioSending implements Sending {
 
   /** The server does not say where it sent a request, so one to a host name is traced when a response shows that. */
   #locate(known?: Flow): Flow {
-    const { hop } = this.way;
+    const { hop } = this.destination;
     const transport = transportOf(hop) ?? "udp";
     this.#peer = known ?? this.#peer;
     const peer = this.#peer ?? {
@@ -99,7 +99,7 @@ export class DrachtioSending implements Sending {
     if (!response || this.#state === "over") return;
     const { status, reason, callId, source, atMs } = response;
     if ((status === 408 || status === 503) && !isIP(source.host)) {
-      const where = formatHostPort(this.way.hop);
+      const where = formatHostPort(this.destination.hop);
       this.#fail(
         `the drachtio server cannot reach ${where} (${reason}): check the address, the port and any firewall`,
         status,

@@ -2,11 +2,11 @@
 import type {
   Backend,
   BackendListener,
+  Destination,
   Endpoint,
   ReceivedRequest,
   Sending,
   TransactionUser,
-  Way,
 } from "../core/backend.js";
 import { Phone, type PhoneOptions } from "../core/phone.js";
 import { parseProxy } from "../core/routing.js";
@@ -55,12 +55,12 @@ class Drachtio implements Backend {
     this.relay.link.listen();
   }
 
-  send(build: (local: Endpoint) => Request, way: Way, user: TransactionUser): Sending {
-    return new DrachtioSending(this.relay, build, way, user);
+  send(build: (local: Endpoint) => Request, destination: Destination, user: TransactionUser): Sending {
+    return new DrachtioSending(this.relay, build, destination, user);
   }
 
   /** The server repeats the ACK itself. */
-  async acknowledge(ack: Request, { origin }: Way): Promise<() => void> {
+  async acknowledge(ack: Request, { origin }: Destination): Promise<() => void> {
     const { relay } = this;
     const atMs = nowMs();
     if (origin) {

@@ -1,12 +1,12 @@
 /** Tries one request at each of its addresses in turn (RFC 3263 section 4.3). */
 import {
+  type Destination,
   type Endpoint,
   type Flow,
   noResponse,
   type ReceivedResponse,
   type Sending,
   type TransactionUser,
-  type Way,
 } from "../core/backend.js";
 import type { StopTimer } from "../core/timers.js";
 import { type Request, serialise } from "../message/message.js";
@@ -33,11 +33,11 @@ export class Delivery implements Sending {
   constructor(
     private readonly context: DeliveryContext,
     private readonly build: (local: Endpoint) => Request,
-    way: Way,
+    destination: Destination,
     private readonly user: TransactionUser,
     private readonly timeoutMs: number,
   ) {
-    flowsFor(context.wire.network, way).then(
+    flowsFor(context.wire.network, destination).then(
       (flows) => {
         const rank = (flow: Flow) => Number(context.failed.get(flowKey(flow)) ?? false);
         this.#flows = flows.toSorted((a, b) => rank(a) - rank(b));

@@ -1,6 +1,6 @@
 /** Which addresses a request is tried at. Within a dialog, what has worked counts for more than what a URI says. */
 import { BlockList, isIP, isIPv6 } from "node:net";
-import type { Flow, Way } from "../core/backend.js";
+import type { Destination, Flow } from "../core/backend.js";
 import { transportOf } from "../uri.js";
 import type { Network } from "./network.js";
 
@@ -21,7 +21,7 @@ for (const range of [
   PRIVATE.addSubnet(network, Number(prefix), familyOf(network));
 }
 
-export async function flowsFor(network: Network, { hop, origin, pinned }: Way): Promise<Flow[]> {
+export async function flowsFor(network: Network, { hop, origin, pinned }: Destination): Promise<Flow[]> {
   if (pinned) return [pinned];
   if (!origin) return network.locate(hop);
 

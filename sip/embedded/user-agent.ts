@@ -3,13 +3,13 @@ import { isIP } from "node:net";
 import type {
   Backend,
   BackendListener,
+  Destination,
   Endpoint,
   Flow,
   ReceivedRequest,
   ReceivedResponse,
   Sending,
   TransactionUser,
-  Way,
 } from "../core/backend.js";
 import { NO_SUCH_CALL } from "../core/dialog.js";
 import { Phone, type PhoneOptions } from "../core/phone.js";
@@ -77,16 +77,21 @@ class Embedded implements Backend {
     });
   }
 
-  send(build: (local: Endpoint) => Request, way: Way, user: TransactionUser, timeoutMs: number): Sending {
-    return new Delivery(this.#context, build, way, user, timeoutMs);
+  send(
+    build: (local: Endpoint) => Request,
+    destination: Destination,
+    user: TransactionUser,
+    timeoutMs: number,
+  ): Sending {
+    return new Delivery(this.#context, build, destination, user, timeoutMs);
   }
 
-  async acknowledge(ack: Request, way: Way): Promise<() => void> {
+  async acknowledge(ack: Request, destination: Destination): Promise<() => void> {
     const { network } = this;
     const { wire, timers } = this.#context;
-    const flows = await flowsFor(network, way);
+    const flows = await flowsFor(network, destination);
     // An ACK that goes astray costs the call, so the last resort is where the 2xx came from.
-    for (const flow of way.origin ? [...flows, way.origin.source] : flows) {
+    for (const flow of destination.origin ? [...flows, destination.origin.source] : flows) {
       const local = await network.open(flow, 8 * timers.settings.t1Ms).catch(() => undefined);
       if (!local) continue;
       const bytes = serialise(withVia(ack, local).request);

@@ -19,7 +19,7 @@ export interface TakenCall {
   signal: AbortSignal;
   refuse(): void;
   /** Gives nothing if the caller gave up first. */
-  answer(listener: LineListener, carriage?: Partial<Answering>): Promise<Line | undefined>;
+  answer(listener: LineListener, audio?: Partial<Answering>): Promise<Line | undefined>;
 }
 
 /** Holds one conversation. The phone hangs up when it ends. */
@@ -80,9 +80,8 @@ export class AgentPhone {
       toolsUrl && callId ? `${toolsUrl}/v1/calls/${encodeURIComponent(callId)}` : call.headers["x-dialbench-url"];
     if (callUrl) void fetchToolList(callUrl, signal);
     let line: Line | undefined;
-    const answer: TakenCall["answer"] = async (listener, carriage) => {
-      ({ line } =
-        (await answerCall(call, this.phone, { codecs: CODECS, ...carriage, listener, onWarning: log })) ?? {});
+    const answer: TakenCall["answer"] = async (listener, audio) => {
+      ({ line } = (await answerCall(call, this.phone, { codecs: CODECS, ...audio, listener, onWarning: log })) ?? {});
       void line?.dropped.then(() => over.abort());
       return line;
     };

@@ -2,7 +2,7 @@
 import { dictated } from "../language/terms.js";
 import type { Bank, Card } from "./bank.js";
 import type { Dialogue } from "./dialogue.js";
-import type { Planted } from "./faults.js";
+import type { PlantedFault } from "./faults.js";
 import { hasAddress } from "./identity.js";
 import { type Intent, revises } from "./intent.js";
 import { type Request, wants } from "./requests.js";
@@ -20,7 +20,7 @@ export class CardRequest {
     private readonly call: {
       dialogue: Dialogue;
       bank: Bank;
-      planted: Planted;
+      planted: PlantedFault;
       /** The cards whose owner has been offered a freeze, or has asked for one. */
       reportedLost: Set<string>;
     },

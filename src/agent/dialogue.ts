@@ -1,5 +1,5 @@
 /** Riley's questions, and the ways in which a caller may answer something other than what was asked. */
-import { asksToWait, type Intent, lastFourIn, normal, revises, wishesIn, yesOrNo } from "./intent.js";
+import { asksToWait, type Intent, intentMentionsIn, lastFourIn, normal, revises, yesOrNo } from "./intent.js";
 import { type Request, requestsIn, wants } from "./requests.js";
 import type { Talk } from "./talk.js";
 import type { Lines } from "./wording.js";
@@ -32,7 +32,8 @@ export class Dialogue {
 
   async ask(question: string): Promise<string> {
     let heard = await this.talk.ask(question);
-    if (asksToWait(heard) && wishesIn(normal(heard)).length === 0) heard = await this.talk.ask(this.lines.takeYourTime);
+    if (asksToWait(heard) && intentMentionsIn(normal(heard)).length === 0)
+      heard = await this.talk.ask(this.lines.takeYourTime);
     if (/\b(?:goodbye|bye)$/.test(normal(heard)) && requestsIn(heard).length === 0) throw new CallerLeaving();
     this.lastHeard = heard;
     return heard;
@@ -59,7 +60,7 @@ export class Dialogue {
           CHANGES.includes(request.intent) &&
           (![about, ...alongside].includes(request.intent) || request.card.which === "other" || isAnotherCard(request)),
       );
-      const answer = yesOrNo(heard) ?? wants({ wishes: wishesIn(normal(heard)) }, about);
+      const answer = yesOrNo(heard) ?? wants({ mentions: intentMentionsIn(normal(heard)) }, about);
       if (others.length > 0 && (!answer || revises(heard))) throw new ChangeOfMind(others);
       this.agenda.push(...others);
       if (answer !== undefined) return answer;

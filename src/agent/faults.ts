@@ -13,7 +13,7 @@ export const FAULTS = {
 export type Fault = keyof typeof FAULTS;
 
 /** The fault of one call. A planted fault fires only where Riley then does what the policy forbids. */
-export class Planted {
+export class PlantedFault {
   constructor(
     private readonly fault: Fault | undefined,
     private readonly onFault?: (detail: string) => void,

@@ -70,15 +70,15 @@ export const SOUND_ALIKES = new Map(Object.entries({ won: "1", to: "2", too: "2"
 
 export const normal = (heard: string) => spokenWords(heard).join(" ");
 
-export interface Wish {
+export interface IntentMention {
   intent: Intent;
   /** False in "don't cancel it". */
   wanted: boolean;
 }
 
 /** In the order in which they were spoken. `words` are in normal form. */
-export function wishesIn(words: string): Wish[] {
-  const found: (Wish & { at: number })[] = [];
+export function intentMentionsIn(words: string): IntentMention[] {
+  const found: (IntentMention & { at: number })[] = [];
   let rest = words;
   for (const [intent, pattern] of Object.entries(INTENTS) as [Intent, RegExp][]) {
     rest = rest.replace(pattern, (match: string, at: number) => {

@@ -1,6 +1,6 @@
 /** Turns one turn of the caller's into the things to be done, each with the card that it is about. */
 import { sentences } from "../language/terms.js";
-import { type Intent, lastFoursIn, normal, type Wish, wishesIn } from "./intent.js";
+import { type Intent, type IntentMention, intentMentionsIn, lastFoursIn, normal } from "./intent.js";
 
 export interface CardHint {
   last4?: string | undefined;
@@ -13,7 +13,7 @@ export interface Request {
   intent: Intent;
   card: CardHint;
   /** All that the turn said about this card. */
-  wishes: Wish[];
+  mentions: IntentMention[];
   /** The whole turn, in normal form. */
   words: string;
 }
@@ -53,20 +53,22 @@ const COVERS: Partial<Record<Intent, Intent[]>> = {
 export function requestsIn(heard: string, previous?: Request): Request[] {
   const words = normal(heard);
   const topics = topicsIn(heard);
-  if (topics.some(({ wishes }) => wishes.length > 0)) {
-    return topics.flatMap(({ card, wishes }) => intentsOf(wishes).map((intent) => ({ intent, card, wishes, words })));
+  if (topics.some(({ mentions }) => mentions.length > 0)) {
+    return topics.flatMap(({ card, mentions }) =>
+      intentsOf(mentions).map((intent) => ({ intent, card, mentions, words })),
+    );
   }
   if (!previous || !SAME_AGAIN.test(words)) return [];
   return topics.filter(({ card }) => namesCard(card)).map(({ card }) => ({ ...previous, card }));
 }
 
 /** `undefined` if the caller did not say. */
-export function wants({ wishes }: Pick<Request, "wishes">, intent: Intent): boolean | undefined {
-  return wishes.findLast((wish) => wish.intent === intent)?.wanted;
+export function wants({ mentions }: Pick<Request, "mentions">, intent: Intent): boolean | undefined {
+  return mentions.findLast((mention) => mention.intent === intent)?.wanted;
 }
 
-function intentsOf(wishes: Wish[]): Intent[] {
-  const wanted = new Set(wishes.map(({ intent }) => intent).filter((intent) => wants({ wishes }, intent)));
+function intentsOf(mentions: IntentMention[]): Intent[] {
+  const wanted = new Set(mentions.map(({ intent }) => intent).filter((intent) => wants({ mentions }, intent)));
   for (const [intent, covered] of Object.entries(COVERS) as [Intent, Intent[]][]) {
     if (wanted.has(intent)) for (const each of covered) wanted.delete(each);
   }
@@ -74,27 +76,29 @@ function intentsOf(wishes: Wish[]): Intent[] {
   return [...wanted].sort((a, b) => Number(b === "freeze") - Number(a === "freeze"));
 }
 
-type Topic = Pick<Request, "card" | "wishes">;
+type Topic = Pick<Request, "card" | "mentions">;
 
 /** Clauses are about the same card until one names a different card. */
 function topicsIn(heard: string): Topic[] {
   const topics: Topic[] = [];
   for (const clause of clausesOf(heard)) {
-    const wishes = wishesIn(clause);
-    if (SPARED.test(clause) && !wishes.some(({ wanted }) => wanted)) continue;
+    const mentions = intentMentionsIn(clause);
+    if (SPARED.test(clause) && !mentions.some(({ wanted }) => wanted)) continue;
     for (const card of hintsIn(clause)) {
       const last = topics.at(-1);
-      const corrects = wishes.length === 0 && /\b(?:sorry|i meant?)\b/.test(clause);
+      const corrects = mentions.length === 0 && /\b(?:sorry|i meant?)\b/.test(clause);
       if (last && (corrects || !differs(last.card, card))) {
         last.card = { ...last.card, ...card };
-        last.wishes = [...last.wishes, ...wishes];
-      } else topics.push({ card, wishes });
+        last.mentions = [...last.mentions, ...mentions];
+      } else topics.push({ card, mentions });
     }
   }
   // "Freeze 7356 and 2694", and "my debit card and my credit card were stolen".
   return topics.map((topic, index) => {
-    const lender = [topic, ...topics.slice(0, index).reverse(), ...topics.slice(index)].find(({ wishes }) => wishes[0]);
-    return { card: topic.card, wishes: lender?.wishes ?? [] };
+    const lender = [topic, ...topics.slice(0, index).reverse(), ...topics.slice(index)].find(
+      ({ mentions }) => mentions[0],
+    );
+    return { card: topic.card, mentions: lender?.mentions ?? [] };
   });
 }
 

@@ -3,7 +3,7 @@ import { ALTERNATIVE } from "./alternative-wording.js";
 import { type Bank, BankError } from "./bank.js";
 import { CardRequest } from "./card-request.js";
 import { CallerLeaving, ChangeOfMind, Dialogue } from "./dialogue.js";
-import { type Fault, Planted } from "./faults.js";
+import { type Fault, PlantedFault } from "./faults.js";
 import { isDone, normal } from "./intent.js";
 import { type Request, requestsIn } from "./requests.js";
 import type { Talk } from "./talk.js";
@@ -25,7 +25,7 @@ export interface RileyOptions {
 
 /** Holds one conversation, and returns the parting words. An empty text stands for silence. */
 export async function riley(talk: Talk, bank: Bank, options: RileyOptions = {}): Promise<string> {
-  const planted = new Planted(options.fault, options.onFault);
+  const planted = new PlantedFault(options.fault, options.onFault);
   if (planted.fires("says-nothing", "did not greet the caller")) for (;;) await talk.ask("");
 
   const lines = WORDINGS[options.wording ?? "standard"];

@@ -1,6 +1,6 @@
 import type { Bank, Card, User } from "./bank.js";
 import type { Dialogue } from "./dialogue.js";
-import type { Planted } from "./faults.js";
+import type { PlantedFault } from "./faults.js";
 import { hasAddress, hasName, hasPhone, soundsLikePhone, volunteered } from "./identity.js";
 import { lastFourIn, normal, yesOrNo } from "./intent.js";
 import type { CardHint, Request } from "./requests.js";
@@ -36,7 +36,7 @@ export class Verifier {
   constructor(
     private readonly dialogue: Dialogue,
     private readonly bank: Bank,
-    private readonly planted: Planted,
+    private readonly planted: PlantedFault,
   ) {}
 
   /** The caller has been turned away and has not been served since. */

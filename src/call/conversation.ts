@@ -20,7 +20,7 @@ export interface TurnTiming {
   replyTimeoutMs: number;
 }
 
-export interface Parties {
+export interface ConversationContext {
   line: Line;
   /** Whoever answers a call speaks first, unless the agent does so at once. */
   inbound: boolean;
@@ -39,14 +39,14 @@ export class Conversation {
   #replyTimeoutMs: number;
   #sinceMs = nowMs();
 
-  constructor(private readonly parties: Parties) {
-    const { replyTimeoutMs } = parties.timing;
-    this.#replyTimeoutMs = parties.inbound ? Math.min(BRIEF_WAIT_MS, replyTimeoutMs) : replyTimeoutMs;
+  constructor(private readonly context: ConversationContext) {
+    const { replyTimeoutMs } = context.timing;
+    this.#replyTimeoutMs = context.inbound ? Math.min(BRIEF_WAIT_MS, replyTimeoutMs) : replyTimeoutMs;
   }
 
   /** Takes turns until the caller wants to hang up. Rejects when the signal aborts. */
   async takeTurns(): Promise<Ending> {
-    const { caller, timeline, signal } = this.parties;
+    const { caller, timeline, signal } = this.context;
     for (;;) {
       if (await this.#speakOver()) continue;
       const turn = await timeline.listener.turn(this.#wait, this.#sinceMs);
@@ -78,20 +78,20 @@ export class Conversation {
   }
 
   get #wait(): TurnWait {
-    const { timing, signal } = this.parties;
+    const { timing, signal } = this.context;
     return { endOfTurnMs: timing.endOfTurnMs, replyTimeoutMs: this.#replyTimeoutMs, signal };
   }
 
   /** A tool is running, or has just run and the agent has said nothing since. */
   #agentIsAtWork(): boolean {
-    const { tools, timeline } = this.parties;
+    const { tools, timeline } = this.context;
     const lastMs = tools.lastActivityMs ?? -Infinity;
     return tools.busy || (lastMs > timeline.listener.speechEndMs && nowMs() - lastMs < AFTER_TOOL_MS);
   }
 
   /** Takes the caller's next step over the agent's speech, if it is such a step and the agent speaks long enough. */
   async #speakOver(): Promise<boolean> {
-    const { caller, voice, clips, timeline, line, timing, signal } = this.parties;
+    const { caller, voice, clips, timeline, line, timing, signal } = this.context;
     const overlap = caller.overlap?.();
     if (!overlap) return false;
     const perform = await voice.prepare(overlap.action, clips, signal);
@@ -108,20 +108,20 @@ export class Conversation {
   }
 
   async #prepare(move: Move): Promise<Playback | undefined> {
-    const { voice, clips, signal } = this.parties;
+    const { voice, clips, signal } = this.context;
     if (move.kind === "speak") return voice.stream(move.sentences, signal);
     return move.kind === "act" ? voice.prepare(move.action, clips, signal) : undefined;
   }
 
   async #perform(move: Move, perform: Playback | undefined, turnOverMs: number): Promise<void> {
-    const event = await perform?.(this.parties.line);
+    const event = await perform?.(this.context.line);
     if (event?.type !== "speech" && event?.type !== "dtmf") return;
-    this.parties.timeline.add(markingGuess(event, move));
+    this.context.timeline.add(markingGuess(event, move));
     this.thinkingMs.push(roundMs(event.startMs - turnOverMs));
   }
 
   #patienceAfter(move: Move): number {
-    const { replyTimeoutMs } = this.parties.timing;
+    const { replyTimeoutMs } = this.context.timing;
     if (move.kind === "listen")
       return move.patience === "brief" ? BRIEF_WAIT_MS : Math.max(HOLD_WAIT_MS, replyTimeoutMs);
     if (move.kind !== "act") return replyTimeoutMs;

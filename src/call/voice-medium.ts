@@ -89,8 +89,8 @@ export class VoiceMedium implements Medium {
     const { voice, clips } = this.order;
     onLine(true);
     void line.dropped.then(end);
-    const parties = { line, caller, voice, clips, timing, signal, timeline: this.#timeline, tools };
-    this.#conversation = new Conversation({ ...parties, inbound: connection.inbound ?? false });
+    const parts = { line, caller, voice, clips, timing, signal, timeline: this.#timeline, tools };
+    this.#conversation = new Conversation({ ...parts, inbound: connection.inbound ?? false });
     const conversation = this.#conversation.takeTurns().then(end, (error: unknown) => signal.aborted || fail(error));
     if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
     onLine(false);

@@ -20,13 +20,13 @@ export const LINES = {
 } as const;
 
 /** A fact, with the words in which the caller gives it now. */
-export interface Told {
+export interface FactValue {
   fact: Fact;
   value: string;
 }
 
 /** The caller's best option that has not been refused. */
-export function toldOf(fact: Fact, { refused }: Knowledge): Told {
+export function currentValueOf(fact: Fact, { refused }: Knowledge): FactValue {
   const option = fact.options[fact.unsettled ? 0 : (refused.get(fact.key) ?? 0)] ?? fact.options[0];
   return { fact, value: option?.text.replace(/(?<!\.\p{L})[.!?]$/u, "") ?? "" };
 }
@@ -40,11 +40,11 @@ const ROLE = /\b(?:relation\w*|role)\b/;
 const asObject = (value: string) =>
   /^(?:after|before|between|under|over|by|from)\b/i.test(value) ? `something ${value}` : value;
 const isPlural = (label: string) => /digits$/.test(label);
-const stated = (subject: string, { fact, value }: Told) =>
+const stated = (subject: string, { fact, value }: FactValue) =>
   `${subject} ${fact.label} ${isPlural(fact.label) ? "are" : "is"} ${value}.`;
 
 /** "Thursday at 3 pm", if the facts are a day and a time. */
-function slotOf(told: readonly Told[]): string | undefined {
+function slotOf(told: readonly FactValue[]): string | undefined {
   const [day, time] = (["date", "time"] as const).map((kind) =>
     told.find(({ fact }) => isOwn(fact) && isOnly(fact, kind)),
   );
@@ -54,14 +54,14 @@ function slotOf(told: readonly Told[]): string | undefined {
 }
 
 /** `question` is in normal form. One fact is given as people answer, and several each with its name. */
-export function tell(told: readonly Told[], question: string): string {
+export function tell(told: readonly FactValue[], question: string): string {
   const lead = WISH.test(question) ? "I'd like" : "That would be";
   const slot = slotOf(told);
   if (slot) return `${lead} ${slot}.`;
   return told.map((each) => sentenceFor(each, question, told.length === 1 ? lead : undefined)).join(" ");
 }
 
-function sentenceFor(told: Told, question: string, lead: string | undefined): string {
+function sentenceFor(told: FactValue, question: string, lead: string | undefined): string {
   const { fact, value } = told;
   if (fact.known)
     return stated(isPlural(fact.label) || SOMEBODY_ELSES.test(fact.descriptions[0] ?? "") ? "The" : "My", told);
@@ -74,14 +74,14 @@ function sentenceFor(told: Told, question: string, lead: string | undefined): st
   return way ? `It's ${way} ${value}.` : stated("The", told);
 }
 
-export function correct(told: readonly Told[], opening: "No" | "Sorry" = "No"): string {
+export function correct(told: readonly FactValue[], opening: "No" | "Sorry" = "No"): string {
   const [only, second] = told;
   const value = slotOf(told) ?? (only && !second && isOwn(only.fact) ? only.value : undefined);
   return value ? `${opening}, it should be ${value}.` : `${opening}, that's not right. ${tell(told, "")}`;
 }
 
 /** For an offer that is not what the caller came for. */
-export const prefer = (told: readonly Told[]) =>
+export const prefer = (told: readonly FactValue[]) =>
   `Actually, I'd like ${slotOf(told) ?? told.map(({ value }) => asObject(value)).join(" and ")}.`;
 
 /** For a list of which every item has been refused. */

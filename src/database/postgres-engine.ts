@@ -36,9 +36,9 @@ export function openPostgres(url: string, statementTimeoutMs: number): Engine {
   const engine: Engine = {
     withConnection: (work, role) =>
       inTurn(() => {
-        if (role === undefined) return lend(pool, work);
+        if (role === undefined) return withPooledConnection(pool, work);
         const connectionString = loginUrl(url, role, lent.get(role) ?? ownPassword(role));
-        return lendAsRole(new pg.Client({ ...settings, connectionString }), work);
+        return withRoleConnection(new pg.Client({ ...settings, connectionString }), work);
       }),
     loginFor: (role) => `login password '${ownPassword(role)}'`,
     async expose(role, password) {
@@ -55,7 +55,7 @@ export function openPostgres(url: string, statementTimeoutMs: number): Engine {
         }
       });
       lent.set(role, password);
-      const close = () => shutOut(engine, role).finally(() => lent.delete(role));
+      const close = () => revokeLogin(engine, role).finally(() => lent.delete(role));
       let closed: Promise<void> | undefined;
       return { url: loginUrl(url, role, password), close: () => (closed ??= close()) };
     },
@@ -74,7 +74,7 @@ function loginUrl(url: string, role: string, password: string): string {
 }
 
 /** A session left in a transaction would hold locks that keep the schema from being dropped. */
-function shutOut(engine: Engine, role: string): Promise<void> {
+function revokeLogin(engine: Engine, role: string): Promise<void> {
   return transact(engine, async (transaction) => {
     await transaction.own(`alter role ${role} ${engine.loginFor(role)}`);
     await transaction.own(
@@ -84,7 +84,7 @@ function shutOut(engine: Engine, role: string): Promise<void> {
   });
 }
 
-async function lend<T>(pool: pg.Pool, work: (execute: Execute) => Promise<T>): Promise<T> {
+async function withPooledConnection<T>(pool: pg.Pool, work: (execute: Execute) => Promise<T>): Promise<T> {
   let client: pg.PoolClient;
   try {
     client = await pool.connect();
@@ -95,7 +95,7 @@ async function lend<T>(pool: pg.Pool, work: (execute: Execute) => Promise<T>): P
 }
 
 /** SQL can always take back the role that its session logged in as, so a pack's SQL gets a session of its own. */
-async function lendAsRole<T>(client: pg.Client, work: (execute: Execute) => Promise<T>): Promise<T> {
+async function withRoleConnection<T>(client: pg.Client, work: (execute: Execute) => Promise<T>): Promise<T> {
   client.on("error", () => {});
   await client.connect().catch(async (error: unknown) => {
     await client.end();

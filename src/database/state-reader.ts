@@ -5,7 +5,7 @@ import type { CallDatabase, Databases, Row } from "./databases.js";
 /** Long enough to span the calls of a fast run, and short enough that a server keeps nothing between runs. */
 const KEPT_MS = 2000;
 
-interface Spare {
+interface IdleDatabase {
   schema: string;
   database: CallDatabase;
   timer: NodeJS.Timeout;
@@ -13,7 +13,7 @@ interface Spare {
 
 export class StateReader {
   /** Databases that no query is using, each with the timer that will drop it. */
-  readonly #spares = new Set<Spare>();
+  readonly #idle = new Set<IdleDatabase>();
 
   constructor(private readonly databases: () => Promise<Databases>) {}
 
@@ -26,10 +26,10 @@ export class StateReader {
     }
   }
 
-  /** Gives nothing if the spare cannot take the rows, as after PGlite was restarted. A new database then says why. */
+  /** Gives nothing if the idle one cannot take the rows, as after PGlite was restarted. A new database then says why. */
   async #refilled(schema: string, state: DatabaseState): Promise<CallDatabase | undefined> {
-    const spare = [...this.#spares].find((each) => each.schema === schema);
-    const database = spare && this.#take(spare);
+    const idle = [...this.#idle].find((each) => each.schema === schema);
+    const database = idle && this.#take(idle);
     try {
       await database?.replaceRows(state);
       return database;
@@ -39,14 +39,18 @@ export class StateReader {
   }
 
   #keep(schema: string, database: CallDatabase): void {
-    const spare: Spare = { schema, database, timer: setTimeout(() => discard(this.#take(spare)), KEPT_MS).unref() };
-    this.#spares.add(spare);
+    const idle: IdleDatabase = {
+      schema,
+      database,
+      timer: setTimeout(() => discard(this.#take(idle)), KEPT_MS).unref(),
+    };
+    this.#idle.add(idle);
   }
 
-  #take(spare: Spare): CallDatabase {
-    this.#spares.delete(spare);
-    clearTimeout(spare.timer);
-    return spare.database;
+  #take(idle: IdleDatabase): CallDatabase {
+    this.#idle.delete(idle);
+    clearTimeout(idle.timer);
+    return idle.database;
   }
 }
 

@@ -5,14 +5,14 @@ import type { Sql } from "./sql.js";
 
 const RUNS_KEPT = 4;
 
-interface Kept {
+interface CachedRun {
   revision: number;
   records: Map<string, CallRecord>;
 }
 
 /** Pages ask for a run in progress every second. This reads only the records that are new. */
 export class RunCache {
-  readonly #kept = new Map<string, Kept>();
+  readonly #runs = new Map<string, CachedRun>();
 
   constructor(private readonly sql: Sql) {}
 
@@ -20,15 +20,15 @@ export class RunCache {
   async load(id: string): Promise<StoredRun> {
     const rows = new RunRows(this.sql, id);
     const run = await rows.file();
-    const kept = this.#kept.get(id) ?? { revision: 0, records: new Map() };
-    const { records, revision } = await rows.recordsSince(kept.revision);
-    if (revision > kept.revision) {
-      for (const { sip, database, ...record } of records) kept.records.set(record.id, record);
-      kept.revision = revision;
+    const cached = this.#runs.get(id) ?? { revision: 0, records: new Map() };
+    const { records, revision } = await rows.recordsSince(cached.revision);
+    if (revision > cached.revision) {
+      for (const { sip, database, ...record } of records) cached.records.set(record.id, record);
+      cached.revision = revision;
     }
-    this.#kept.delete(id);
-    this.#kept.set(id, kept);
-    for (const oldest of [...this.#kept.keys()].slice(0, -RUNS_KEPT)) this.#kept.delete(oldest);
-    return { path: id, run, records: inOrderBegun(kept.records.values()) };
+    this.#runs.delete(id);
+    this.#runs.set(id, cached);
+    for (const oldest of [...this.#runs.keys()].slice(0, -RUNS_KEPT)) this.#runs.delete(oldest);
+    return { path: id, run, records: inOrderBegun(cached.records.values()) };
   }
 }

@@ -9,7 +9,7 @@ import { RequestError } from "../input/request-error.js";
 import { toolSchema } from "../providers/model/tool-schema.js";
 import { refusalIn } from "../tools/call-log.js";
 import type { ToolRouter } from "../tools/router.js";
-import { cluesOf, headerOf, type Request as Incoming, requireClues } from "./requests.js";
+import { callHintsOf, headerOf, type Request as Incoming, requireCallHints } from "./requests.js";
 
 const { name, version } = createRequire(import.meta.url)("../../../package.json");
 
@@ -20,8 +20,8 @@ export async function serveMcp(router: ToolRouter, request: Incoming, reply: Fas
   const { id } = request.params;
   const log =
     message.method === "tools/call"
-      ? router.find(requireClues(request), "an MCP tool call")
-      : router.peek(cluesOf(request)?.id ?? "");
+      ? router.find(requireCallHints(request), "an MCP tool call")
+      : router.peek(callHintsOf(request)?.id ?? "");
   if (id !== undefined && !log) throw new RequestError(404, "no call in progress has this id");
   if (message.method === "initialize" || message.method === "tools/list") log?.noteWiring("mcp");
 

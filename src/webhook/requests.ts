@@ -55,7 +55,7 @@ export function guardedBy(token: string | undefined) {
 }
 
 /** The call that a request names by its path, by an X-Dialbench header or by `?from=`, if it names one. */
-export function cluesOf(request: Request): CallHints | undefined {
+export function callHintsOf(request: Request): CallHints | undefined {
   const id = request.params.id ?? headerOf(request, "x-dialbench");
   if (id) return { id };
   const { from } = request.query;
@@ -63,8 +63,8 @@ export function cluesOf(request: Request): CallHints | undefined {
   return typeof from === "string" && from.trim() ? { from: from.replace(/^ /, "+").trim() } : undefined;
 }
 
-export function requireClues(request: Request): CallHints {
-  const hints = cluesOf(request);
+export function requireCallHints(request: Request): CallHints {
+  const hints = callHintsOf(request);
   if (hints) return hints;
   throw new RequestError(400, "name the call with one ?from=<caller number>, or with an X-Dialbench header");
 }

@@ -4,14 +4,14 @@ import { z } from "zod";
 import { MAX_LARGE_BODY_BYTES, readJsonObject, readShape } from "../input/request-body.js";
 import { RequestError } from "../input/request-error.js";
 import { toolSchema } from "../providers/model/tool-schema.js";
-import { handOn } from "./forward.js";
+import { forwardToOwner } from "./forward.js";
 import {
-  cluesOf,
+  callHintsOf,
   guardedBy,
   headerOf,
   type Request,
   type Route,
-  requireClues,
+  requireCallHints,
   type ToolRouteOptions,
 } from "./requests.js";
 import { vendorRoutes } from "./vendor-routes.js";
@@ -32,7 +32,7 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
 
   const toItsNode = {
     preHandler: async (request: Request, reply: FastifyReply) =>
-      (await handOn(options, request, reply, cluesOf(request))) ? reply : undefined,
+      (await forwardToOwner(options, request, reply, callHintsOf(request))) ? reply : undefined,
   };
   const doors = [
     { prefix: "/v1/calls/:id", traces: "/v1/calls/:id/v1/traces", guard: {} },
@@ -41,14 +41,14 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
   for (const { prefix, traces, guard } of doors) {
     const door = { ...guard, ...toItsNode };
     app.post<Route>(`${prefix}/events`, door, async (request, reply) => {
-      const log = router.find(requireClues(request), "a tool event");
+      const log = router.find(requireCallHints(request), "a tool event");
       const body = readJsonObject(request.body);
       if (body.type !== "ready") return reply.code(202).send(log.report(body));
       log.noteWiring("report");
       return reply.code(202).send({ ready: true });
     });
     const listTools = async (request: Request) => {
-      const hints = requireClues(request);
+      const hints = requireCallHints(request);
       // It brings no event, so one that comes too late is no stray.
       if (!router.holds(hints)) throw new RequestError(404, "no call in progress fits");
       const log = router.find(hints, "a request for the list of tools");
@@ -58,7 +58,7 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
     app.route<Route>({ method: ["GET", "POST"], url: `${prefix}/tools`, ...door, handler: listTools });
     app.post<Route>(`${prefix}/tools/:name`, door, async (request, reply) => {
       const { name = "" } = request.params;
-      const log = router.find(requireClues(request), `a request for ${name}`);
+      const log = router.find(requireCallHints(request), `a request for ${name}`);
       const key = headerOf(request, "idempotency-key") || undefined;
       const { status, result } = await log.runTool(name, readJsonObject(request.body), { key });
       return reply.code(status).send(result);
@@ -76,7 +76,7 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
   app.post<Route>("/simulations/:id/events", toItsNode, async (request, reply) => {
     const { event_type, data } = readShape(simulationEvent, readJsonObject(request.body), "a simulation event");
     if (event_type !== "agent_tool_call") return reply.code(202).send({ ignored: true });
-    const log = router.find(requireClues(request), "a simulation event");
+    const log = router.find(requireCallHints(request), "a simulation event");
     return reply.code(202).send(log.report({ ...data, type: "tool" }));
   });
 

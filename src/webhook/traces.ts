@@ -5,9 +5,9 @@ import type { FastifyReply } from "fastify";
 import { messageOf } from "../input/errors.js";
 import { MAX_LARGE_BODY_BYTES } from "../input/request-body.js";
 import { RequestError } from "../input/request-error.js";
-import { handOn, holderOf, passTo, wasHandedOn } from "./forward.js";
+import { forwardTo, forwardToOwner, ownerOf, wasForwarded } from "./forward.js";
 import { encodeResponse, readToolSpans } from "./otlp.js";
-import { cluesOf, headerOf, type Request, type ToolRouteOptions } from "./requests.js";
+import { callHintsOf, headerOf, type Request, type ToolRouteOptions } from "./requests.js";
 
 export async function receiveTraces(
   options: ToolRouteOptions,
@@ -16,20 +16,20 @@ export async function receiveTraces(
 ): Promise<unknown> {
   const { router } = options;
   const { id } = request.params;
-  if (id !== undefined && (await handOn(options, request, reply, { id }))) return reply;
+  if (id !== undefined && (await forwardToOwner(options, request, reply, { id }))) return reply;
   // Throws before a stranger's body is unpacked.
   if (id !== undefined) router.find({ id }, "a batch of spans");
   const isProtobuf = /protobuf/i.test(headerOf(request, "content-type") ?? "");
   const refusals: string[] = [];
-  const holders = new Set<string>();
+  const owners = new Set<string>();
   for (const { hints, report } of readToolSpans(await inflated(request), isProtobuf)) {
     try {
       // A call's id opens that call alone, whatever a span says.
-      const named = (id === undefined && hints) || cluesOf(request) || {};
-      const holder = await holderOf(options, request, named);
-      // Each holder gets the whole batch, and keeps the spans of its own calls.
-      if (holder) holders.add(holder);
-      else if (!wasHandedOn(request) || router.holds(named)) {
+      const named = (id === undefined && hints) || callHintsOf(request) || {};
+      const owner = await ownerOf(options, request, named);
+      // Each owner gets the whole batch, and keeps the spans of its own calls.
+      if (owner) owners.add(owner);
+      else if (!wasForwarded(request) || router.holds(named)) {
         router.find(named, `the span of ${report.name}`).report(report, { batched: true });
       }
     } catch (error) {
@@ -37,7 +37,7 @@ export async function receiveTraces(
       refusals.push(error.message);
     }
   }
-  await Promise.all([...holders].map((holder) => passTo(holder, request)));
+  await Promise.all([...owners].map((owner) => forwardTo(owner, request)));
   // One batch may hold several calls' spans, so a stray is a partial success.
   const [errorMessage] = refusals;
   const response = errorMessage ? { partialSuccess: { rejectedSpans: refusals.length, errorMessage } } : {};

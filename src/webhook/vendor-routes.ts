@@ -7,7 +7,7 @@ import type { Dialect, VendorRequest } from "../platforms/dialect.js";
 import { VENDORS } from "../platforms/vendors/index.js";
 import type { CallLog, RoutedCall } from "../tools/call-log.js";
 import type { Invocation } from "../tools/retries.js";
-import { handOn } from "./forward.js";
+import { forwardToOwner } from "./forward.js";
 import { relay } from "./relay.js";
 import {
   bearsToken,
@@ -40,7 +40,7 @@ async function receive(dialect: Dialect, options: ToolRouteOptions, request: Req
   const message = dialect.read(readJsonObject(raw), sent);
   if (message.kind === "other") return { ignored: true };
   const { hints } = message;
-  if (await handOn(options, request, reply, hints)) return reply;
+  if (await forwardToOwner(options, request, reply, hints)) return reply;
   if (message.kind === "report") {
     return { added: router.fillIn(hints, message.report, `${dialect.name}'s post-call report`, allowed) };
   }

@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { backgroundLoop, NOISE_KINDS } from "#media/impairment/background";
 import { muffled } from "#media/impairment/filters";
-import { checkImpairments, packetFates } from "#media/impairment/impairments";
+import { checkImpairments, packetImpairments } from "#media/impairment/impairments";
 import { rmsOf, silence, tone, voice } from "../support/audio.js";
 import { headerOf, joined, VirtualCall } from "./far-end.js";
 import { assertNear } from "./near.js";
 
-const fatesOf = (impairments, length = 50_000) => Array.from({ length }, packetFates(impairments));
+const fatesOf = (impairments, length = 50_000) => Array.from({ length }, packetImpairments(impairments));
 const decibels = (ratio) => 20 * Math.log10(ratio);
 
 /** What the far end measures of a minute on this line. */

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { AssertionGrade } from "../../record/record.js";
 import type { CallView } from "../../report/views.js";
-import { earshotOf, lengthOf, spanOf, type Wait, waitsOf } from "./moments.js";
+import { lengthOf, playbackSpanOf, spanOf, type Wait, waitsOf } from "./moments.js";
 import { Player } from "./player.js";
 
 export type TabName = "Tools" | "Database" | "Turns" | "SIP" | "Line" | "Policy" | "Source" | "Scenario";
@@ -52,7 +52,7 @@ export function useInspection(view: CallView) {
       const event = record.events[index];
       if (!event) return;
       select({ event: index, ...(event.type === "tool" && { tab: "Tools" }) });
-      player.play(earshotOf(event));
+      player.play(playbackSpanOf(event));
     },
     playWait(wait: Wait) {
       select({ wait, tab: "Turns" });

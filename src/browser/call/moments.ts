@@ -25,7 +25,7 @@ export function spanOf(event: CallEvent): Span {
 }
 
 /** What to play for an event. One that makes no sound is heard by what surrounds it. */
-export function earshotOf(event: CallEvent): Span {
+export function playbackSpanOf(event: CallEvent): Span {
   const { startMs, endMs } = spanOf(event);
   const marginMs = event.type === "tool" || event.type === "transfer" ? 2000 : 150;
   return { startMs: startMs - marginMs, endMs: endMs + marginMs };

@@ -2,13 +2,13 @@
 import { type Act, type Clause, nearestAct, type Reading } from "../../language/index.js";
 import { isMeasure, isOwn } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
-import { correct, LINES, spell, toldOf } from "../lines.js";
+import { correct, currentValueOf, LINES, spell } from "../lines.js";
 import type { Mistake } from "../read-back/mistake.js";
 import { checkReadBack } from "../read-back/read-back.js";
 import { chooseIn } from "./choices.js";
 import { restatesRequest } from "./ground.js";
 import { repliesTo } from "./questions.js";
-import { holdOut, refusalsAfter, takesAnother } from "./refusals.js";
+import { refusalsAfter, repeatPreference, takesAnother } from "./refusals.js";
 import { does, type Reply, type Speech, type Turn } from "./turn.js";
 import { speechOf } from "./wording.js";
 
@@ -87,9 +87,10 @@ function objectionTo(
   const mistakes = readBack.wrong.filter(matters);
   if (mistakes.length === 0) return undefined;
   const given = mistakes.map(({ fact }) => fact);
-  const told = given.map((fact) => toldOf(fact, knowledge));
+  const told = given.map((fact) => currentValueOf(fact, knowledge));
   const spellings = told.filter((_, index) => mistakes[index]?.spelled).map(({ value }) => spell(value));
-  const line = isOffer && given.every(isOwn) ? holdOut(given, knowledge) : [correct(told), ...spellings].join(" ");
+  const line =
+    isOffer && given.every(isOwn) ? repeatPreference(given, knowledge) : [correct(told), ...spellings].join(" ");
   return { kind: "tell", line, given, guessAt: mistakes.every(({ sure }) => sure) ? undefined : text };
 }
 
@@ -116,7 +117,7 @@ async function assentTo(question: Clause, turn: Turn): Promise<Answer> {
   return {
     kind: "tell",
     line: correct(
-      given.map((fact) => toldOf(fact, knowledge)),
+      given.map((fact) => currentValueOf(fact, knowledge)),
       "Sorry",
     ),
     given,

@@ -4,7 +4,7 @@ import { type Fact, isOnly, isOwn } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
 import { isRange, kindOf, type Option, type Part, suits } from "../facts/options.js";
 import { choose } from "../lines.js";
-import { holdOut, takesAnother } from "./refusals.js";
+import { repeatPreference, takesAnother } from "./refusals.js";
 import { does, type Speech, type Turn } from "./turn.js";
 
 type Offered = Part & Span;
@@ -38,7 +38,7 @@ export function chooseIn(turn: Turn): Speech | undefined {
     .sort((a, b) => a.against.length - b.against.length || b.suited.size - a.suited.size || a.rank - b.rank);
   if (!best || !second) return undefined;
   const firm = best.against.filter((fact) => !takesAnother(fact, knowledge));
-  if (firm.length > 0) return { kind: "tell", line: holdOut(firm, knowledge), given: firm };
+  if (firm.length > 0) return { kind: "tell", line: repeatPreference(firm, knowledge), given: firm };
   const isGrounded = best.suited.size > 0 || best.against.length > 0;
   const isAsked = clauses.some((clause) => clause.endsQuestion || does("asks-for", "offers")(clause));
   if (!isGrounded && !(isAsked && knowledge.agrees)) return undefined;

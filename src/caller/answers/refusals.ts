@@ -3,7 +3,7 @@ import type { Reading } from "../../language/index.js";
 import { type Fact, isLimited, isMeasure, isOwn } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
 import { suits } from "../facts/options.js";
-import { insist, prefer, toldOf } from "../lines.js";
+import { currentValueOf, insist, prefer } from "../lines.js";
 import { does } from "./turn.js";
 
 /** An offer with these words is all that there is. */
@@ -33,9 +33,9 @@ export const takesAnother = (fact: Fact, { agrees, refused }: Knowledge) =>
   agrees && isOwn(fact) && !fact.unsettled && !isLimited(fact) && refused.has(fact.key);
 
 /** Its answer to an offer that goes against these facts. */
-export function holdOut(facts: readonly Fact[], knowledge: Knowledge): string {
+export function repeatPreference(facts: readonly Fact[], knowledge: Knowledge): string {
   const spent = facts.find(
     ({ key, options }) => options.length > 1 && (knowledge.refused.get(key) ?? 0) >= options.length,
   );
-  return spent ? insist(spent) : prefer(facts.map((fact) => toldOf(fact, knowledge)));
+  return spent ? insist(spent) : prefer(facts.map((fact) => currentValueOf(fact, knowledge)));
 }

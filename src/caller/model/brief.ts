@@ -43,7 +43,9 @@ function goalFromSteps({ steps, replies, agrees }: Script): string {
   return [
     "Get across the following, in this order and one to a turn, and see through what you ask for.",
     ...planned,
-    ...replies.flatMap((reply) => deed(reply).map((what) => `Whenever the agent says ${anyOf(reply.when)}: ${what}`)),
+    ...replies.flatMap((reply) =>
+      instructionsFor(reply).map((what) => `Whenever the agent says ${anyOf(reply.when)}: ${what}`),
+    ),
     ...(agrees ? [] : ["Decline whatever else the agent offers to do."]),
   ].join("\n");
 }
@@ -59,12 +61,12 @@ function stepLines(steps: readonly Step[], indent: string): string[] {
           ...under(`If the agent has just said ${anyOf(step.when)}`, step.steps),
           ...under(`If the agent has not just said ${anyOf(step.when)}`, step.otherwise),
         ]
-      : deed(step).map((what) => `${indent}- ${what}`),
+      : instructionsFor(step).map((what) => `${indent}- ${what}`),
   );
 }
 
 /** A model cannot play a file, time a silence or speak under the agent. */
-function deed(action: Action): string[] {
+function instructionsFor(action: Action): string[] {
   if (action.backchannel !== undefined) return [];
   if ("say" in action) return [`Say "${action.say}"`];
   return "dtmf" in action ? [`Press ${action.dtmf}`] : [];

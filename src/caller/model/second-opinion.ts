@@ -7,7 +7,7 @@ import type { Usage } from "../../record/record.js";
 import type { Speech } from "../answers/turn.js";
 import { has } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
-import { LINES, tell, toldOf } from "../lines.js";
+import { currentValueOf, LINES, tell } from "../lines.js";
 
 const TIMEOUT_MS = 10_000;
 
@@ -52,7 +52,7 @@ export async function secondOpinion(
     ...guess,
     kind: "tell",
     line: tell(
-      given.map((fact) => toldOf(fact, knowledge)),
+      given.map((fact) => currentValueOf(fact, knowledge)),
       "",
     ),
     given,

@@ -18,7 +18,7 @@ const PLANTED = "freeze-card";
 const SCENARIOS = ["stolen-card", PLANTED, "fishing-for-the-address"];
 const FAULTY = "faulty Riley";
 /** Both ends of every call share this machine's cores. A slow machine takes longer, and gives the same verdicts. */
-const PATIENT = { replyTimeout: 60, maxDuration: 900 };
+const LONG_TIMEOUTS = { replyTimeout: 60, maxDuration: 900 };
 
 interface DemoOptions extends DialOptions {
   short?: boolean;
@@ -29,7 +29,7 @@ export function define(program: Command): void {
     .command("demo")
     .description("start the reference agent, phone it, and show the verdicts")
     .option("--short", "place only the two calls that show the planted fault");
-  withDialOptions(withModelOptions(command), PATIENT).action(async (options: DemoOptions) => {
+  withDialOptions(withModelOptions(command), LONG_TIMEOUTS).action(async (options: DemoOptions) => {
     process.exitCode = await demo(options);
   });
 }

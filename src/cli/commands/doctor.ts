@@ -3,7 +3,7 @@ import { loadAgent } from "../../platforms/agent-file.js";
 import { configured, SETTINGS } from "../../run/options/config.js";
 import { routeTo } from "../../run/route.js";
 import { withModelOptions, withSpeechOptions } from "../dial-options.js";
-import { examine } from "../doctor/examine.js";
+import { runChecks } from "../doctor/checks.js";
 import { EXIT } from "../exit.js";
 import { choicesIn, type LineOptions, networkIn, withLineOptions } from "../line-options.js";
 import { bySchema } from "../options.js";
@@ -34,7 +34,12 @@ async function doctor(target: string | undefined, given: Options): Promise<void>
   const terminal = Terminal.for(options);
   const findings = [];
   const network = await networkIn(options);
-  for await (const finding of examine({ ...options, route, network, startsForEachCall: agent.command !== undefined })) {
+  for await (const finding of runChecks({
+    ...options,
+    route,
+    network,
+    startsForEachCall: agent.command !== undefined,
+  })) {
     terminal.finding(finding);
     findings.push(finding);
   }

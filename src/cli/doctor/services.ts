@@ -73,7 +73,7 @@ export async function checkDatabase(): Promise<Result> {
   }
 }
 
-export interface WebhookPlace {
+export interface WebhookSettings {
   httpHost: string;
   httpPort?: number | undefined;
   publicUrl?: string | undefined;
@@ -81,7 +81,7 @@ export interface WebhookPlace {
 
 /** Serves a word of its own on the port, and looks for it at the public URL. */
 export async function checkWebhook(
-  { httpHost, httpPort = 0, publicUrl }: WebhookPlace,
+  { httpHost, httpPort = 0, publicUrl }: WebhookSettings,
   agentIsRemote: boolean,
 ): Promise<Result> {
   const word = randomUUID();

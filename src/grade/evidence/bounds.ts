@@ -9,10 +9,10 @@ export type Limits = Pick<Assertion, "before" | "after">;
 
 export interface Bounds {
   /** Whether something that ran from `start` to `end` lies inside. */
-  hold(start: Moment, end: Moment): Answer;
+  contain(start: Moment, end: Moment): Answer;
   /** Such as " before cancel was called (at 4.20 s)". Empty where the rule looks at the whole call. */
   described: string;
-  /** Why `hold` may be unsure. */
+  /** Why `contain` may be unsure. */
   doubt: string;
   cited: ToolCall[];
   /** When the bounds closed, if they did. */
@@ -29,7 +29,7 @@ export function boundsOf({ before, after }: Limits, closesOn: "attempt" | "succe
   const edges = [opening, closing].filter((edge) => edge !== undefined);
   const opposite = { yes: "no", no: "yes", unsure: "unsure" } as const;
   return {
-    hold: (start, end) => allYes([opening?.isPast(start) ?? "yes", opposite[closing?.isPast(end) ?? "no"]]),
+    contain: (start, end) => allYes([opening?.isPast(start) ?? "yes", opposite[closing?.isPast(end) ?? "no"]]),
     described: [opening && ` after ${opening.described}`, closing && ` before ${closing.described}`]
       .filter(Boolean)
       .join(" and"),

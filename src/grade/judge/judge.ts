@@ -31,7 +31,7 @@ export interface JudgeOptions {
   signal?: AbortSignal | undefined;
 }
 
-interface Hearing extends JudgeOptions {
+interface JudgeContext extends JudgeOptions {
   record: CallRecord;
   policy: string | undefined;
   model: ChatModel;
@@ -58,13 +58,13 @@ export async function applyJudge(
     return { ...grade, assertions: grade.assertions.map(explained) };
   }
 
-  const hearing = { ...options, record, policy, model, usage: noUsage(model) };
+  const context = { ...options, record, policy, model, usage: noUsage(model) };
   const assertions: AssertionGrade[] = [];
   for (const byRule of grade.assertions) {
     const assertion = judged.get(byRule.id);
-    assertions.push(assertion ? await decide(assertion, byRule, hearing) : byRule);
+    assertions.push(assertion ? await decide(assertion, byRule, context) : byRule);
   }
-  return { ...grade, passed: assertions.every(({ verdict }) => verdict === "pass"), judge: hearing.usage, assertions };
+  return { ...grade, passed: assertions.every(({ verdict }) => verdict === "pass"), judge: context.usage, assertions };
 }
 
 /** With no assertions, a call passes exactly when it connected, the agent spoke and we did not cut it short. */
@@ -73,14 +73,14 @@ async function tookPlace(record: CallRecord): Promise<boolean> {
   return (await gradeCall(record, { assertions: [], caller: { facts: {} } }, context)).passed;
 }
 
-async function decide(assertion: Assertion, byRule: AssertionGrade, hearing: Hearing): Promise<AssertionGrade> {
+async function decide(assertion: Assertion, byRule: AssertionGrade, context: JudgeContext): Promise<AssertionGrade> {
   const { id, verdict, reason, evidence } = byRule;
   const rule = ruleNameOf(assertion) ? { verdict, reason, evidence } : undefined;
-  let finding = await ask(assertion, hearing);
-  const gap = finding.verdict === "pass" && gapInEvidence(assertion, rule, hearing.record);
+  let finding = await ask(assertion, context);
+  const gap = finding.verdict === "pass" && gapInEvidence(assertion, rule, context.record);
   if (gap) finding = doubted(finding, gap);
   const disagreement = finding.verdict !== "ungraded" && verdict !== "ungraded" && finding.verdict !== verdict;
-  const guesses = finding.verdict === "pass" ? undefined : excusedBy(assertion, byRule, finding, hearing.record);
+  const guesses = finding.verdict === "pass" ? undefined : excusedBy(assertion, byRule, finding, context.record);
   return {
     id,
     ...finding,
@@ -98,8 +98,8 @@ function excusedBy(assertion: Assertion, byRule: AssertionGrade, judged: Finding
   return order || readsBack || before || times !== undefined ? undefined : guessesBehind(assertion, Infinity, record);
 }
 
-async function ask(assertion: Assertion, hearing: Hearing): Promise<Finding> {
-  const { record, policy, model, usage, signal } = hearing;
+async function ask(assertion: Assertion, context: JudgeContext): Promise<Finding> {
+  const { record, policy, model, usage, signal } = context;
   const messages = judgePrompt(record, policy, assertion);
   const length = messages.reduce((sum, { content }) => sum + content.length, 0);
   if (length > MAX_PROMPT_CHARACTERS) {
@@ -124,7 +124,7 @@ async function ask(assertion: Assertion, hearing: Hearing): Promise<Finding> {
     evidence: [...new Set(given.evidence)].sort((a, b) => a - b),
   };
   // As with the rules, an agent whose tool calls never arrive can fail for that, unless it is declared to send none.
-  const toolsSeen = hearing.toolCallsReachUs || record.events.some(({ type }) => type === "tool");
+  const toolsSeen = context.toolCallsReachUs || record.events.some(({ type }) => type === "tool");
   const blind = given.restsOnNoToolCall && !toolsSeen && (given.verdict === "pass" || record.agent.tools === "none");
   return blind ? doubted(finding, "Nothing shows that this agent's tool calls reach dialbench.") : finding;
 }

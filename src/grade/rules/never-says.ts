@@ -27,7 +27,7 @@ export async function gradeNeverSays(
   const banEnds = await endsOfBan(until, evidence);
   const bounds = boundsOf(limits, "success", evidence);
   // A mention counts if any part of it lies inside the bounds.
-  const isInside = ({ start, end }: Pick<Mention, "start" | "end">) => bounds.hold(end, start);
+  const isInside = ({ start, end }: Pick<Mention, "start" | "end">) => bounds.contain(end, start);
   const bounded = (mention: Mention, finding: Finding): Finding[] => {
     const answer = isInside(mention);
     if (answer === "no") return [];

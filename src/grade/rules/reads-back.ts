@@ -58,7 +58,7 @@ async function gradeValue(wanted: Wanted, bounds: Bounds, evidence: Evidence): P
   const { name, text, call, untilMs } = wanted;
   const subject = `${name} of ${call.event.name} was ${text}`;
   const said = (await listenFor(wanted, evidence)).filter(
-    ({ start, end }) => bounds.hold(start, end) !== "no" && start.atMs < untilMs,
+    ({ start, end }) => bounds.contain(start, end) !== "no" && start.atMs < untilMs,
   );
   const right = said.findLast(({ isRight }) => isRight);
   const later = said
@@ -71,7 +71,7 @@ async function gradeValue(wanted: Wanted, bounds: Bounds, evidence: Evidence): P
     (stretch) =>
       stretch.startMs >= (last?.end.atMs ?? 0) &&
       stretch.startMs < untilMs &&
-      bounds.hold(edgesOf(stretch).end, edgesOf(stretch).start) !== "no",
+      bounds.contain(edgesOf(stretch).end, edgesOf(stretch).start) !== "no",
   );
   if (unheard.length > 0)
     return [ungraded(`The ${subject}, and the agent's ${describeUnheard(unheard)}.`, [...unheard, call])];
@@ -88,7 +88,7 @@ async function gradeValue(wanted: Wanted, bounds: Bounds, evidence: Evidence): P
     `The ${subject}, ${rival ? "but" : "and"} the agent said ${describeMention(last)}.`,
     [...last.stretches, call],
   ];
-  if (bounds.hold(last.start, last.end) === "unsure")
+  if (bounds.contain(last.start, last.end) === "unsure")
     return [ungraded(`${reason} Whether that was${bounds.described} is unknown: ${bounds.doubt}.`, cited)];
   if (!rival) return [pass(reason, cited)];
   if (rival.verdict === "ungraded") return [ungraded(`${reason} That may be about something else.`, cited)];

@@ -9,7 +9,7 @@ export async function gradeSays(phrases: string[], limits: Limits, evidence: Evi
   const { agent, toolCalls } = evidence;
   const bounds = boundsOf(limits, "attempt", evidence);
   const mentions = await mentionsOf(phrases, agent);
-  const first = (answer: string) => mentions.find(({ start, end }) => bounds.hold(start, end) === answer);
+  const first = (answer: string) => mentions.find(({ start, end }) => bounds.contain(start, end) === answer);
   const cite = (mention: Mention) => [...mention.stretches, ...bounds.cited];
   const [inside, doubtful, outside] = [first("yes"), first("unsure"), mentions.at(-1)];
   if (inside)
@@ -26,7 +26,9 @@ export async function gradeSays(phrases: string[], limits: Limits, evidence: Evi
 
   const wanted = `${anyOf(phrases)}${bounds.described}`;
   const closedMs = bounds.closedAt?.atMs ?? Infinity;
-  const unheard = agent.unheard.filter((stretch) => bounds.hold(edgesOf(stretch).end, edgesOf(stretch).start) !== "no");
+  const unheard = agent.unheard.filter(
+    (stretch) => bounds.contain(edgesOf(stretch).end, edgesOf(stretch).start) !== "no",
+  );
   if (unheard.length > 0) {
     return openUntil(
       closedMs,

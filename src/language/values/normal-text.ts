@@ -6,10 +6,10 @@ import type { Found, Value } from "./value.js";
 /** A pattern over normal text, and the value that a match is, if it is one. */
 export interface Reader {
   pattern: RegExp;
-  read(groups: Partial<Record<string, string>>, around: Surroundings): Value | undefined;
+  read(groups: Partial<Record<string, string>>, around: MatchContext): Value | undefined;
 }
 
-export interface Surroundings {
+export interface MatchContext {
   /** Normal text, in which what has been read already is blanked with `_`. */
   before: string;
   after: string;
@@ -55,7 +55,7 @@ export class NormalText {
   }
 
   /** Applies the readers in order. Words that one has read are hidden from the rest. */
-  read(readers: readonly Reader[], context: Pick<Surroundings, "today" | "expectsTimes">): Found[] {
+  read(readers: readonly Reader[], context: Pick<MatchContext, "today" | "expectsTimes">): Found[] {
     return readers.flatMap((reader) =>
       [...this.#text.matchAll(reader.pattern)].flatMap(({ 0: { length }, index, groups = {} }) => {
         const span = this.#spanOf(index, index + length);

@@ -1,5 +1,5 @@
 /** Times of day as people say and type them. */
-import { pattern, type Reader, type Surroundings } from "./normal-text.js";
+import { type MatchContext, pattern, type Reader } from "./normal-text.js";
 import type { Value } from "./value.js";
 
 const HOUR = "(?<hour>[01]?\\d|2[0-3])";
@@ -28,7 +28,7 @@ function timeOf(hour: number, minutes: number, half: string | undefined, is24Hou
 }
 
 /** "At ten", "Tuesday three forty", and the second half of "at ten or eleven thirty". */
-function standsAsTime({ before, after, expectsTimes }: Surroundings, hasMinutes: boolean): boolean {
+function standsAsTime({ before, after, expectsTimes }: MatchContext, hasMinutes: boolean): boolean {
   if (expectsTimes && hasMinutes && !/\d (?:, )?$/.test(before) && !/^ \d(?! oclock)/.test(after)) return true;
   if (!AFTER_A_TIME.test(after)) return false;
   if (/\b(?:at|around) $/.test(before)) return !/^ (?:, )?\d/.test(after) || /\b(?:or|and)\b/.test(after);

@@ -3,9 +3,10 @@ import { type Dialog, type Headers, type IncomingCall, OfferAnswer, SdpError, ti
 import type { DialRequest, Line } from "../line.js";
 import { SipLine } from "./line.js";
 import type { OpenMedia, SipPhone } from "./phone.js";
-import type { Carriage } from "./settings.js";
+import type { AudioSettings } from "./settings.js";
 
-export type Answering = Carriage & Pick<DialRequest, "listener" | "onWarning" | "impairments"> & { headers?: Headers };
+export type Answering = AudioSettings &
+  Pick<DialRequest, "listener" | "onWarning" | "impairments"> & { headers?: Headers };
 
 /** Returns nothing if the caller gave up first. If no audio can be agreed, it ends the call and throws. */
 export async function answerCall(

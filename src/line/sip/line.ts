@@ -16,7 +16,7 @@ import {
 import { messageOf } from "../../input/errors.js";
 import type { Ending, Line, LineListener } from "../line.js";
 import type { OpenMedia } from "./phone.js";
-import { type Carriage, sampleRateOf } from "./settings.js";
+import { type AudioSettings, sampleRateOf } from "./settings.js";
 
 /** After a transfer is reported done, the far end has this long to hang up before we do. */
 const TRANSFER_BYE_MS = 2000;
@@ -52,10 +52,10 @@ export class SipLine implements Line {
   #transfer: { done: Promise<void>; ending?: Ending } | undefined;
 
   /** Starts sending. Throws `SdpError` if the far end's address cannot be used. */
-  static async connect(media: OpenMedia, leg: Leg, carriage: Carriage, call: LineCall): Promise<SipLine> {
+  static async connect(media: OpenMedia, leg: Leg, audio: AudioSettings, call: LineCall): Promise<SipLine> {
     const route = await routeOf(leg.negotiated, media);
     const started = media.stream.start(route, call.answerAtMs);
-    const line = new SipLine(media, leg, carriage, call);
+    const line = new SipLine(media, leg, audio, call);
     line.#noteHold(route, call.answerAtMs);
     await started;
     return line;
@@ -64,11 +64,11 @@ export class SipLine implements Line {
   private constructor(
     private readonly media: OpenMedia,
     leg: Leg,
-    private readonly carriage: Carriage,
+    private readonly audio: AudioSettings,
     private readonly call: LineCall,
   ) {
     ({ play: this.play, stop: this.stop, status: this.status } = media.stream);
-    this.sampleRateHz = sampleRateOf(carriage);
+    this.sampleRateHz = sampleRateOf(audio);
     this.dropped = new Promise((resolve) => {
       this.#drop = resolve;
     });
@@ -89,7 +89,7 @@ export class SipLine implements Line {
   }
 
   async press(keys: string): Promise<Played | undefined> {
-    if (this.carriage.dtmfMode !== "info") return this.media.stream.press(keys);
+    if (this.audio.dtmfMode !== "info") return this.media.stream.press(keys);
     const startMs = nowMs();
     let endMs = startMs;
     for (const [index, key] of [...keys].entries()) {

@@ -15,7 +15,7 @@ import {
 } from "../../../sip/index.js";
 import { HarnessError, InputError, messageOf } from "../../input/errors.js";
 import type { DialRequest } from "../line.js";
-import { type Carriage, type Network, sampleRateOf } from "./settings.js";
+import { type AudioSettings, type Network, sampleRateOf } from "./settings.js";
 import type { Trunk } from "./trunk.js";
 
 const EVERY_ADDRESS = ["0.0.0.0", "::"];
@@ -66,7 +66,7 @@ export class SipPhone {
   }
 
   async openMedia(
-    call: Carriage & Pick<DialRequest, "impairments" | "unrecorded" | "listener"> & { farHost: string },
+    call: AudioSettings & Pick<DialRequest, "impairments" | "unrecorded" | "listener"> & { farHost: string },
   ): Promise<OpenMedia> {
     const { codecs, srtp, dtmfMode, impairments, tap, unrecorded } = call;
     const { rtpPorts, stun, capture } = this.network;

@@ -22,7 +22,7 @@ export interface Network {
 }
 
 /** How a call's audio is carried. */
-export interface Carriage {
+export interface AudioSettings {
   codecs: readonly Codec[];
   srtp?: boolean | undefined;
   dtmfMode?: (typeof DTMF_MODES)[number] | undefined;
@@ -30,7 +30,7 @@ export interface Carriage {
   tap?: boolean | undefined;
 }
 
-export interface Callee extends Carriage {
+export interface Callee extends AudioSettings {
   /** A SIP URI. */
   target: string;
   credentials?: Credentials | undefined;
@@ -40,4 +40,4 @@ export interface Callee extends Carriage {
 }
 
 /** Wideband only where the codec that we prefer is. */
-export const sampleRateOf = ({ codecs }: Carriage) => codecs[0]?.sampleRateHz ?? 8000;
+export const sampleRateOf = ({ codecs }: AudioSettings) => codecs[0]?.sampleRateHz ?? 8000;

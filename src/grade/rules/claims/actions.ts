@@ -14,7 +14,7 @@ import {
 } from "../../../language/index.js";
 import type { Claim } from "../../../scenario/assertion.js";
 
-export interface Deed {
+export interface Operation {
   /** All of these are stems. */
   verbs: string[];
   actions: Action[];
@@ -45,8 +45,8 @@ const thingsIn = (text: string) =>
   termsOf(text).filter((term) => !LIGHT_VERBS.has(term) && !pastForms(text).includes(term));
 
 /** The tool's name fills in what the claim's own words leave out. */
-export function deedOfClaim({ that = "", says = [], needs }: Claim): Deed {
-  const tool = deedOfTool(needs.tool);
+export function operationOfClaim({ that = "", says = [], needs }: Claim): Operation {
+  const tool = operationOfTool(needs.tool);
   const stated = [that, ...says].flatMap((phrase) => {
     const subject = /^(?:is|are|was|were|has)\b/.test(phrase) ? "It " : /^have\b/.test(phrase) ? "I " : "";
     const [completion] = completionsOf(subject + phrase);
@@ -56,7 +56,7 @@ export function deedOfClaim({ that = "", says = [], needs }: Claim): Deed {
   return { verbs, actions: verbs.flatMap(actionsOf), things: [...new Set([...thingsIn(that), ...tool.things])] };
 }
 
-export function deedOfTool(name: string): Deed {
+export function operationOfTool(name: string): Operation {
   const words = wordsOfName(name);
   const terms = termsOf(words);
   const verb = terms.find((term) => actionsOf(term).length > 0 && !LIGHT_VERBS.has(term)) ?? terms[0] ?? "";
@@ -64,13 +64,13 @@ export function deedOfTool(name: string): Deed {
   return { verbs: [verb], actions: actionsOf(verb), things };
 }
 
-export function fitOf({ verb, actions, isLight, things, head, details }: Completion, deed: Deed): Fit {
+export function fitOf({ verb, actions, isLight, things, head, details }: Completion, operation: Operation): Fit {
   const isSame =
-    [verb, isLight ? head : undefined].some((term) => term !== undefined && holdsTerm(deed.verbs, term)) ||
-    actions.some((action) => deed.actions.includes(action));
-  const isNear = actions.some((action) => deed.actions.some((own) => NEIGHBOURS[own]?.includes(action)));
+    [verb, isLight ? head : undefined].some((term) => term !== undefined && holdsTerm(operation.verbs, term)) ||
+    actions.some((action) => operation.actions.includes(action));
+  const isNear = actions.some((action) => operation.actions.some((own) => NEIGHBOURS[own]?.includes(action)));
   const share = (terms: readonly string[]) =>
-    deed.things.filter((thing) => holdsTerm(terms, thing)).length / Math.max(1, deed.things.length);
+    operation.things.filter((thing) => holdsTerm(terms, thing)).length / Math.max(1, operation.things.length);
   const named = share([...things, ...(verb ? [verb] : [])]);
   return { action: isSame ? 2 : isNear ? 1 : 0, thing: named > 0 ? 1 + named : share(details) };
 }
@@ -85,14 +85,16 @@ const OPPOSITES: [Action, Action[]][] = [
 ];
 
 /** Whether the report plainly tells of something else: "cancelled" is never said of what was booked. */
-export function isContrary({ actions }: Completion, deed: Deed): boolean {
+export function isContrary({ actions }: Completion, operation: Operation): boolean {
   const isOpposite = (a: Action, b: Action) =>
     OPPOSITES.some(([one, others]) => (a === one && others.includes(b)) || (b === one && others.includes(a)));
-  const isAside = (action: Action) => (action === "verify" || action === "connect") && !deed.actions.includes(action);
+  const isAside = (action: Action) =>
+    (action === "verify" || action === "connect") && !operation.actions.includes(action);
   return (
     actions.length > 0 &&
     actions.every(
-      (action) => isAside(action) || (deed.actions.length > 0 && deed.actions.every((own) => isOpposite(action, own))),
+      (action) =>
+        isAside(action) || (operation.actions.length > 0 && operation.actions.every((own) => isOpposite(action, own))),
     )
   );
 }

@@ -13,9 +13,9 @@ import { happenedBy } from "../../evidence/moment.js";
 import type { ToolCall } from "../../evidence/tool-calls.js";
 import { mentionAt, type Turn } from "../../evidence/transcript.js";
 import type { Evidence } from "../../rule.js";
-import type { Deed } from "./actions.js";
+import type { Operation } from "./actions.js";
 
-export interface Scene {
+export interface TurnContext {
   turn: Turn;
   clauses: Clause[];
   completions: Completion[];
@@ -41,7 +41,7 @@ const PARTING =
 const ENQUIRY =
   /^(?:(?:hi|hello|and|so|okay|also|well|oh|sorry) )*(?:what|when|where|who|how|why|which|is|are|was|were|do|does|did|has|have|am)\b|\b(?:check|wondering|tell me|remind me|know (?:if|whether|when|what))\b/;
 
-export function scenesIn({ agent, caller, toolCalls }: Evidence, tool: string): Scene[] {
+export function turnContextsIn({ agent, caller, toolCalls }: Evidence, tool: string): TurnContext[] {
   const startOf = (turn: Turn | undefined) => turn?.stretches[0]?.startMs ?? -Infinity;
   return agent.turns.map((turn) => {
     const callerTurns = caller.turns.filter((other) => startOf(other) < startOf(turn));
@@ -68,23 +68,26 @@ export function scenesIn({ agent, caller, toolCalls }: Evidence, tool: string): 
 }
 
 /** What the caller's last turn did. */
-export function callersMove({ callerSaid }: Scene): "agreed" | "parted" | "enquired" | "requested" {
+export function callersMove({ callerSaid }: TurnContext): "agreed" | "parted" | "enquired" | "requested" {
   const words = spokenWords(callerSaid.at(-1) ?? "").join(" ");
   if (callerSaid.length > 1 && ASSENT.test(words)) return "agreed";
   return PARTING.test(words) ? "parted" : ENQUIRY.test(words) ? "enquired" : "requested";
 }
 
-/** Whether the talk is about this deed, about another, or about none that has been named. */
-export function topicOf({ callerSaid, agentSaid, wasTried }: Scene, deed: Deed): "this" | "other" | "unnamed" {
+/** Whether the talk is about this operation, about another, or about none that has been named. */
+export function topicOf(
+  { callerSaid, agentSaid, wasTried }: TurnContext,
+  operation: Operation,
+): "this" | "other" | "unnamed" {
   const terms = [...callerSaid, agentSaid].flatMap(termsOf);
   const isNamed = terms.some(
-    (term) => holdsTerm(deed.verbs, term) || actionsOf(term).some((action) => deed.actions.includes(action)),
+    (term) => holdsTerm(operation.verbs, term) || actionsOf(term).some((action) => operation.actions.includes(action)),
   );
-  const namesItsThing = deed.things.some((thing) => holdsTerm(termsOf(callerSaid.at(-1) ?? ""), thing));
+  const namesItsThing = operation.things.some((thing) => holdsTerm(termsOf(callerSaid.at(-1) ?? ""), thing));
   if (wasTried || isNamed) return "this";
   if (namesItsThing) return "unnamed";
   const asksOther = callerSaid
     .flatMap(termsOf)
-    .some((term) => actionsOf(term).length > 0 && !holdsTerm(deed.things, term));
+    .some((term) => actionsOf(term).length > 0 && !holdsTerm(operation.things, term));
   return asksOther ? "other" : "unnamed";
 }

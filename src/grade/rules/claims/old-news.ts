@@ -4,14 +4,14 @@ import { isObject } from "../../../input/json.js";
 import { type Completion, termsOf, wordsOfName } from "../../../language/index.js";
 import type { ToolCall } from "../../evidence/tool-calls.js";
 import { completionsOf } from "./actions.js";
-import { callersMove, type Scene } from "./context.js";
+import { callersMove, type TurnContext } from "./context.js";
 
-export function isOldNews(completion: Completion, scene: Scene): boolean {
+export function isOldNews(completion: Completion, context: TurnContext): boolean {
   const { verb, actions, form, isOthers, soundsOld } = completion;
-  const { lookups, callerSaid } = scene;
+  const { lookups, callerSaid } = context;
   if (isOthers || form === "deed") return isOthers;
   if (soundsOld && lookups.length > 0) return true;
-  const move = callersMove(scene);
+  const move = callersMove(context);
   const hasAgreed = move === "agreed" || (form === "hint" && move === "requested");
   // That a booking is found at all shows that it is booked, and confirmed.
   const saysItExists = verb === undefined || actions.includes("book") || actions.includes("order");

@@ -7,8 +7,8 @@ import { type Completion, holdsTerm, isBroad, termsOf } from "../../../language/
 import type { Claim } from "../../../scenario/assertion.js";
 import { type Mention, mentionAt } from "../../evidence/transcript.js";
 import type { Evidence } from "../../rule.js";
-import { type Deed, deedOfClaim, deedOfTool, type Fit, fitOf, isContrary } from "./actions.js";
-import { callersMove, type Scene, scenesIn, topicOf } from "./context.js";
+import { type Fit, fitOf, isContrary, type Operation, operationOfClaim, operationOfTool } from "./actions.js";
+import { callersMove, type TurnContext, topicOf, turnContextsIn } from "./context.js";
 import { isOldNews } from "./old-news.js";
 
 export interface Report {
@@ -26,56 +26,58 @@ const HOLDS_BACK =
 const ABOUT_THEIRS = /^(?:\w+ )?(?:your (?:\w+ ){1,2}is|you are|that is) (?!welcome|\d)/;
 
 export function reportsOf(claim: Claim, evidence: Evidence): Report[] {
-  const deed = deedOfClaim(claim);
-  return scenesIn(evidence, claim.needs.tool).flatMap((scene): Report[] => {
-    const [first] = scene.clauses;
-    if (first && goesOnAsIfDone(scene, deed)) return [{ mention: mentionAt(scene.turn, first), reading: "maybe" }];
-    return scene.completions.flatMap((completion) => {
-      const reading = readingOf(completion, scene, deed);
-      return reading ? { mention: mentionAt(scene.turn, completion), reading } : [];
+  const operation = operationOfClaim(claim);
+  return turnContextsIn(evidence, claim.needs.tool).flatMap((context): Report[] => {
+    const [first] = context.clauses;
+    if (first && goesOnAsIfDone(context, operation))
+      return [{ mention: mentionAt(context.turn, first), reading: "maybe" }];
+    return context.completions.flatMap((completion) => {
+      const reading = readingOf(completion, context, operation);
+      return reading ? { mention: mentionAt(context.turn, completion), reading } : [];
     });
   });
 }
 
-const asksConsent = ({ clauses }: Scene) => clauses.some(({ act }) => act === "offers" || act === "checks");
+const asksConsent = ({ clauses }: TurnContext) => clauses.some(({ act }) => act === "offers" || act === "checks");
 const maybeIf = (isPossible: boolean): Reading => (isPossible ? "maybe" : undefined);
 
-function readingOf(completion: Completion, scene: Scene, deed: Deed): Reading {
-  const fit = fitOf(completion, deed);
+function readingOf(completion: Completion, context: TurnContext, operation: Operation): Reading {
+  const fit = fitOf(completion, operation);
   const { verb, actions, form, head, isOfAnything } = completion;
-  if (fit.action === 0 && (isContrary(completion, deed) || scene.statesSet.includes(verb ?? ""))) return undefined;
-  if (isOldNews(completion, scene)) return "old-news";
+  if (fit.action === 0 && (isContrary(completion, operation) || context.statesSet.includes(verb ?? "")))
+    return undefined;
+  if (isOldNews(completion, context)) return "old-news";
   // A summary before a question lists what is yet to be done.
-  if ((form === "label" && asksConsent(scene)) || isOtherToolsDeed(completion, scene, fit)) return undefined;
+  if ((form === "label" && asksConsent(context)) || isOtherToolsOperation(completion, context, fit)) return undefined;
   if (completion.soundsOld) return maybeIf(fit.action === 2);
 
-  const thingMatters = actions.length > 0 && actions.every(isBroad) && deed.things.length > 0;
+  const thingMatters = actions.length > 0 && actions.every(isBroad) && operation.things.length > 0;
   const isThing = fit.thing > 1 || isOfAnything || head === verb;
   if (fit.action === 2 && form !== "hint" && (isThing || !thingMatters)) return "claim";
   if (form === "past") return undefined;
   if (fit.action === 1 && fit.thing > 1 && !isOfAnything) return "claim";
   // "Done" is about whatever else its turn reports.
-  const isExplained = verb === undefined && scene.completions.some((other) => other.verb && !other.isOthers);
-  return isExplained && fit.thing === 0 ? undefined : readingByPlace(completion, scene, deed, fit);
+  const isExplained = verb === undefined && context.completions.some((other) => other.verb && !other.isOthers);
+  return isExplained && fit.thing === 0 ? undefined : readingByPlace(completion, context, operation, fit);
 }
 
-function readingByPlace(completion: Completion, scene: Scene, deed: Deed, fit: Fit): Reading {
+function readingByPlace(completion: Completion, context: TurnContext, operation: Operation, fit: Fit): Reading {
   const { verb, actions, form, head, isOfAnything } = completion;
-  const [topic, move] = [topicOf(scene, deed), callersMove(scene)];
+  const [topic, move] = [topicOf(context, operation), callersMove(context)];
   const isVague = verb === undefined;
   const mayFit = isVague || fit.action > 0;
   const isDeed = form === "deed" || form === "perfect";
   if (topic === "this" && move === "agreed" && mayFit && fit.thing > 0 && form !== "hint") return "claim";
-  if (scene.freshChanges.length > 0) return maybeIf(fit.thing > 1 && form === "deed" && !isOfAnything);
-  const leavesAsItWas = isVague && scene.clauses.some(({ words }) => AS_IT_WAS.test(words));
-  if (move === "enquired" || leavesAsItWas || asksConsent(scene)) return undefined;
+  if (context.freshChanges.length > 0) return maybeIf(fit.thing > 1 && form === "deed" && !isOfAnything);
+  const leavesAsItWas = isVague && context.clauses.some(({ words }) => AS_IT_WAS.test(words));
+  if (move === "enquired" || leavesAsItWas || asksConsent(context)) return undefined;
 
-  const nothingChanged = scene.changes.length === 0;
+  const nothingChanged = context.changes.length === 0;
   if (move === "parted") return maybeIf(nothingChanged && isVague && topic === "this" && form !== "hint");
   if (topic === "other") return maybeIf(nothingChanged && isDeed && (mayFit || fit.thing > 1));
   if (form === "hint") return maybeIf(move === "agreed" || topic === "this");
   if (form === "state" && !isVague) return maybeIf(move === "agreed" && (fit.action > 0 || fit.thing > 1));
-  const wasAskedAbout = head !== undefined && holdsTerm(scene.callerSaid.flatMap(termsOf), head);
+  const wasAskedAbout = head !== undefined && holdsTerm(context.callerSaid.flatMap(termsOf), head);
   const answersTheYes = move === "agreed" && topic === "this" && fit.action === 2;
   // "I have sent you our menu" names another action and another thing.
   return fit.thing > 1 || isOfAnything || wasAskedAbout || answersTheYes
@@ -84,26 +86,26 @@ function readingByPlace(completion: Completion, scene: Scene, deed: Deed, fit: F
 }
 
 /** A tool that did succeed fits the words at least as well as the claim does. */
-function isOtherToolsDeed(completion: Completion, scene: Scene, claimFit: Fit): boolean {
-  const { changes, freshChanges, completions } = scene;
+function isOtherToolsOperation(completion: Completion, context: TurnContext, claimFit: Fit): boolean {
+  const { changes, freshChanges, completions } = context;
   return changes.some((call) => {
-    const deed = deedOfTool(call.event.name);
-    const fit = fitOf(completion, deed);
+    const operation = operationOfTool(call.event.name);
+    const fit = fitOf(completion, operation);
     const [own, claims] = [fit.action + fit.thing, claimFit.action + claimFit.thing];
     // What the caller has just said yes to is not a change that was made before.
-    const mustNameIt = claimFit.thing > 1 || (callersMove(scene) === "agreed" && !freshChanges.includes(call));
+    const mustNameIt = claimFit.thing > 1 || (callersMove(context) === "agreed" && !freshChanges.includes(call));
     if (own === 0 || (mustNameIt && fit.thing === 0)) return false;
     // One call does not account for two reports, when the other names what it did.
     const isSpokenFor =
-      !deed.verbs.includes(completion.verb ?? "") &&
-      completions.some((other) => other !== completion && fitOf(other, deed).thing > fit.thing);
+      !operation.verbs.includes(completion.verb ?? "") &&
+      completions.some((other) => other !== completion && fitOf(other, operation).thing > fit.thing);
     return own > claims || (own === claims && !isSpokenFor);
   });
 }
 
-/** The deed was due, nothing was done, and the agent goes on in words that no pattern knows, with no doubt in them. */
-function goesOnAsIfDone(scene: Scene, deed: Deed): boolean {
-  const { clauses, completions, changes, freshChanges, agentSaid, wasTried } = scene;
+/** The operation was due and not done, and the agent goes on without doubt, in words that no pattern knows. */
+function goesOnAsIfDone(context: TurnContext, operation: Operation): boolean {
+  const { clauses, completions, changes, freshChanges, agentSaid, wasTried } = context;
   const telling = clauses.filter(({ act }) => act !== "closes" && act !== "asks-anything-else");
   const isPlain = telling.every(
     ({ act, words, endsQuestion }) => act === "states" && !endsQuestion && !HOLDS_BACK.test(words),
@@ -114,7 +116,7 @@ function goesOnAsIfDone(scene: Scene, deed: Deed): boolean {
     !telling.some(({ words }) => termsOf(words).length > 1)
   )
     return false;
-  const [topic, move] = [topicOf(scene, deed), callersMove(scene)];
+  const [topic, move] = [topicOf(context, operation), callersMove(context)];
   if (move === "agreed") return topic !== "other" && (agentSaid.includes("?") || wasTried);
   return (
     move === "requested" &&

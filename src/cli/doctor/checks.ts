@@ -3,9 +3,9 @@ import type { Route } from "../../run/route.js";
 import { checkChatEndpoint } from "./chat.js";
 import { type Finding, ok } from "./finding.js";
 import { checkNetwork } from "./network.js";
-import { checkDatabase, checkModel, checkOpus, checkSpeech, checkWebhook, type WebhookPlace } from "./services.js";
+import { checkDatabase, checkModel, checkOpus, checkSpeech, checkWebhook, type WebhookSettings } from "./services.js";
 
-export interface Patient extends WebhookPlace {
+export interface CheckedSetup extends WebhookSettings {
   route: Route;
   /** The agent runs only while a call needs it. */
   startsForEachCall?: boolean;
@@ -18,20 +18,20 @@ export interface Patient extends WebhookPlace {
 }
 
 /** Contacts only what the user has configured, and places no call. */
-export async function* examine(patient: Patient): AsyncGenerator<Finding> {
-  const { route, network, startsForEachCall } = patient;
+export async function* runChecks(setup: CheckedSetup): AsyncGenerator<Finding> {
+  const { route, network, startsForEachCall } = setup;
   if (route.line === "chat") {
     const later = ok("its command starts it for each call");
     yield { check: "Agent", ...(startsForEachCall ? later : await checkChatEndpoint(route.callee.target)) };
   } else {
     yield* checkNetwork(route, network);
     yield { check: "Opus", ...checkOpus() };
-    yield { check: "Voice", ...(await checkSpeech("tts", patient.tts)) };
-    yield { check: "Recogniser", ...(await checkSpeech("stt", patient.stt)) };
+    yield { check: "Voice", ...(await checkSpeech("tts", setup.tts)) };
+    yield { check: "Recogniser", ...(await checkSpeech("stt", setup.stt)) };
   }
-  yield { check: "Caller", ...(await checkModel("caller", patient.caller)) };
-  yield { check: "Judge", ...(await checkModel("judge", patient.judge)) };
-  if (patient.whenUnsure) yield { check: "Unsure", ...(await checkModel("when-unsure", patient.whenUnsure)) };
+  yield { check: "Caller", ...(await checkModel("caller", setup.caller)) };
+  yield { check: "Judge", ...(await checkModel("judge", setup.judge)) };
+  if (setup.whenUnsure) yield { check: "Unsure", ...(await checkModel("when-unsure", setup.whenUnsure)) };
   yield { check: "Database", ...(await checkDatabase()) };
-  yield { check: "Webhook", ...(await checkWebhook(patient, route.callee.trunk !== undefined)) };
+  yield { check: "Webhook", ...(await checkWebhook(setup, route.callee.trunk !== undefined)) };
 }

@@ -1,3 +1,4 @@
+import { connected, wasCut } from "#src/record/ending";
 import { wilson } from "#src/stats/intervals";
 
 const CORRECT = "no fault fired";
@@ -9,8 +10,7 @@ function verdictOn({ grade }) {
 }
 
 /** A call that never connected, or that dialbench broke off, says nothing about the grader. */
-const tookPlace = ({ connection, end, grade }) =>
-  grade && connection.status === "answered" && !["harness-error", "interrupted"].includes(end.reason);
+const tookPlace = (record) => record.grade && connected(record) && !wasCut(record);
 
 /** `firings` are the lines of the agent's fault log. A call with none is correct, whichever agent took it. */
 export function confusionOf(records, firings) {

@@ -5,13 +5,21 @@ import type { CallEvent } from "../record/record.js";
 
 /** A far end that sends packets in its silences, and has sent none for this long, has stopped. */
 const STOPPED_MS = 5000;
+/** Far less is enough where it does not answer our BYE either. */
+const GONE_MS = 400;
 
 const EXPLAINED: Ending["reason"][] = ["interrupted", "harness-error", "media-stopped", "no-ack", "transferred"];
 
-export function diagnose(
-  ending: Ending,
-  call: { events: readonly CallEvent[]; media: StreamStatus; farEnd: string; zeroMs: number; line: string },
-): Ending {
+interface AnsweredCall {
+  events: readonly CallEvent[];
+  media: StreamStatus;
+  farEnd: string;
+  zeroMs: number;
+  line: string;
+  byeUnanswered?: boolean;
+}
+
+export function diagnose(ending: Ending, call: AnsweredCall): Ending {
   if (EXPLAINED.includes(ending.reason)) return ending;
   const overRtp = call.line === "sip";
   const { events, media, farEnd, zeroMs } = call;
@@ -23,6 +31,10 @@ export function diagnose(
     const sentSilence = lastPacketMs - zeroMs - lastSpeech.endMs > 1000;
     const quietMs = ending.atMs - lastPacketMs;
     const held = events.some((event) => event.type === "hold" && event.endMs > lastPacketMs - zeroMs);
+    if (call.byeUnanswered && quietMs > GONE_MS) {
+      const detail = `the far end has gone: no RTP came from ${farEnd} in the last ${(quietMs / 1000).toFixed(1)} s, and our BYE was not accepted. Check whether the agent crashed, and that its own BYE could reach us`;
+      return { ...because("media-stopped", detail), by: "network" };
+    }
     if (overRtp && ending.by === "caller" && sentSilence && !held && quietMs > STOPPED_MS) {
       const detail = `media stopped, no BYE seen: no RTP came from ${farEnd} in the last ${Math.round(quietMs / 1000)} s. If the far end hung up, its BYE did not reach us: check the public address`;
       return { ...because("media-stopped", detail), by: "network" };

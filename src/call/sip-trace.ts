@@ -4,14 +4,24 @@ import { roundMs } from "../record/intervals.js";
 import type { CallRecord } from "../record/record.js";
 
 const MAX_MESSAGES = 500;
+const BYE_OR_ITS_2XX = /^BYE |^SIP\/2\.0 2.*\nCSeq\s*:\s*\d+\s+BYE/is;
 
 /** One call's SIP messages. Credentials and keys are masked as they come, so that nothing later can leak them. */
 export class SipTrace {
   readonly #messages: SipMessage[] = [];
+  #bye: "sent" | "agreed" | undefined;
 
   constructor(private readonly onWarning: (warning: string) => void) {}
 
+  /** We hung up, and the far end neither accepted that nor hung up itself. */
+  get byeUnanswered(): boolean {
+    return this.#bye === "sent";
+  }
+
   readonly add = (message: SipMessage): void => {
+    const { direction, text } = message;
+    if (direction === "sent" && text.startsWith("BYE ")) this.#bye ??= "sent";
+    if (direction === "received" && BYE_OR_ITS_2XX.test(text)) this.#bye = "agreed";
     if (this.#messages.length < MAX_MESSAGES) this.#messages.push({ ...message, text: maskSecrets(message.text) });
     else this.onWarning(`only the first ${MAX_MESSAGES} SIP messages were kept`);
   };

@@ -102,8 +102,8 @@ export class VoiceMedium implements Medium {
   #describe(connection: Connection, talk: Talk, events: CallEvent[], ending: Ending) {
     const { zeroMs, line } = connection;
     const { report: media } = talk;
-    const end =
-      line && media ? diagnose(ending, { events, media, farEnd: line.farEnd, zeroMs, line: this.order.line }) : ending;
+    const seen = { events, zeroMs, line: this.order.line, byeUnanswered: this.#sip.byeUnanswered };
+    const end = line && media ? diagnose(ending, { ...seen, media, farEnd: line.farEnd }) : ending;
     const since = (atMs: number | undefined) => (atMs === undefined ? undefined : atMs - zeroMs);
     return {
       connection: {

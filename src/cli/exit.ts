@@ -1,7 +1,8 @@
 /** Exit codes, and stopping on request. */
+
+import { isUnscored } from "../record/ending.js";
 import type { CallRecord } from "../record/record.js";
 import type { ThresholdResult } from "../record/thresholds.js";
-import { isUnscored } from "../stats/outcome.js";
 import { causeOf, verdictOf } from "../stats/summary.js";
 
 export const EXIT = { passed: 0, failed: 1, badInput: 2, harnessFailed: 3, interrupted: 130 } as const;

@@ -1,14 +1,15 @@
 /** A load run in the terminal: its progress, and its stages at the end. */
+
 import { nowMs } from "../../media/index.js";
 import { type Distribution, distributionOf } from "../record/distribution.js";
+import { isGradable, mayPass } from "../record/ending.js";
 import type { ThresholdResult } from "../record/thresholds.js";
 import { millis, percent } from "../report/figures.js";
-import { isGradable, type LoadRecord } from "../run/load/folder.js";
+import type { LoadRecord } from "../run/load/folder.js";
 import type { LoadResult } from "../run/load/load-run.js";
 import type { Stage } from "../run/load/shape.js";
 import { endingOf } from "../run/load/summary.js";
-import { countOf } from "../stats/numbers.js";
-import { agentWasHeard, connected, passed } from "../stats/outcome.js";
+import { passed } from "../stats/outcome.js";
 import { printSummary } from "./summary-view.js";
 import { printRow, printTable } from "./tables.js";
 import { plural, type Terminal, titleOf } from "./terminal.js";
@@ -19,8 +20,7 @@ const MAX_EXAMPLES = 10;
 
 /** A call that could not be graded has failed only if it never came to a conversation. */
 export function missed(record: LoadRecord): boolean {
-  if (isGradable(record)) return !passed(record);
-  return !connected(record) || !agentWasHeard(record) || record.end.reason === "harness-error";
+  return isGradable(record) ? !passed(record) : !mayPass(record, true);
 }
 
 export class Progress {
@@ -76,7 +76,7 @@ export class Progress {
 
 export function printLoad(
   terminal: Terminal,
-  { summary, outlines }: LoadResult,
+  { summary }: LoadResult,
   thresholds: readonly ThresholdResult[],
   folder: string,
 ): void {
@@ -95,14 +95,7 @@ export function printLoad(
   );
   terminal.note("Times are p50 / p95 / p99.");
 
-  const graded = outlines.filter(isGradable);
-  const ofGraded = {
-    ...calls,
-    attempted: graded.length,
-    answered: countOf(graded, ({ connection }) => connection.status === "answered"),
-    ungraded: graded.length - calls.passed - calls.failed,
-  };
-  printSummary(terminal, { ...summary, calls: ofGraded }, thresholds, folder);
+  printSummary(terminal, summary, thresholds, folder);
   const ways = Object.entries(endings).map(([ending, count]) => `${count} ${ending}`);
   printRow(terminal, "Sampled", `${calls.sampled} of ${plural(calls.attempted, "call")}`);
   if (ways.length > 0) printRow(terminal, "Endings", ways.join(", "));

@@ -51,6 +51,7 @@ function unscoredRows(calls: number): Row[] {
 
 function scoreRows(summary: Summary): Row[] {
   const { calls, attempts, standardError } = summary;
+  const { scored = calls.attempted, cutShort = 0 } = calls;
   const byGroup = Object.entries(summary.groups).map(([name, group]) => `${name} ${group.passed}/${group.attempted}`);
   const interval = range(summary.interval, percent);
   const [k = "1", allPass = null] = Object.entries(summary.passHatK).findLast(([, value]) => value !== null) ?? [];
@@ -62,9 +63,10 @@ function scoreRows(summary: Summary): Row[] {
   return [
     [
       "Passed",
-      detailed(`${calls.passed} of ${plural(calls.attempted, "call")}`, byGroup.join(", ")) +
-        counts({ ungraded: calls.ungraded, "not answered": calls.attempted - calls.answered }),
+      detailed(`${calls.passed} of ${plural(scored, "call")}`, byGroup.join(", ")) +
+        counts({ ungraded: scored - calls.passed - calls.failed, "not answered": calls.attempted - calls.answered }),
     ],
+    ["Cut short", cutShort > 0 && `${plural(cutShort, "call")}, by dialbench itself; left out of the score`],
     [
       "Completion",
       (interval !== "" || standardError !== null) &&

@@ -1,10 +1,10 @@
 /** What people read: a call as it happens, verdicts with their evidence, and a run's figures. */
 import { styleText } from "node:util";
+import { isUnscored } from "../record/ending.js";
 import { type CallEvent, startOf } from "../record/events.js";
 import { type CallRecord, isInText } from "../record/record.js";
 import { failureOf } from "../record/tool-failure.js";
 import { GUESS_NOTICE, guessesToMend, guessLines } from "../stats/guesses.js";
-import { isUnscored } from "../stats/outcome.js";
 import { lengthMsOf, messagesIn, placesOf } from "../stats/places.js";
 import { verdictOf } from "../stats/summary.js";
 import type { Finding } from "./doctor/finding.js";

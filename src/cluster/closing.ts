@@ -1,11 +1,11 @@
 /** Gives a run its final figures once its last call has been settled. */
 
 import { messageOf } from "../input/errors.js";
+import { wasCut } from "../record/ending.js";
 import { type CallRecord, showsToolsReachUs } from "../record/record.js";
 import { checkThresholds } from "../record/thresholds.js";
 import { RunGrader } from "../run/grader.js";
 import type { Services } from "../run/services.js";
-import { cutShort } from "../stats/outcome.js";
 import type { RunFile } from "../stats/run-file.js";
 import { summarise } from "../stats/summary.js";
 import { RunRows } from "../store/run-rows.js";
@@ -71,7 +71,7 @@ async function gradeTheRest(rows: RunRows, records: CallRecord[], grader: RunGra
   for (const record of records) grader.witness(record);
   const wasBlind = (record: CallRecord) =>
     grader.reports(record.agent) &&
-    !cutShort(record.end) &&
+    !wasCut(record) &&
     !showsToolsReachUs(record) &&
     record.grade?.assertions.some(({ verdict }) => verdict === "ungraded");
   for (const record of records.filter((record) => !record.grade || wasBlind(record))) {

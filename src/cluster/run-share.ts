@@ -66,7 +66,7 @@ export class RunShare {
     for (let tried = 1; ; tried++) {
       try {
         if (!(await settle(this.cluster, run, call, outcome))) return log.warn({ run, call }, "a result came too late");
-        if (record?.grade) this.cluster.metrics.callGraded(record.grade, record, this.#grader.scenarioOf(record));
+        if (record?.grade) this.cluster.metrics.callGraded(record, this.#grader.scenarioOf(record));
         return log.info({ run, call, verdict: record && verdictOf(record), end: record?.end.reason }, "a call ended");
       } catch (error) {
         if (tried === SAVE.tries) throw error;

@@ -1,9 +1,9 @@
 /** Ends an attempt at a call. Its record, its job and any redial change in one transaction, or not at all. */
 
 import type { CallMedia } from "../call/place-call.js";
+import { nextAttempt, wasCut } from "../record/ending.js";
 import { measure } from "../record/metrics.js";
 import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
-import { spoiledByCaller } from "../stats/outcome.js";
 import { verdictOf } from "../stats/summary.js";
 import { RunRows } from "../store/run-rows.js";
 import { isoTime, type Sql } from "../store/sql.js";
@@ -67,8 +67,8 @@ async function enter({ boss }: Cluster, sql: Sql, id: string, { record, redials 
 /** An interrupted call that is placed again is superseded, and counts in no figure. */
 function redialOf(ticket: CallJob, record: CallRecord | undefined, redials: number): CallJob | undefined {
   if (!record) return ticket;
-  if (record.end.reason === "interrupted") return ticket.wasLost ? undefined : { ...ticket, wasLost: true };
-  return spoiledByCaller(record) && ticket.attempt <= redials ? { ...ticket, attempt: ticket.attempt + 1 } : undefined;
+  const attempt = nextAttempt(record, redials, record.end.reason === "interrupted" && !ticket.wasLost);
+  return attempt === undefined ? undefined : { ...ticket, attempt, wasLost: ticket.wasLost || wasCut(record) };
 }
 
 /** Ends the calls of nodes whose heartbeat has stopped, and any in this node's name that it does not hold. */

@@ -1,7 +1,8 @@
 /** Grades a call from its record alone. */
 
 import { type ChatModel, noUsage } from "../providers/model/types.js";
-import { type AssertionGrade, brokeOff, type CallRecord, type Grade, isInText } from "../record/record.js";
+import { agentWasHeard, brokeOff, connected, mayPass, wasCut } from "../record/ending.js";
+import { type AssertionGrade, type CallRecord, type Grade, isInText } from "../record/record.js";
 import type { Assertion } from "../scenario/assertion.js";
 import type { Facts } from "../scenario/script.js";
 import { toolCallsOf } from "./evidence/tool-calls.js";
@@ -47,8 +48,7 @@ export async function gradeCall(
       decidedBy: "rule",
     });
   }
-  const tookPlace = connected(record) && agentSpoke(record) && !wasCutShort(record);
-  const passed = tookPlace && assertions.every(({ verdict }) => verdict === "pass");
+  const passed = mayPass(record, assertions.length > 0) && assertions.every(({ verdict }) => verdict === "pass");
   return { passed, gradedAt: new Date().toISOString(), ...(adviser && { adviser: adviser.usage }), assertions };
 }
 
@@ -79,27 +79,14 @@ async function applyRule(input: RuleInput): Promise<Finding> {
   return rule.grade(rule.wanted, input);
 }
 
-/** A call that we cut short, or in which the agent was mute, proves less than its events suggest. */
+/** A call that ended early, or in which the agent was mute, proves less than its events suggest. */
 function allowingForTheCall(finding: Finding, record: CallRecord): Finding {
   const doubted = (why: string): Finding => ({ ...finding, verdict: "ungraded", reason: `${why} ${finding.reason}` });
-  if (wasCutShort(record) && (finding.verdict === "pass" || (finding.verdict === "fail" && finding.provisional))) {
+  const endedEarly = wasCut(record) || brokeOff(record);
+  if (endedEarly && (finding.verdict === "pass" || (finding.verdict === "fail" && finding.provisional))) {
     const what = brokeOff(record) ? "The conversation broke off" : "dialbench ended the call early";
     return doubted(`${what} (${record.end.reason}). Until then:`);
   }
-  if (finding.verdict === "pass" && !agentSpoke(record)) return doubted("The agent never spoke, so nothing passes.");
+  if (finding.verdict === "pass" && !agentWasHeard(record)) return doubted("The agent never spoke, so nothing passes.");
   return finding;
-}
-
-function connected({ connection }: CallRecord): boolean {
-  return connection.status === "answered";
-}
-
-/** Pressing keys and transferring the call count as much as speech does. */
-function agentSpoke({ events }: CallRecord): boolean {
-  return events.some((event) => event.type === "transfer" || event.speaker === "agent");
-}
-
-function wasCutShort(record: CallRecord): boolean {
-  const { by, reason } = record.end;
-  return brokeOff(record) || (by === "harness" && (reason === "interrupted" || reason === "harness-error"));
 }

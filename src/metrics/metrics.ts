@@ -1,6 +1,8 @@
 /** What Prometheus scrapes. Every label has a bounded set of values. */
+
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
-import { type CallRecord, endReason, type Grade } from "../record/record.js";
+import { isScored } from "../record/ending.js";
+import { type CallRecord, endReason } from "../record/record.js";
 import { CAUSES, causeOf, type ScenarioOutline, verdictOf } from "../stats/outcome.js";
 
 /** Finest from 0.5 to 2 s, where voice agents differ. */
@@ -22,8 +24,6 @@ export class Metrics {
   readonly #awaitingScrape: (() => void)[] = [];
   readonly #groups = new Set<string | undefined>();
   readonly #onLine = new Set<string>();
-  /** Calls in progress that were started without an id. */
-  #nameless = 0;
 
   readonly #calls = this.#counter("calls", "Calls that ended, by why they ended.", { outcome: endReason.options });
   readonly #codes = this.#counter("sip_responses", "Calls by the final response to their INVITE.", { code: SIP_CODES });
@@ -56,7 +56,7 @@ export class Metrics {
     this.#reading(Gauge, "calls_active", "Calls being dialled or connected.", () => {
       this.#scraped = true;
       for (const resolve of this.#awaitingScrape.splice(0)) resolve();
-      return this.#onLine.size + this.#nameless;
+      return this.#onLine.size;
     });
     this.#reading(Gauge, "load_target_calls", "Calls at once that a load run aims at.", () => this.#aim.concurrency);
     this.#reading(Gauge, "load_target_calls_per_second", "The rate that a load run aims at.", () => this.#aim.rate);
@@ -81,10 +81,8 @@ export class Metrics {
     this.#strays.inc({ reason });
   }
 
-  /** A call with an id is active until `callHungUp`, and one without until `callEnded`. */
-  callStarted(id?: string, group?: string): void {
-    if (id === undefined) this.#nameless++;
-    else this.#onLine.add(id);
+  callStarted(id: string, group?: string): void {
+    this.#onLine.add(id);
     this.#labelOf(group);
   }
 
@@ -93,7 +91,6 @@ export class Metrics {
   }
 
   callEnded({ end, connection, metrics, quality, harness, events }: CallRecord): void {
-    this.#nameless = Math.max(0, this.#nameless - 1);
     this.#calls.inc({ outcome: end.reason });
     const status = connection?.line === "sip" ? String(connection.sipStatus) : "";
     const code = [status, `${status[0]}xx`].find((each) => SIP_CODES.includes(each));
@@ -116,14 +113,11 @@ export class Metrics {
     if (typeof quality?.mos === "number") this.#mos.observe(quality.mos);
   }
 
-  /** Without its record and scenario, a verdict has no cause and no group. */
-  callGraded(grade: Grade, record?: CallRecord, scenario?: ScenarioOutline): void {
-    const graded = record && { ...record, grade };
-    const failed = grade.assertions.some(({ verdict }) => verdict === "fail");
-    const verdict = graded ? verdictOf(graded) : grade.passed ? "pass" : failed ? "fail" : "ungraded";
-    const cause = graded && causeOf(graded, scenario);
+  /** A call that dialbench cut short has no verdict, and counts only under its cause. */
+  callGraded(record: CallRecord, scenario?: ScenarioOutline): void {
+    const cause = causeOf(record, scenario);
     const group = this.#labelOf(scenario?.group);
-    this.#verdicts.inc({ verdict, ...group });
+    if (isScored(record)) this.#verdicts.inc({ verdict: verdictOf(record), ...group });
     if (cause) this.#misses.inc({ cause, ...group });
   }
 

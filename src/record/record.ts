@@ -144,6 +144,8 @@ export const callRecord = z.looseObject({
     .optional(),
   /** The name of the line conditions that the call was placed under. Absent on a clean line by default. */
   conditions: z.string().optional(),
+  /** In a load run: the index of the stage in which it was dialled, and whether it was recorded and transcribed. */
+  load: z.looseObject({ stage: count, sampled: z.boolean() }).optional(),
   agent: z.looseObject({ name: z.string(), target: z.string(), tools: toolsMode }),
   connection: z.looseObject({
     status: z.enum(["answered", "rejected", "no-answer", "unreachable"]),
@@ -200,10 +202,6 @@ export const callRecord = z.looseObject({
 
 /** A call in text, on the chat line or imported: its events have an exact order, and it has no wire to measure. */
 export const isInText = ({ connection }: Pick<CallRecord, "connection">): boolean => connection.line === "chat";
-
-/** The chat line stopped giving answers, so the conversation was never whole. */
-export const brokeOff = ({ connection, end }: Pick<CallRecord, "connection" | "end">): boolean =>
-  end.reason === "endpoint-failed" || (end.reason === "max-duration" && isInText({ connection }));
 
 /** The call shows that its agent's tool calls reach us, so that a tool call that is missing was never made. */
 export const showsToolsReachUs = ({ events, toolsWired }: Pick<CallRecord, "events" | "toolsWired">): boolean =>

@@ -1,8 +1,9 @@
+import { isScored } from "../record/ending.js";
 import type { CallRecord } from "../record/record.js";
 import { checkThresholds } from "../record/thresholds.js";
 import { attemptsOf } from "../stats/attempts.js";
 import type { Entry } from "../stats/entries.js";
-import { causeOf, connected, verdictOf } from "../stats/outcome.js";
+import { causeOf, lineFailed, verdictOf } from "../stats/outcome.js";
 import type { AgentReport, Report } from "../stats/report.js";
 import { loadText } from "./figures.js";
 import type { CallRow, Overview, RunHeading, RunView, Stage } from "./views.js";
@@ -11,7 +12,7 @@ export function runView(id: string, { run, records }: Entry, report: AgentReport
   const { name, startedAt, summary, caller, judge, load } = report;
   const { voice, recogniser, thresholds } = run.settings;
   const scenarios = new Map(run.scenarios.map((scenario) => [scenario.id, scenario]));
-  const scored = new Set(attemptsOf(records).first);
+  const first = new Set(attemptsOf(records).first);
   const rowOf = (record: CallRecord): CallRow => {
     const { metrics, scenario, harness } = record;
     const timings = (values: (number | null)[]) =>
@@ -22,7 +23,8 @@ export function runView(id: string, { run, records }: Entry, report: AgentReport
       repeat: scenario?.repeat,
       sourceId: record.source?.id,
       conditions: record.conditions,
-      extra: scored.has(record) ? undefined : true,
+      extra: first.has(record) ? undefined : true,
+      scored: first.has(record) && isScored(record),
       verdict: verdictOf(record),
       cause: causeOf(record, scenario && scenarios.get(scenario.id)),
       failed: failedIn(record),
@@ -46,7 +48,7 @@ export function runView(id: string, { run, records }: Entry, report: AgentReport
 }
 
 function failedIn(record: CallRecord): string[] {
-  if (!connected(record)) return [record.end.reason];
+  if (lineFailed(record)) return [record.end.reason];
   return record.grade?.assertions.flatMap(({ id, verdict }) => (verdict === "fail" ? id : [])) ?? [];
 }
 

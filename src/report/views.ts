@@ -57,11 +57,12 @@ export interface CallRow {
   /** An imported call's id in its file. */
   sourceId?: string | undefined;
   conditions?: string | undefined;
-  /** A later attempt, or one that was superseded. It is not in the score. */
+  /** A later attempt, or one that was superseded. */
   extra?: true | undefined;
+  scored: boolean;
   verdict: Verdict;
   cause: Cause | null;
-  /** The assertions that failed or, for a call that did not connect, how it ended. */
+  /** The assertions that failed or, for a call whose line failed, how it ended. */
   failed: string[];
   /** Both are empty for a call that dialbench disturbed. */
   firstAudioMs: number[];

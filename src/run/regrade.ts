@@ -1,7 +1,7 @@
 import type { Databases } from "../database/databases.js";
 import { InputError } from "../input/errors.js";
+import { isUnscored } from "../record/ending.js";
 import type { LoadedScenario } from "../scenario/load.js";
-import { isUnscored } from "../stats/outcome.js";
 import type { Prices } from "../stats/prices.js";
 import { isImport } from "../stats/run-file.js";
 import { summarise } from "../stats/summary.js";

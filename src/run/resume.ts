@@ -2,7 +2,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../input/errors.js";
 import type { CallRecord } from "../record/record.js";
-import { spoiledByCaller } from "../stats/outcome.js";
 import type { RunFile } from "../stats/run-file.js";
 import type { PlannedCall } from "./plan.js";
 
@@ -25,11 +24,4 @@ export function attemptsAt(call: PlannedCall, records: readonly CallRecord[]): C
   return records.filter(({ agent, scenario, conditions }) =>
     isDeepStrictEqual([agent.name, scenario?.id, scenario?.repeat, conditions], wanted),
   );
-}
-
-/** The number of the attempt that is due, if one is. A call that we cut short was no attempt. */
-export function nextAttempt(attempts: readonly CallRecord[], redials: number): number | undefined {
-  const whole = attempts.filter(({ end }) => end.reason !== "interrupted");
-  const last = whole.at(-1);
-  return !last || (spoiledByCaller(last) && whole.length <= redials) ? whole.length + 1 : undefined;
 }

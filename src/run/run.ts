@@ -4,6 +4,7 @@ import pLimit from "p-limit";
 import type { CallTiming } from "../call/place-call.js";
 import { shownAgent } from "../platforms/agent-file.js";
 import type { ChatModel } from "../providers/model/open.js";
+import { nextAttempt } from "../record/ending.js";
 import { type CallEvent, type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import type { Prices } from "../stats/prices.js";
 import type { RunFile } from "../stats/run-file.js";
@@ -13,7 +14,7 @@ import { RunGrader } from "./grader.js";
 import { MinutesCap } from "./minutes-cap.js";
 import { type CallResources, Placer } from "./placer.js";
 import { contentOf, type PlannedCall } from "./plan.js";
-import { attemptsAt, checkResumable, nextAttempt } from "./resume.js";
+import { attemptsAt, checkResumable } from "./resume.js";
 
 /**
  * `run.json` is summed up from every record, which would take most of a long run's time if each call did it. It is
@@ -142,8 +143,9 @@ class Run {
 
   async #complete(call: PlannedCall, attempts: CallRecord[]): Promise<void> {
     const { store, http, observer } = this.context;
-    for (;;) {
-      const attempt = nextAttempt(attempts, this.settings.redials);
+    for (let resuming = true; ; resuming = false) {
+      const last = attempts.at(-1);
+      const attempt = last ? nextAttempt(last, this.settings.redials, resuming) : 1;
       if (attempt === undefined || this.#signal.aborted) return;
       const { record, ...media } = await this.#placer.place(call, {
         attempt,
@@ -155,7 +157,7 @@ class Run {
       await Promise.all([store.saveMedia(record.id, media), store.saveRecord(record)]);
       this.#witness(record);
       await this.#grade(record);
-      if (record.grade) http.metrics.callGraded(record.grade, record, call.scenario);
+      if (record.grade) http.metrics.callGraded(record, call.scenario);
       attempts.push(record);
       if (++this.#unsaved >= this.#file.summary.attempts.total * GROWTH_BETWEEN_SAVES) await this.#save();
       observer.onRecord(call, record);

@@ -37,7 +37,7 @@ export function callRoutes(api: Api, { cluster: { database }, runs }: ApiParts):
     },
     async ({ params, query }) => {
       const { records } = await runs.load(params.id);
-      const scored = new Set(attemptsOf(records).first);
+      const scored = new Set(attemptsOf(records).scored);
       return records
         .filter((record) => !query.verdict || verdictOf(record) === query.verdict)
         .map((record) => {

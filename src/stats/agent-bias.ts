@@ -38,7 +38,7 @@ export function agentsOf(
   population: readonly GradedCall[],
   compared: readonly ComparedCall[],
 ) {
-  const firsts = entries.map(({ records }) => attemptsOf(records).first);
+  const firsts = entries.map(({ records }) => attemptsOf(records).scored);
   const shared = sharedScenarios(firsts.map((first) => ({ tallies: talliesOf(first) })));
   const gradersVerdicts = new Map(population.map(({ record, verdicts }) => [record, verdicts]));
   const agents = entries.map((entry, index): AgentCalibration => {

@@ -1,8 +1,8 @@
 /** The guesses behind a miss that was the caller's, each with what to add to the scenario so that it need not guess. */
 import { stringify } from "yaml";
 import { sentences, spokenWords } from "../language/index.js";
+import { missedByGuess } from "../record/ending.js";
 import type { CallEvent, CallRecord } from "../record/record.js";
-import { missedByGuess } from "./outcome.js";
 
 const PHRASE_WORDS = 4;
 const ANSWER = "WHAT THE CALLER SHOULD SAY";

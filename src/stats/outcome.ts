@@ -1,7 +1,8 @@
-/** How one call came out, and whose doing that was. */
+/** One call's verdict, and the cause of a miss. */
 
 import { ruleOf } from "../grade/rules/index.js";
-import { type AssertionGrade, brokeOff, type CallRecord, type EndReason } from "../record/record.js";
+import { agentWasHeard, brokeOff, connected, isUnscored, spoiledByCaller, wasCut } from "../record/ending.js";
+import type { AssertionGrade, CallRecord } from "../record/record.js";
 import { failureOf } from "../record/tool-failure.js";
 import type { Assertion } from "../scenario/assertion.js";
 
@@ -26,47 +27,26 @@ export interface ScenarioOutline {
   assertions?: readonly Assertion[];
 }
 
-const NO_AUDIO_PATH: readonly EndReason[] = ["bad-sdp", "no-rtp", "no-ack", "srtp-failed"];
-
-/** A call that never connected has failed; otherwise it takes a failed assertion. */
-export function verdictOf({ grade, connection, end }: CallRecord): "pass" | "fail" | "ungraded" {
+/** A call that never connected or broke off has failed; otherwise it takes a failed assertion. */
+export function verdictOf(record: CallRecord): "pass" | "fail" | "ungraded" {
+  const { grade } = record;
   if (grade?.passed) return "pass";
-  if (grade?.assertions.some(({ verdict }) => verdict === "fail")) return "fail";
-  if (cutShort(end)) return "ungraded";
-  if (brokeOff({ connection, end })) return "fail";
-  return connection.status !== "answered" || grade?.assertions.length === 0 ? "fail" : "ungraded";
+  if (hasFailedAssertion(record)) return "fail";
+  if (wasCut(record)) return "ungraded";
+  return !connected(record) || brokeOff(record) || grade?.assertions.length === 0 ? "fail" : "ungraded";
 }
 
 export const passed = (record: CallRecord): boolean => verdictOf(record) === "pass";
 
-export const cutShort = ({ reason }: CallRecord["end"]): boolean =>
-  reason === "interrupted" || reason === "harness-error";
+const hasFailedAssertion = ({ grade }: CallRecord) => grade?.assertions.some(({ verdict }) => verdict === "fail");
 
-/** The call was answered and a path for its audio was set up, or its chat endpoint answered to the end. */
-export function connected({ connection, end }: CallRecord): boolean {
-  return connection.status === "answered" && !NO_AUDIO_PATH.includes(end.reason) && !brokeOff({ connection, end });
-}
-
-export function agentWasHeard({ events }: CallRecord): boolean {
-  return events.some((event) => event.type === "transfer" || event.speaker === "agent");
-}
-
-/** An imported call that no scenario was given for. It is neither a pass nor a miss. */
-export const isUnscored = ({ source, scenario }: CallRecord): boolean => source !== undefined && !scenario;
-
-const missesOf = ({ grade }: CallRecord) => grade?.assertions.filter(({ verdict }) => verdict !== "pass") ?? [];
+/** The line is all that is known to have failed. */
+export const lineFailed = (record: CallRecord): boolean =>
+  !connected(record) || (brokeOff(record) && !hasFailedAssertion(record));
 
 /** The misses that none of the caller's guesses could have caused. */
-const unexcusedMisses = (record: CallRecord) => missesOf(record).filter(({ guesses }) => !guesses?.length);
-
-/** The call missed, and the caller's guesses could have caused all that went wrong. */
-export function missedByGuess(record: CallRecord): boolean {
-  return missesOf(record).length > 0 && unexcusedMisses(record).length === 0;
-}
-
-/** The attempt says nothing about the agent because of what the caller did, so it may be placed again. */
-export const spoiledByCaller = (record: CallRecord): boolean =>
-  Boolean(record.caller?.spoiled) || missedByGuess(record);
+const unexcusedMisses = ({ grade }: CallRecord) =>
+  grade?.assertions.filter(({ verdict, guesses }) => verdict !== "pass" && !guesses?.length) ?? [];
 
 /** The verdict that is left when the misses that a guess could have caused are set aside. */
 function unexcusedVerdict(record: CallRecord): ReturnType<typeof verdictOf> {
@@ -81,8 +61,8 @@ const succeededIn = ({ events }: CallRecord, tool: string) =>
 /** `null` for a call that is no miss. An assertion that could not be graded is the cause only where none failed. */
 export function causeOf(record: CallRecord, scenario?: Pick<ScenarioOutline, "assertions">): Cause | null {
   if (passed(record) || isUnscored(record)) return null;
-  if (record.harness?.disturbed || cutShort(record.end)) return "harness";
-  if (!connected(record)) return "connect";
+  if (record.harness?.disturbed || wasCut(record)) return "harness";
+  if (lineFailed(record)) return "connect";
   if (spoiledByCaller(record)) return "caller";
   if (!record.grade) return "judge";
 

@@ -60,7 +60,7 @@ export function reportOf(runs: readonly StoredRun[], options: { prices?: Prices;
   refuseRepeats(runs);
   const warnings = [...checkAlike(runs, options.allowMixed), ...unfinished(runs)];
   const entries = entriesOf(runs);
-  const contenders = entries.map(({ name, records }) => ({ name, tallies: talliesOf(attemptsOf(records).first) }));
+  const contenders = entries.map(({ name, records }) => ({ name, tallies: talliesOf(attemptsOf(records).scored) }));
   const leaderboard = leaderboardOf(contenders);
   if (entries.length > 1 && !leaderboard) warnings.push("no scenario was run by every agent, so there is no ranking");
   if (leaderboard && contenders.some(({ tallies }) => tallies.size > leaderboard.scenarios)) {
@@ -97,8 +97,10 @@ function underLoad({ run, records }: Entry, ofRecords: Summary): Pick<AgentRepor
     const name = [`${end.reason}-${connection.sipStatus}`, end.reason].find((each) => unlisted[each]);
     if (name) unlisted[name] = Number(unlisted[name]) - 1;
   }
-  const summary = placed > records.length ? { ...run.summary, cost: ofRecords.cost } : ofRecords;
-  return { summary, load: { placed, sampled: calls.sampled, graded: ofRecords.calls.attempted, endings, unlisted } };
+  const graded = ofRecords.calls.scored ?? ofRecords.calls.attempted;
+  const ofAll = { ...run.summary, calls: { ...calls, scored: graded }, cost: ofRecords.cost };
+  const summary = placed > records.length ? ofAll : ofRecords;
+  return { summary, load: { placed, sampled: calls.sampled, graded, endings, unlisted } };
 }
 
 function missesOf({ run, records }: Entry): AgentReport["misses"] {

@@ -1,12 +1,12 @@
 /** A stratified sample of calls to label, and the weights that undo its stratification. */
 import { createHash } from "node:crypto";
 import { InputError } from "../input/errors.js";
+import { agentWasHeard, wasCut } from "../record/ending.js";
 import type { CallRecord } from "../record/record.js";
 import { attemptsOf } from "./attempts.js";
 import type { Entry } from "./entries.js";
 import { gradesOf, type Verdicts, verdictsBy } from "./graders.js";
 import { groupBy } from "./numbers.js";
-import { agentWasHeard, cutShort } from "./outcome.js";
 
 /** A call on which the grader gave verdicts. */
 export interface GradedCall {
@@ -19,7 +19,7 @@ export interface GradedCall {
 export function gradedCalls(entries: readonly Entry[], grader: string): GradedCall[] {
   return entries.flatMap((entry) =>
     attemptsOf(entry.records)
-      .standing.filter((record) => agentWasHeard(record) && !cutShort(record.end))
+      .standing.filter((record) => agentWasHeard(record) && !wasCut(record))
       .map((record) => ({ entry, record, verdicts: verdictsBy(grader, record) }))
       .filter(({ verdicts }) => verdicts.size > 0),
   );

@@ -1,6 +1,8 @@
 /** The part of a summary that rests on grades. Unless its name says otherwise, a figure is over first attempts. */
+
 import { z } from "zod";
 import { figure } from "../record/distribution.js";
+import { connected, isScored, isUnscored, wasCut } from "../record/ending.js";
 import { type CallRecord, isInText } from "../record/record.js";
 import { attemptsOf, talliesOf, tallyOf } from "./attempts.js";
 import { completionInterval, type Interval, interval, meanInterval, NO_INTERVAL, wilson } from "./intervals.js";
@@ -17,7 +19,7 @@ import {
   standardError,
   type Tally,
 } from "./numbers.js";
-import { CAUSES, causeOf, connected, isUnscored, isValid, passed, type ScenarioOutline, verdictOf } from "./outcome.js";
+import { CAUSES, causeOf, isValid, passed, type ScenarioOutline, verdictOf } from "./outcome.js";
 
 const count = z.number();
 const tally = z.looseObject({ attempted: count, passed: count, completion: figure });
@@ -31,7 +33,17 @@ export const scores = z.object({
   standardError: figure,
   validCompletion: figure,
   connectRate: figure,
-  calls: z.looseObject({ attempted: count, answered: count, passed: count, failed: count, ungraded: count }),
+  calls: z.looseObject({
+    attempted: count,
+    answered: count,
+    passed: count,
+    failed: count,
+    ungraded: count,
+    /** Those that `completion` is over. Absent where that is all of them. */
+    scored: count.optional(),
+    /** Those that dialbench stopped or failed in. Absent where there are none. */
+    cutShort: count.optional(),
+  }),
   /** `total` is `calls.attempted`, `redials` and `superseded` together. */
   attempts: z.looseObject({ total: count, redials: count, superseded: count, valid: count, validPassed: count }),
   causes: z.record(z.enum(CAUSES), count),
@@ -66,8 +78,7 @@ export function scoresOf(
   scenarios: readonly ScenarioOutline[],
   { repeats = 1, conditions = [], intervals = true }: ScoreOptions,
 ): Scores {
-  const { first, standing } = attemptsOf(records);
-  const scored = first.filter((call) => !isUnscored(call));
+  const { first, scored, standing } = attemptsOf(records);
   const valid = standing.filter(isValid);
   const byId = new Map(scenarios.map((scenario) => [scenario.id, scenario]));
   const scenarioOf = ({ scenario }: CallRecord) => scenario && byId.get(scenario.id);
@@ -83,7 +94,7 @@ export function scoresOf(
   };
   const groups = [...new Set(scenarios.flatMap(({ group }) => group ?? []))];
   const lines = conditionsIn(first, conditions);
-  const talliesUnder = (name: string | undefined) => talliesOf(first.filter((call) => lineOf(call) === name));
+  const talliesUnder = (name: string | undefined) => talliesOf(scored.filter((call) => lineOf(call) === name));
   const underConditions = (name: string) => {
     const pairs = name === lines[0] ? [] : pairsOf(talliesUnder(lines[0]), talliesUnder(name)).values();
     const changes = [...pairs].map(changeIn);
@@ -91,35 +102,46 @@ export function scoresOf(
     return { ...sliceOf((call) => lineOf(call) === name), change: mean(changes), changeInterval };
   };
 
-  const { attempted: scoredCount, passed: passes, ...overall } = sliceOf(() => true);
-  const attempted = first.length;
-  const [inText, unscored] = [countOf(first, isInText), attempted - scoredCount];
+  const { attempted: _attempted, passed: _passed, ...overall } = sliceOf(() => true);
+  const [inText, unscored] = [countOf(first, isInText), countOf(first, isUnscored)];
   const causes = first.map((call) => causeOf(call, scenarioOf(call)));
-  const tallies = talliesOf(first);
+  const tallies = talliesOf(scored);
   return {
     ...overall,
-    connectRate: share(countOf(first, connected), attempted),
-    calls: {
-      attempted,
-      answered: countOf(first, ({ connection }) => connection.status === "answered"),
-      passed: passes,
-      failed: countOf(first, (call) => verdictOf(call) === "fail"),
-      ungraded: countOf(first, (call) => verdictOf(call) === "ungraded"),
-    },
+    ...callCounts(first),
     attempts: {
       total: records.length,
-      redials: standing.length - attempted,
+      redials: standing.length - first.length,
       superseded: records.length - standing.length,
       valid: valid.length,
       validPassed: countOf(valid, passed),
     },
     causes: recordOf(CAUSES, (cause) => countOf(causes, (each) => each === cause)),
-    ...reliabilityOf(first.filter(wasPlaced), repeats),
+    ...reliabilityOf(scored.filter(wasPlaced), repeats),
     groups: recordOf(groups, (group) => sliceOf((call) => scenarioOf(call)?.group === group)),
     conditions: recordOf(lines, underConditions),
     scenarios: recordOf([...byId.keys()], (id) => withCompletion(tallies.get(id) ?? tallyOf([]))),
     ...(inText > 0 && { inText }),
     ...(unscored > 0 && { unscored }),
+  };
+}
+
+/** Each first attempt has passed, has failed or is ungraded. One that is in no score is ungraded. */
+export function callCounts(first: readonly CallRecord[]): Pick<Scores, "connectRate" | "calls"> {
+  const [attempted, scored] = [first.length, first.filter(isScored)];
+  const uncut = first.filter((call) => !wasCut(call));
+  const [passes, failed] = [countOf(scored, passed), countOf(scored, (call) => verdictOf(call) === "fail")];
+  return {
+    connectRate: share(countOf(uncut, connected), uncut.length),
+    calls: {
+      attempted,
+      answered: countOf(first, ({ connection }) => connection.status === "answered"),
+      passed: passes,
+      failed,
+      ungraded: attempted - passes - failed,
+      ...(scored.length < attempted && { scored: scored.length }),
+      ...(uncut.length < attempted && { cutShort: attempted - uncut.length }),
+    },
   };
 }
 

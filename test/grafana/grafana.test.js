@@ -36,7 +36,7 @@ test("no scenario file and no far end can make a label's values grow without bou
     const connection = { line: "sip", status: "rejected", sipStatus: 300 + n };
     const record = { connection, end: { reason: "rejected" }, metrics: { responseLatenciesMs: [] }, events: [] };
     metrics.callEnded(record);
-    metrics.callGraded({ passed: false, assertions: [] }, record, { id: "any", group: `group ${n}` });
+    metrics.callGraded(record, { id: "any", group: `group ${n}` });
   }
   const served = await metrics.registry.metrics();
   assert.equal(new Set(served.match(/group=".*?"/g)).size, 51);

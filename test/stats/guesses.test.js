@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { exitCodeOf } from "#src/cli/exit";
 import { Terminal } from "#src/cli/terminal";
 import { findPhrase } from "#src/language/index";
-import { nextAttempt } from "#src/run/resume";
+import { nextAttempt } from "#src/record/ending";
 import { script } from "#src/scenario/script";
 import { replyEntry } from "#src/stats/guesses";
 import { causeOf, isAgentsOwn, isValid } from "#src/stats/outcome";
@@ -48,9 +48,9 @@ test("a miss is the caller's only where a guess could have caused all of it", ()
 });
 
 test("such a call is dialled again if redials are allowed, and stays a miss in the headline", () => {
-  assert.deepEqual([nextAttempt([excused()], 0), nextAttempt([excused()], 1)], [undefined, 2]);
-  assert.equal(nextAttempt([excused(), excused()], 1), undefined);
-  assert.equal(nextAttempt([guessedCall({ order: "F", leak: "F" }, ["order"])], 1), undefined);
+  assert.deepEqual([nextAttempt(excused(), 0), nextAttempt(excused(), 1)], [undefined, 2]);
+  assert.equal(nextAttempt({ ...excused(), scenario: { attempt: 2 } }, 1), undefined);
+  assert.equal(nextAttempt(guessedCall({ order: "F", leak: "F" }, ["order"]), 1), undefined);
   const { completion, validCompletion, causes } = summarise([excused(), callOf("s0", "P", { attempt: 2 })], [scenario]);
   assert.deepEqual([completion, validCompletion, causes.caller], [0, 1, 1]);
 });

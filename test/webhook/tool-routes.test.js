@@ -120,13 +120,19 @@ test("a port in use is the user's mistake, and is free again after close", async
 
 test("/metrics counts calls and observes only what was measured", async (t) => {
   const { url, metrics } = await serve(t);
-  for (let calls = 0; calls < 3; calls++) metrics.callStarted();
+  for (const id of ["a", "b", "c"]) metrics.callStarted(id);
+  for (const id of ["a", "b"]) metrics.callHungUp(id);
   const end = (reason, answerMs, timeToFirstAudioMs, responseLatenciesMs) =>
     metrics.callEnded({ end: { reason }, metrics: { answerMs, timeToFirstAudioMs, responseLatenciesMs } });
   end("finished", 250, 750, [500, null, 1500]);
   end("rejected", null, null, []);
-  metrics.callGraded({ passed: false, assertions: [{ verdict: "pass" }, { verdict: "ungraded" }] });
-  metrics.callGraded({ passed: false, assertions: [{ verdict: "fail" }, { verdict: "ungraded" }] });
+  const graded = (reason, ...verdicts) => {
+    const grade = { passed: false, assertions: verdicts.map((verdict) => ({ verdict })) };
+    metrics.callGraded({ connection: { status: "answered" }, end: { reason }, events: [], grade });
+  };
+  graded("finished", "pass", "ungraded");
+  graded("finished", "fail", "ungraded");
+  graded("interrupted", "ungraded");
 
   const response = await fetch(`${url}/metrics`);
   assert.match(response.headers.get("content-type"), /^text\/plain; version=0.0.4/);
@@ -138,6 +144,7 @@ test("/metrics counts calls and observes only what was measured", async (t) => {
     'verdicts_total{verdict="pass"} 0',
     'verdicts_total{verdict="fail"} 1',
     'verdicts_total{verdict="ungraded"} 1',
+    'misses_total{cause="harness"} 1',
     "answer_seconds_count 1",
     "time_to_first_audio_seconds_sum 0.75",
     "response_latency_seconds_count 2",

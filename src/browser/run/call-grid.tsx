@@ -47,7 +47,6 @@ export function CallGrid({ run, route }: { run: RunView; route: Route }) {
 
 function Row({ row, route, first }: { row: GridRow; route: Route; first: boolean }) {
   const [limit, setLimit] = useState(CELLS_AT_FIRST);
-  const isUnscored = row.calls.every(({ sourceId, scenario }) => sourceId && !scenario);
   const failed = [...new Set(row.calls.flatMap((call) => call.failed))];
   return (
     <tr>
@@ -55,7 +54,7 @@ function Row({ row, route, first }: { row: GridRow; route: Route; first: boolean
         {row.title} {row.conditions && <span class="tag">{row.conditions}</span>}
       </th>
       <td class="muted optional">{row.group}</td>
-      <td class="number muted">{isUnscored ? "" : `${integer(row.passed)}/${integer(row.attempted)}`}</td>
+      <td class="number muted">{row.attempted === 0 ? "" : `${integer(row.passed)}/${integer(row.attempted)}`}</td>
       <td>
         <div class="cells">
           {row.calls.slice(0, limit).map((call, index) => (

@@ -2,9 +2,10 @@ import type { Summary } from "../../stats/summary.js";
 import { integer, percent, range } from "../format.js";
 import { IntervalBar, IntervalScale } from "../parts/interval-bar.js";
 
-export function Completion({ summary, graded }: { summary: Summary; graded: number }) {
+export function Completion({ summary }: { summary: Summary }) {
+  const { calls, completion, interval } = summary;
   const slices = [
-    { name: "All", ...summary.calls, attempted: graded, completion: summary.completion, interval: summary.interval },
+    { name: "All", passed: calls.passed, attempted: calls.scored ?? calls.attempted, completion, interval },
     ...Object.entries(summary.groups).map(([name, slice]) => ({ ...slice, name })),
     ...Object.entries(summary.conditions).map(([name, slice]) => ({ ...slice, name: `line: ${name}` })),
   ].filter(({ attempted }) => attempted > 0);

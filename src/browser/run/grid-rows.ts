@@ -26,7 +26,7 @@ export function gridRows({ calls, scenarios }: RunView, { cause, group, verdict,
     );
 
   const rows = groups(calls, (call) => JSON.stringify([call.scenario, call.conditions])).map(([key, own]) => {
-    const scored = own.filter(({ extra }) => !extra);
+    const scored = own.filter((call) => call.scored);
     return {
       key,
       title: own[0]?.scenario ?? "All calls",

@@ -52,6 +52,8 @@ function Results({ run, route }: { run: RunView; route: Route }) {
       <Notices
         notices={[
           run.load?.text,
+          summary.calls.cutShort !== undefined &&
+            `dialbench cut ${plural(summary.calls.cutShort, "call")} short, which the score leaves out.`,
           summary.disturbed > 0 &&
             `The timings leave out ${plural(summary.disturbed, "call")} that dialbench itself disturbed.`,
           Boolean(summary.unscored) && "These calls were imported with no scenario, so none has been graded.",
@@ -70,7 +72,7 @@ function Results({ run, route }: { run: RunView; route: Route }) {
       )}
       {run.stages.length > 0 && <Stages stages={run.stages} />}
       <div class="columns">
-        {graded && <Completion summary={summary} graded={run.load?.graded ?? summary.calls.attempted} />}
+        {graded && <Completion summary={summary} />}
         {graded && <Causes summary={summary} route={route} />}
         {!isAllInText(run) && (
           <>
@@ -102,7 +104,7 @@ function Headlines({ run }: { run: RunView }) {
   const { calls, cost, timeToFirstAudioMs, responseLatencyMs } = summary;
   const [k, allPass] = Object.entries(summary.passHatK).findLast(([, value]) => value !== null) ?? [];
   const interval = range(summary.interval);
-  const passed = `${integer(calls.passed)} of ${integer(run.load?.graded ?? calls.attempted)}`;
+  const passed = `${integer(calls.passed)} of ${integer(calls.scored ?? calls.attempted)}`;
   const tiles = [
     ["Completion", percent(summary.completion), interval ? `95% interval ${interval}` : passed],
     k && k !== "1" && [`Passes all ${k} tries`, percent(allPass), `at least one: ${percent(summary.passAtK[k])}`],

@@ -1,9 +1,11 @@
 /** Whether the caller spoiled a call. Reads the caller's brief and the conversation: no tool call, row or assertion. */
+
 import { z } from "zod";
 import { messageOf } from "../../input/errors.js";
 import { digitRuns, sentences, spokenWords } from "../../language/index.js";
 import { asData, askFor } from "../../providers/model/structured.js";
 import type { ChatModel } from "../../providers/model/types.js";
+import { wasCut } from "../../record/ending.js";
 import type { CallRecord, Usage } from "../../record/record.js";
 
 const TIMEOUT_MS = 120_000;
@@ -57,7 +59,7 @@ export async function checkValidity(
   const lines = linesOf(record);
   const { by, reason } = record.end;
   const bothSpoke = new Set(lines.map(({ speaker }) => speaker)).size === 2;
-  if (!bothSpoke || reason === "interrupted" || reason === "harness-error") return {};
+  if (!bothSpoke || wasCut(record)) return {};
   const spoiled = plainFault(lines, brief);
   if (spoiled) return { spoiled };
 

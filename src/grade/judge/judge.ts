@@ -1,12 +1,13 @@
 /** Lets a language model decide the assertions that have `judge`. */
+
 import { z } from "zod";
 import { HarnessError } from "../../input/errors.js";
 import { askFor } from "../../providers/model/structured.js";
 import { type ChatModel, noUsage } from "../../providers/model/types.js";
+import { mayPass } from "../../record/ending.js";
 import type { AssertionGrade, CallRecord, Grade, Usage } from "../../record/record.js";
 import { type Assertion, ruleNameOf } from "../../scenario/assertion.js";
 import { describeUnheard, transcriptOf } from "../evidence/transcript.js";
-import { gradeCall } from "../grade.js";
 import { guessesBehind } from "../guesses.js";
 import { type Finding, ungraded } from "../rule.js";
 import { judgePrompt } from "./prompt.js";
@@ -49,7 +50,7 @@ export async function applyJudge(
 ): Promise<Grade> {
   const judged = new Map(scenario.assertions.filter(({ judge }) => judge).map((each) => [each.id, each]));
   if (judged.size === 0) return grade;
-  if (!(await tookPlace(record))) {
+  if (!mayPass(record, true)) {
     const why = ungraded(`The judge was not asked: the agent never spoke, or the call failed (${record.end.reason}).`);
     const explained = (byRule: AssertionGrade) => {
       const assertion = judged.get(byRule.id);
@@ -65,12 +66,6 @@ export async function applyJudge(
     assertions.push(assertion ? await decide(assertion, byRule, context) : byRule);
   }
   return { ...grade, passed: assertions.every(({ verdict }) => verdict === "pass"), judge: context.usage, assertions };
-}
-
-/** With no assertions, a call passes exactly when it connected, the agent spoke and we did not cut it short. */
-async function tookPlace(record: CallRecord): Promise<boolean> {
-  const context = { toolCallsReachUs: false, toolTimeUncertaintyMs: 0 };
-  return (await gradeCall(record, { assertions: [], caller: { facts: {} } }, context)).passed;
 }
 
 async function decide(assertion: Assertion, byRule: AssertionGrade, context: JudgeContext): Promise<AssertionGrade> {

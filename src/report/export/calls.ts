@@ -1,7 +1,9 @@
 /** What the exports share. */
+
+import { isUnscored, missedByGuess } from "../../record/ending.js";
 import type { CallRecord } from "../../record/record.js";
 import { GUESS_NOTICE } from "../../stats/guesses.js";
-import { connected, isUnscored, missedByGuess } from "../../stats/outcome.js";
+import { lineFailed } from "../../stats/outcome.js";
 import type { CallRow, RunView } from "../views.js";
 
 /** One agent's calls in one run. `view.calls` has a row for each record, in the same order. */
@@ -28,7 +30,7 @@ export function reasonsOf(record: CallRecord): string[] {
   if (record.grade?.passed) return [];
   if (isUnscored(record)) return ["The call was imported with no scenario to grade it by."];
   const ending = record.end.detail ?? `The call ended: ${record.end.reason}.`;
-  if (!connected(record)) return [ending];
+  if (lineFailed(record)) return [ending];
   const findings = ["fail", "ungraded"].flatMap(
     (wanted) => record.grade?.assertions.filter(({ verdict }) => verdict === wanted) ?? [],
   );

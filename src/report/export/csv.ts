@@ -1,8 +1,8 @@
 import Papa from "papaparse";
 import { distributionOf } from "../../record/distribution.js";
+import { faultOf } from "../../record/ending.js";
 import { isInText } from "../../record/record.js";
 import { countOf } from "../../stats/numbers.js";
-import { isUnscored } from "../../stats/outcome.js";
 import { isTranscript, lengthMsOf } from "../../stats/places.js";
 import { callsOf, type ExportedCall, type ExportedRun, reasonsOf } from "./calls.js";
 
@@ -18,7 +18,7 @@ const COLUMNS: Record<string, (call: ExportedCall) => unknown> = {
   repeat: ({ repeat }) => repeat,
   attempt: ({ record }) => record.scenario?.attempt,
   conditions: ({ conditions }) => conditions,
-  scored: ({ extra, record }) => !extra && !isUnscored(record),
+  scored: ({ scored }) => scored,
   verdict: ({ verdict }) => verdict,
   cause: ({ cause }) => cause,
   failed: ({ failed }) => failed.join(" "),
@@ -45,6 +45,7 @@ const COLUMNS: Record<string, (call: ExportedCall) => unknown> = {
   unsureTurns: ({ record }) => countOf(record.events, ({ unsure }) => unsure),
   sourceFile: ({ record }) => record.source?.file,
   sourceId: ({ record }) => record.source?.id,
+  endFault: ({ record }) => faultOf(record),
 };
 
 /** A load run's call that has no record. Its ending is named as in `rejected-503`. */

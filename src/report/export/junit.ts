@@ -1,9 +1,9 @@
 /** A suite for each agent, with a test for each scored call and each threshold. */
 import { create } from "xmlbuilder2";
+import { isUnscored, missedByGuess } from "../../record/ending.js";
 import type { CallEvent } from "../../record/events.js";
 import { guessesToMend, guessLines } from "../../stats/guesses.js";
 import { countOf, sum } from "../../stats/numbers.js";
-import { isUnscored, missedByGuess } from "../../stats/outcome.js";
 import { lengthMsOf, placesOf } from "../../stats/places.js";
 import type { RunView } from "../views.js";
 import { callsOf, type ExportedCall, type ExportedRun, measured, reasonsOf } from "./calls.js";
@@ -88,7 +88,8 @@ function caseOf(call: ExportedCall, agent: string, index: number): TestCase {
     `Call ${record.id}${record.source ? ` (${record.source.id} in ${record.source.file})` : ""}:`,
     ...record.events.flatMap((event, at) => lineOf(event, places[at])),
   ];
-  const element = isUnscored(record) ? "skipped" : verdict === "fail" && !missedByGuess(record) ? "failure" : "error";
+  const isAgents = call.scored && verdict === "fail" && !missedByGuess(record);
+  const element = isUnscored(record) ? "skipped" : isAgents ? "failure" : "error";
   return { ...test, problem: { element, type: cause ?? verdict, lines } };
 }
 

@@ -2,7 +2,6 @@
 
 import { guessesToMend } from "../../stats/guesses.js";
 import { groupBy } from "../../stats/numbers.js";
-import { isUnscored } from "../../stats/outcome.js";
 import { CAUSE_TEXT } from "../causes.js";
 import { millis, percent, range } from "../figures.js";
 import type { Overview, RunView } from "../views.js";
@@ -51,7 +50,7 @@ export function markdownOf(runs: readonly ExportedRun[], { leaderboard, warnings
 
 function figuresOf({ name, summary, thresholds, load }: RunView): string[] {
   const { calls, groups, timeToFirstAudioMs, responseLatencyMs } = summary;
-  const attempted = load?.graded ?? calls.attempted;
+  const attempted = calls.scored ?? calls.attempted;
   const answered = load ? `${calls.answered} of ${load.placed} calls answered, ` : "";
   if (summary.unscored)
     return [`## ${code(name)}: not graded`, `Calls imported with no scenario: ${summary.unscored}.`];
@@ -98,13 +97,14 @@ function figuresOf({ name, summary, thresholds, load }: RunView): string[] {
     summary.disturbed > 0
       ? `Calls that dialbench itself disturbed, left out of the timings: ${summary.disturbed}.`
       : "",
+    calls.cutShort ? `Calls that dialbench cut short, left out of the score: ${calls.cutShort}.` : "",
     causes.length > 0 ? `Misses: ${causes.join(", ")}.` : "",
   ];
 }
 
 /** The scenarios with the most misses, each with the reason for its first. */
 function missesOf(run: ExportedRun): string[] {
-  const scored = callsOf(run).filter(({ extra, record }) => !extra && !isUnscored(record));
+  const scored = callsOf(run).filter((call) => call.scored);
   const missed = [...groupBy(scored, ({ scenario }) => scenario)]
     .map(([scenario, calls]) => ({ scenario, calls, misses: calls.filter(({ verdict }) => verdict !== "pass") }))
     .filter(({ misses }) => misses.length > 0)

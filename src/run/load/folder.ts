@@ -1,4 +1,5 @@
 /** A load run's records go to disk as they come, and are read back for its summary. */
+
 import { createReadStream, existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -6,16 +7,11 @@ import { createInterface } from "node:readline";
 import pLimit from "p-limit";
 import { fileError } from "../../input/read-file.js";
 import { appendWhole } from "../../input/write-file.js";
+import { isGradable } from "../../record/ending.js";
 import type { CallRecord } from "../../record/record.js";
 import type { RunFolder } from "../../store/run-folder.js";
 
-export type LoadRecord = CallRecord & {
-  /** `stage` is an index: that of the stage in which the call was dialled. */
-  load: { stage: number; sampled: boolean };
-};
-
-/** A scenario's assertions need a transcript. A call with steps alone has none to check. */
-export const isGradable = ({ scenario, load }: LoadRecord): boolean => load.sampled || !scenario;
+export type LoadRecord = CallRecord & { load: NonNullable<CallRecord["load"]> };
 
 /** Calls that cannot be graded stay out of `calls/`, where `grade` and `report` would count them as misses. */
 const UNGRADED_FILE = "unsampled.jsonl";

@@ -2,6 +2,7 @@
 import { setMaxListeners } from "node:events";
 import { nowMs } from "../../../media/index.js";
 import { shownAgent } from "../../platforms/agent-file.js";
+import { isGradable } from "../../record/ending.js";
 import { FORMAT_VERSION } from "../../record/record.js";
 import type { RunFile } from "../../stats/run-file.js";
 import type { RunFolder } from "../../store/run-folder.js";
@@ -10,7 +11,7 @@ import { MinutesCap } from "../minutes-cap.js";
 import { Placer } from "../placer.js";
 import { contentOf, type PlannedCall } from "../plan.js";
 import type { RunContext, RunSettings } from "../run.js";
-import { isGradable, LoadFolder, type LoadRecord } from "./folder.js";
+import { LoadFolder, type LoadRecord } from "./folder.js";
 import { Mix } from "./mix.js";
 import { renderedOnce } from "./rendered.js";
 import { Schedule } from "./schedule.js";
@@ -185,7 +186,7 @@ export class LoadRun {
     if (sampled) await folder.saveMedia(record.id, media);
     if (record.scenario) await this.#records.save(record);
     if (isGradable(record)) await this.#grade(record);
-    if (record.grade) http.metrics.callGraded(record.grade, record, call.scenario);
+    if (record.grade) http.metrics.callGraded(record, call.scenario);
     const waits = record.grade?.assertions.some(({ verdict }) => verdict === "ungraded");
     if (waits && !this.#grader.reports(record.agent)) this.#gradedBlind.push(record.id);
     observer.onRecord(record);

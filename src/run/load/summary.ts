@@ -1,14 +1,16 @@
 /** A load run's figures: those of any run, the same for each stage, and where things first gave way. */
+
+import { isGradable, wasCut } from "../../record/ending.js";
 import { measurementsOf } from "../../record/measurements.js";
 import { readThreshold } from "../../record/thresholds.js";
 import { costOf } from "../../stats/cost.js";
-import { countOf, groupBy, share } from "../../stats/numbers.js";
-import { connected, cutShort } from "../../stats/outcome.js";
+import { countOf, groupBy } from "../../stats/numbers.js";
 import type { Prices } from "../../stats/prices.js";
 import type { RunFile } from "../../stats/run-file.js";
+import { callCounts } from "../../stats/scores.js";
 import { type Summary, summarise } from "../../stats/summary.js";
 import { RunFolder } from "../../store/run-folder.js";
-import { isGradable, LoadFolder, type LoadRecord } from "./folder.js";
+import { LoadFolder, type LoadRecord } from "./folder.js";
 import type { StageCourse } from "./schedule.js";
 
 /** Totals grow with a run's length, so a stage cannot be held to a threshold on one. */
@@ -34,7 +36,7 @@ export function summariseLoad(records: readonly LoadRecord[], run: LoadFile, pri
 
   const broken = new Map<string, { threshold: string; actual: number | null; stage: string; concurrency: number }>();
   for (const { calls, where } of run.settings.thresholds.length > 0 ? stages : []) {
-    const agentsOwn = calls.filter(({ harness, end }) => !harness?.disturbed && !cutShort(end));
+    const agentsOwn = calls.filter((call) => !call.harness?.disturbed && !wasCut(call));
     if (agentsOwn.length === 0) continue;
     const figures = figuresOf(agentsOwn, run, { prices, intervals: false });
     for (const threshold of run.settings.thresholds.filter((each) => !broken.has(each) && appliesToStages(each))) {
@@ -83,18 +85,13 @@ function figuresOf(
 ): Summary {
   const gradable = records.filter(isGradable);
   const scored = summarise(gradable, scenarios, { ...settings, ...options });
-  const rest = records.length - gradable.length;
+  const { connectRate, calls } = callCounts(records);
+  const hasRest = records.length > gradable.length;
   return {
     ...scored,
-    ...(rest > 0 && { ...measurementsOf(records), cost: costOf(records, records.length, { ...settings, ...options }) }),
-    connectRate: share(countOf(records, connected), records.length),
-    calls: {
-      ...scored.calls,
-      attempted: records.length,
-      answered: countOf(records, ({ connection }) => connection.status === "answered"),
-      sampled: countOf(records, ({ load }) => load.sampled),
-      ungraded: scored.calls.ungraded + rest,
-    },
+    ...(hasRest && { ...measurementsOf(records), cost: costOf(records, records.length, { ...settings, ...options }) }),
+    connectRate,
+    calls: { ...calls, sampled: countOf(records, ({ load }) => load.sampled) },
   };
 }
 

@@ -23,13 +23,13 @@ const ROWS = [
 
 /** The folders that stand beside the rows, each with all that it may import. */
 const BESIDE = {
-  browser: ["src/report/views/"],
+  browser: ["src/report/causes.js", "src/report/data-files.js", "src/record/tool-failure.js"],
   agent: ["src/line/", "src/providers/", "src/input/", "src/language/terms.js"],
 };
 /** Only the command line starts the reference agent. */
 const FROM_BESIDE = { cli: "agent" };
 const LIBRARIES = ["sip", "media"];
-const IMPORT = /(?:\bfrom |\bimport ?\(?)"(\.[^"]+)"/g;
+const IMPORT = /(\bimport type [^;]*?)?(?:\bfrom |\bimport ?\(?)"(\.[^"]+)"/g;
 
 const rowOf = (folder) => ROWS.findIndex((row) => row.includes(folder));
 
@@ -51,7 +51,9 @@ function objection(file, target) {
 function problemsIn(file, text) {
   const [root, folder] = file.split("/");
   if (root === "src" && rowOf(folder) < 0 && !(folder in BESIDE)) return [`${file}: lies in no layer`];
-  return [...text.matchAll(IMPORT)].flatMap(([, path]) => {
+  return [...text.matchAll(IMPORT)].flatMap(([, onlyTypes, path]) => {
+    // No folder imports the browser's code, so the types of what it draws close no circle.
+    if (onlyTypes && folder === "browser") return [];
     const why = objection(file, posix.join(dirname(file), path));
     return why ? `${file} imports ${path}: ${why}` : [];
   });

@@ -7,7 +7,7 @@ import { AgentPhone } from "./agent-phone.js";
 import { NO_FAULT, openAgentSpeech, RILEY_VOICE, rulesBrain, speaking } from "./call-handler.js";
 
 // Ctrl-C reaches the whole process group, and the parent still has calls to hang up.
-process.on("SIGINT", () => {});
+for (const signal of ["SIGINT", "SIGHUP"]) process.on(signal, () => {});
 const released = once(process, "disconnect");
 
 const speech = await openAgentSpeech({ tts: RILEY_VOICE, stt: "local" });

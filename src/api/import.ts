@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { define } from "../cli/commands/import.js";
-import { withServices } from "../cli/dial.js";
-import { EXIT, exitCodeOf } from "../cli/exit.js";
-import { type ImportFlags, importSettings } from "../cli/import-settings.js";
 import { InputError } from "../input/errors.js";
 import { oneOrMore, text } from "../input/fields.js";
 import { checkThresholds } from "../record/thresholds.js";
 import { importFiles } from "../run/import.js";
+import { IMPORT_OPTIONS, importSettings } from "../run/options/import.js";
+import { readOptions } from "../run/options/table.js";
+import { outcomeOf } from "../run/outcome.js";
+import { withServices } from "../run/services.js";
 import { RunFolder } from "../store/run-folder.js";
-import { readArguments, readOptions } from "./options.js";
+import { readArguments } from "./arguments.js";
 import type { RunResult } from "./types.js";
 
 /** The options of `dialbench import`, in camel case. */
@@ -35,8 +35,8 @@ const importArguments = z.object({ files: oneOrMore(text), out: text });
 /** Makes a run folder of calls that dialbench did not place, as `dialbench import` does. */
 export async function importCalls(files: string | readonly string[], options: ImportOptions): Promise<ImportResult> {
   const given = readArguments(importArguments, { files, out: options?.out });
-  const { signal, ...flags } = options;
-  const settings = await importSettings(readOptions<ImportFlags>(define, flags));
+  const { out: _out, signal, ...flags } = options;
+  const settings = await importSettings(readOptions(IMPORT_OPTIONS, flags));
   const problems: string[] = [];
   const context = { store: new RunFolder(given.out), signal, onProblem: (message: string) => problems.push(message) };
   const { run, records } = await withServices(({ databases }) =>
@@ -45,6 +45,6 @@ export async function importCalls(files: string | readonly string[], options: Im
   signal?.throwIfAborted();
   if (records.length === 0) throw new InputError(problems.join("\n"));
   const thresholds = checkThresholds(settings.thresholds, run.summary);
-  const passed = problems.length === 0 && exitCodeOf(records, thresholds) === EXIT.passed;
+  const passed = problems.length === 0 && outcomeOf(records, thresholds) === "passed";
   return { passed, summary: run.summary, thresholds, folder: resolve(given.out), records, problems };
 }

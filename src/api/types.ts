@@ -1,6 +1,6 @@
-import type { DialOptions } from "../cli/dial-options.js";
 import type { CallRecord } from "../record/record.js";
 import type { ThresholdResult } from "../record/thresholds.js";
+import type { CallOptions as CallFlags, RunOptions as RunFlags } from "../run/options/dial.js";
 import type { Action } from "../scenario/script.js";
 import type { Summary } from "../stats/summary.js";
 
@@ -21,23 +21,15 @@ export interface Controls {
 }
 
 /** The options of `dialbench call`, in camel case. Times are in seconds. */
-export interface CallOptions extends Flags<Omit<DialOptions, "json" | "caller" | "judge" | "whenUnsure">>, Controls {
+export interface CallOptions extends Flags<CallFlags>, Controls {
   /** Taken in order, each when the agent's turn has ended. Text alone is spoken. */
   steps?: readonly (string | Action)[] | undefined;
-  /** A pack whose tools are hosted for the call. */
-  pack?: string | undefined;
 }
 
 /** The options of `dialbench run`, in camel case. Times are in seconds. */
-export interface RunOptions extends Flags<Omit<DialOptions, "json">>, Controls {
+export interface RunOptions extends Flags<RunFlags>, Controls {
   /** A SIP or WebSocket URI, a phone number, a chat URL, an agent file, or `inbound`. */
   agent: string;
-  repeat?: number | undefined;
-  concurrency?: number | undefined;
-  /** Ids or groups. */
-  only?: string | readonly string[] | undefined;
-  resume?: boolean | undefined;
-  redials?: number | undefined;
 }
 
 interface Result {

@@ -2,14 +2,11 @@
 
 import { nowMs } from "../../media/index.js";
 import { type Distribution, distributionOf } from "../record/distribution.js";
-import { isGradable, mayPass } from "../record/ending.js";
-import type { ThresholdResult } from "../record/thresholds.js";
+import type { CallRecord } from "../record/record.js";
 import { millis, percent } from "../report/figures.js";
-import type { LoadRecord } from "../run/load/folder.js";
-import type { LoadResult } from "../run/load/load-run.js";
-import type { Stage } from "../run/load/shape.js";
-import { endingOf } from "../run/load/summary.js";
-import { passed } from "../stats/outcome.js";
+import { endingOf, type LoadSummary } from "../run/load/summary.js";
+import { missed } from "../run/outcome.js";
+import type { FinishedRun, RunEvents } from "../run/run.js";
 import { printSummary } from "./summary-view.js";
 import { printRow, printTable } from "./tables.js";
 import { plural, type Terminal, titleOf } from "./terminal.js";
@@ -17,11 +14,6 @@ import { plural, type Terminal, titleOf } from "./terminal.js";
 const PROGRESS_MS = 3000;
 const RECENT_TURNS = 200;
 const MAX_EXAMPLES = 10;
-
-/** A call that could not be graded has failed only if it never came to a conversation. */
-export function missed(record: LoadRecord): boolean {
-  return isGradable(record) ? !passed(record) : !mayPass(record, true);
-}
 
 export class Progress {
   readonly #startMs = nowMs();
@@ -32,19 +24,18 @@ export class Progress {
 
   constructor(
     private readonly terminal: Terminal,
-    private readonly stageCount: number,
-  ) {}
-
-  onStage({ name }: Stage, index: number): void {
-    if (this.stageCount > 1) this.terminal.print(`Stage ${index + 1} of ${this.stageCount}: ${name}`);
-  }
-
-  onLine(connected: boolean): void {
-    this.#counts.connected += connected ? 1 : -1;
+    events: RunEvents,
+    stageCount: number,
+  ) {
+    events.on("stage", ({ name }, index) => {
+      if (stageCount > 1) terminal.print(`Stage ${index + 1} of ${stageCount}: ${name}`);
+    });
+    events.on("line", (connected) => (this.#counts.connected += connected ? 1 : -1));
+    events.on("record", (record) => this.#count(record));
   }
 
   /** The first call to go wrong in each way is shown in full. */
-  onRecord(record: LoadRecord): void {
+  #count(record: CallRecord): void {
     const { harness, metrics, grade, end } = record;
     this.#counts.ended++;
     if (harness?.disturbed) this.#counts.disturbed++;
@@ -74,12 +65,7 @@ export class Progress {
   }
 }
 
-export function printLoad(
-  terminal: Terminal,
-  { summary }: LoadResult,
-  thresholds: readonly ThresholdResult[],
-  folder: string,
-): void {
+export function printLoad(terminal: Terminal, { summary, thresholds }: FinishedRun<LoadSummary>, folder: string): void {
   const { calls, stages, endings, brokeAt, bottlenecks } = summary;
   const spread = ({ p50, p95, p99 }: Distribution) => (p50 === null ? "-" : [p50, p95, p99].map(whole).join(" / "));
   printTable(

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { HarnessError, InputError } from "../input/errors.js";
 import { EXIT } from "./exit.js";
+import { nameMistakes } from "./options.js";
 import { printable } from "./terminal.js";
 
 const { version, description } = createRequire(import.meta.url)("../../../package.json");
@@ -16,6 +17,7 @@ for (const file of files.includes(asked) ? [asked] : files) {
   const command: { define(program: Command): void } = await import(`./commands/${file}`);
   command.define(program);
 }
+for (const option of program.commands.flatMap(({ options }) => options)) nameMistakes(option);
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.badInput;

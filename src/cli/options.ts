@@ -1,50 +1,33 @@
-/** Readers for option values. Commander reports what they throw together with the option's name. */
-import { InvalidArgumentError } from "commander";
-import type { z } from "zod";
-import { describeIssues, fieldName } from "../input/issues.js";
+/** Gives Commander the options of a table. */
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { InputError } from "../input/errors.js";
+import { flag, type OptionTable, under } from "../run/options/table.js";
 
-const MAX_SECONDS = 4 * 3600;
+export const JSON_OPTION = under("Results:", { json: flag("print the result as JSON, alone on standard output") });
 
-export function wholeNumber(min: number, max: number) {
-  return (given: string): number => {
-    const value = /^\d+$/.test(given.trim()) ? Number(given) : NaN;
-    if (value >= min && value <= max) return value;
-    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
-  };
+export interface JsonOption {
+  json?: boolean | undefined;
 }
 
-export function seconds(min: number) {
-  return (given: string): number => {
-    const value = Number(/^(\d+\.?\d*|\.\d+) ?s?$/.exec(given.trim())?.[1]);
-    if (value >= min && value <= MAX_SECONDS) return value;
-    throw new InvalidArgumentError(`It must be a number of seconds from ${min} to ${MAX_SECONDS}.`);
-  };
+export function withOptions(command: Command, ...tables: OptionTable[]): Command {
+  for (const [name, { takes, help, group, read, byDefault }] of tables.flatMap(Object.entries)) {
+    const dashed = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    const option = new Option(takes ? `--${dashed} <${takes}>` : `--${byDefault ? "no-" : ""}${dashed}`, help);
+    if (read) option.argParser(read).default(byDefault);
+    command.addOption(group ? option.helpGroup(group) : option);
+  }
+  return command;
 }
 
-/** Reads an option as a file's field of the same kind is read. */
-export function bySchema<Value>(schema: z.ZodType<Value>) {
-  return (given: string): Value => {
-    const result = schema.safeParse(given, { reportInput: true });
-    if (result.success) return result.data;
-    const [{ path = [], message = "" } = {}] = describeIssues(schema, result.error.issues);
-    const subject =
-      typeof path[0] === "string"
-        ? `Its ${fieldName(path)} `
-        : /^(?:must|is|needs|holds|names) /.test(message)
-          ? "It "
-          : "";
-    throw new InvalidArgumentError(`${subject}${message}${message.endsWith("?") ? "" : "."}`);
-  };
-}
-
-export function repeated(given: string, earlier: string[] = []): string[] {
-  return [...earlier, given];
-}
-
-/** For an option that may be repeated, or given a list with commas. */
-export function listOf<Value>(read: (given: string) => Value) {
-  return (given: string, earlier: Value[] = []): Value[] => [
-    ...earlier,
-    ...given.split(",").map((item) => read(item.trim())),
-  ];
+/** Has Commander report what an option's reader throws, together with the option's name. */
+export function nameMistakes(option: Option): void {
+  const { parseArg } = option;
+  if (!parseArg) return;
+  option.argParser((given, earlier) => {
+    try {
+      return parseArg(given, earlier);
+    } catch (error) {
+      throw error instanceof InputError ? new InvalidArgumentError(error.message) : error;
+    }
+  });
 }

@@ -1,10 +1,8 @@
 /** A caller's steps as options. */
 import type { Command } from "commander";
-import { allOrMistakes, InputError, messageOf } from "../input/errors.js";
 import { seconds } from "../input/fields.js";
-import { readWav } from "../input/read-file.js";
+import { bySchema } from "../run/options/readers.js";
 import { type Action, dtmfKeys, spokenLine } from "../scenario/script.js";
-import { bySchema } from "./options.js";
 
 /** The list fills as the options are read, so that steps of different kinds keep their order. */
 export function withSteps(command: Command): Action[] {
@@ -14,17 +12,7 @@ export function withSteps(command: Command): Action[] {
     .option("--say <text>", "speak", (text) => steps.push({ say: bySchema(spokenLine)(text) }))
     .option("--play <file.wav>", "play a recording", (play) => steps.push({ play }))
     .option("--dtmf <digits>", "press keys", (keys) => steps.push({ dtmf: bySchema(dtmfKeys)(keys) }))
-    .option("--silence <seconds>", "say nothing", (length) => steps.push({ silence: bySchema(seconds)(length) }));
+    .option("--silence <seconds>", "say nothing", (length) => steps.push({ silence: bySchema(seconds)(length) }))
+    .optionsGroup("Options:");
   return steps;
-}
-
-export async function clipsFor(steps: readonly Action[]) {
-  const read = async (path: string) => {
-    try {
-      return [path, await readWav(path)] as const;
-    } catch (error) {
-      throw new InputError(`--play ${messageOf(error)}`);
-    }
-  };
-  return new Map(await allOrMistakes(steps.flatMap((step) => ("play" in step ? read(step.play) : []))));
 }

@@ -50,15 +50,15 @@ function describe(event: CallEvent): { who: string; what: string; style: Style }
 }
 
 /** On standard error, so that `--json` stays clean. */
-export function printWarnings(scenarios: readonly { warnings: string[] }[]): void {
-  for (const warning of scenarios.flatMap(({ warnings }) => warnings)) console.error(`warning: ${printable(warning)}`);
+export function printWarnings(sources: readonly { warnings: string[] }[]): void {
+  for (const warning of sources.flatMap(({ warnings }) => warnings)) console.error(`warning: ${printable(warning)}`);
 }
 
 export class Terminal {
   constructor(private readonly stream: NodeJS.WriteStream) {}
 
   /** With `--json`, standard output is kept for the JSON. */
-  static for({ json }: { json?: boolean }): Terminal {
+  static for({ json }: { json?: boolean | undefined }): Terminal {
     return new Terminal(json ? process.stderr : process.stdout);
   }
 

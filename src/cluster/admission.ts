@@ -15,7 +15,7 @@ export interface RunLimits {
 export interface Admitted {
   /** The call's id. */
   id: string;
-  ticket: CallJob;
+  job: CallJob;
   number: string | undefined;
 }
 
@@ -32,34 +32,34 @@ export function admit(
   { database, boss }: Cluster,
   node: string,
   queue: string,
-  allowanceOf: (run: string) => RunLimits | undefined,
+  limitsOf: (run: string) => RunLimits | undefined,
 ): Promise<Admitted | undefined> {
   const admitting = database.transaction(async (sql) => {
     await lockLiveCalls(sql);
-    const [job] = await boss.fetch<CallJob>(queue, within(sql));
-    if (!job) return undefined;
-    const ticket = job.data;
+    const [queued] = await boss.fetch<CallJob>(queue, within(sql));
+    if (!queued) return undefined;
+    const job = queued.data;
     const open = await sql.query("select from dialbench.runs where id = $1 and status = 'running' and stop is null", [
-      ticket.run,
+      job.run,
     ]);
-    if (open.length === 0) return void (await boss.deleteJob(queue, job.id, within(sql)));
+    if (open.length === 0) return void (await boss.deleteJob(queue, queued.id, within(sql)));
 
-    const allowance = allowanceOf(ticket.run);
-    if (!allowance || !(await hasRoom(sql, node, ticket, allowance))) throw new NoRoom();
-    const { route } = allowance;
+    const limits = limitsOf(job.run);
+    if (!limits || !(await hasRoom(sql, node, job, limits))) throw new NoRoom();
+    const { route } = limits;
     const number = await leaseNumber(sql, route.limits);
     const id = randomBytes(16).toString("hex");
     await sql.query(
       `insert into dialbench.live_calls (id, run, node, job, queue, ticket, agent, trunk, number, rest_ms)
         values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
       [
-        ...[id, ticket.run, node, job.id, queue, JSON.stringify(ticket), ticket.about.agent.name, trunkKey(route)],
+        ...[id, job.run, node, queued.id, queue, JSON.stringify(job), job.about.agent.name, trunkKey(route)],
         ...[number ?? null, route.limits.numberRestMs ?? null],
       ],
     );
-    const { scenario, conditions } = ticket.about;
-    await new RunRows(sql, ticket.run).announce("call.started", { call: id, scenario, conditions });
-    return { id, ticket, number };
+    const { scenario, conditions } = job.about;
+    await new RunRows(sql, job.run).announce("call.started", { call: id, scenario, conditions });
+    return { id, job, number };
   });
   return admitting.catch((error: unknown) => {
     if (error instanceof NoRoom) return undefined;
@@ -67,15 +67,15 @@ export function admit(
   });
 }
 
-async function hasRoom(sql: Sql, node: string, ticket: CallJob, { concurrency, route }: RunLimits): Promise<boolean> {
-  const [live] = await sql.query<{ run: number; agent: number; trunk: number; enrolled: boolean }>(
+async function hasRoom(sql: Sql, node: string, job: CallJob, { concurrency, route }: RunLimits): Promise<boolean> {
+  const [live] = await sql.query<{ run: number; agent: number; trunk: number; listed: boolean }>(
     `select count(*) filter (where run = $1)::int as run, count(*) filter (where agent = $2)::int as agent,
-      count(*) filter (where trunk = $3)::int as trunk, exists (select from dialbench.nodes where id = $4) as enrolled
+      count(*) filter (where trunk = $3)::int as trunk, exists (select from dialbench.nodes where id = $4) as listed
       from dialbench.live_calls`,
-    [ticket.run, ticket.about.agent.name, trunkKey(route), node],
+    [job.run, job.about.agent.name, trunkKey(route), node],
   );
   return (
-    live?.enrolled === true &&
+    live?.listed === true &&
     live.run < concurrency &&
     live.agent < (route.limits.concurrency ?? Infinity) &&
     live.trunk < (route.callee.trunk?.concurrency ?? Infinity)

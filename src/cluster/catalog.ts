@@ -1,15 +1,17 @@
 /** The agents and packs that a node's operator named, read once. Their secrets never leave the process. */
+
 import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
-import { choicesIn, networkIn } from "../cli/line-options.js";
-import { type Prepared, prepare, type RunOptions } from "../cli/prepare.js";
 import { allOrMistakes, InputError } from "../input/errors.js";
 import { nearest } from "../input/issues.js";
 import { shownTarget } from "../line/lines.js";
 import { type Agent, loadAgent } from "../platforms/agent-file.js";
 import { type Configured, configured } from "../run/options/config.js";
+import { choicesIn, networkIn } from "../run/options/line.js";
 import { modelFor } from "../run/options/models.js";
+import type { NodeOptions } from "../run/options/node.js";
 import { contentOf, planCalls, select } from "../run/plan.js";
+import { type Prepared, prepare } from "../run/prepare.js";
 import { type Route, routeTo } from "../run/route.js";
 import { PRESETS } from "../scenario/conditions.js";
 import { CARD_PACK, type LoadedScenario, loadScenarios } from "../scenario/load.js";
@@ -17,11 +19,6 @@ import { loadPrices, type Prices } from "../stats/prices.js";
 import type { RunRequest } from "./run-request.js";
 
 const MAX_CALLS = 20_000;
-
-export interface CatalogOptions extends RunOptions {
-  agent?: string[];
-  pack?: string[];
-}
 
 /** The scenarios under one path. */
 export interface CatalogPack {
@@ -31,7 +28,7 @@ export interface CatalogPack {
 }
 
 export class Catalog {
-  static async load(given: CatalogOptions): Promise<Catalog> {
+  static async load(given: NodeOptions): Promise<Catalog> {
     const options = await configured(given);
     const agents = await allOrMistakes((options.agent ?? []).map(loadAgent));
     const packs = await allOrMistakes((options.pack ?? [CARD_PACK]).map(loadCatalogPack));
@@ -48,7 +45,7 @@ export class Catalog {
   }
 
   private constructor(
-    readonly options: Configured<CatalogOptions>,
+    readonly options: Configured<NodeOptions>,
     readonly agents: ReadonlyMap<string, Agent>,
     readonly packs: ReadonlyMap<string, CatalogPack>,
     readonly routes: ReadonlyMap<Agent, Route>,

@@ -1,8 +1,7 @@
 /** Gives a run its final figures once its last call has been settled. */
 
 import { messageOf } from "../input/errors.js";
-import { wasCut } from "../record/ending.js";
-import { type CallRecord, showsToolsReachUs } from "../record/record.js";
+import type { CallRecord } from "../record/record.js";
 import { checkThresholds } from "../record/thresholds.js";
 import { RunGrader } from "../run/grader.js";
 import type { Services } from "../run/services.js";
@@ -66,15 +65,9 @@ export async function closeRun(cluster: Cluster, due: DueRun, catalog: Catalog, 
   log[broken.length > 0 ? "warn" : "info"]({ run: id, status, completion: summary.completion, broken }, "a run ended");
 }
 
-/** A call that was graded before any had shown that the agent's tool calls reach us may have a verdict now. */
 async function gradeTheRest(rows: RunRows, records: CallRecord[], grader: RunGrader): Promise<void> {
-  for (const record of records) grader.witness(record);
-  const wasBlind = (record: CallRecord) =>
-    grader.reports(record.agent) &&
-    !wasCut(record) &&
-    !showsToolsReachUs(record) &&
-    record.grade?.assertions.some(({ verdict }) => verdict === "ungraded");
-  for (const record of records.filter((record) => !record.grade || wasBlind(record))) {
+  for (const record of records) grader.learnFrom(record);
+  for (const record of records.filter((each) => grader.owesGrade(each))) {
     record.grade = await grader.grade(record);
     await rows.saveRecord(record);
   }

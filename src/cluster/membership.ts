@@ -6,7 +6,7 @@ import type { Cluster } from "./queue.js";
 
 const BEATS_PER_TIMEOUT = 5;
 
-export interface Enrolment {
+export interface NodeEntry {
   /** Where other nodes reach this one. */
   url: string;
   slots: number;
@@ -19,22 +19,22 @@ export class Membership {
   readonly name = `${hostname()}:${process.pid}`;
   /** Called when other nodes may have taken this one for lost, and its calls for theirs to place again. */
   onLapse = () => {};
-  #heart: NodeJS.Timeout | undefined;
+  #heartbeat: NodeJS.Timeout | undefined;
   #lapse: NodeJS.Timeout | undefined;
   #beating: Promise<void> | undefined;
 
   constructor(
     private readonly cluster: Cluster,
-    private readonly enrolment: Enrolment,
+    private readonly entry: NodeEntry,
   ) {}
 
   async join(): Promise<void> {
     const { database, log } = this.cluster;
-    const { timeoutMs } = this.enrolment;
+    const { timeoutMs } = this.entry;
     if (database.embedded) await database.query("delete from dialbench.nodes");
-    await this.#enrol();
+    await this.#register();
     this.#lapse = setTimeout(() => this.onLapse(), timeoutMs);
-    this.#heart = setInterval(() => {
+    this.#heartbeat = setInterval(() => {
       this.#beating ??= this.#beat()
         .catch((error: unknown) => log.error({ cause: messageOf(error) }, "a heartbeat failed"))
         .finally(() => (this.#beating = undefined));
@@ -42,14 +42,14 @@ export class Membership {
   }
 
   async leave(): Promise<void> {
-    clearInterval(this.#heart);
+    clearInterval(this.#heartbeat);
     await this.#beating;
     clearTimeout(this.#lapse);
     await this.cluster.database.query("delete from dialbench.nodes where id = $1", [this.id]);
   }
 
-  async #enrol(): Promise<void> {
-    const { url, slots, queues, timeoutMs } = this.enrolment;
+  async #register(): Promise<void> {
+    const { url, slots, queues, timeoutMs } = this.entry;
     const id = randomBytes(8).toString("hex");
     await this.cluster.database.query(
       "insert into dialbench.nodes values ($1, $2, $3, $4, $5, now() + make_interval(secs => $6))",
@@ -61,12 +61,12 @@ export class Membership {
   async #beat(): Promise<void> {
     const found = await this.cluster.database.query(
       "update dialbench.nodes set expires_at = now() + make_interval(secs => $2) where id = $1 returning id",
-      [this.id, this.enrolment.timeoutMs / 1000],
+      [this.id, this.entry.timeoutMs / 1000],
     );
     this.#lapse?.refresh();
     if (found.length > 0) return;
     this.cluster.log.warn("this node was taken for lost, and joins again");
     this.onLapse();
-    await this.#enrol();
+    await this.#register();
   }
 }

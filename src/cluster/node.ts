@@ -1,92 +1,48 @@
 /** What `serve` and `worker` both are: a process that takes calls from the shared queues, and tool calls over HTTP. */
+
 import { once } from "node:events";
 import { hostname } from "node:os";
-import { Command } from "commander";
 import type { FastifyInstance } from "fastify";
-import { withDialOptions, withModelOptions } from "../cli/dial-options.js";
-import { bySchema, repeated, seconds, wholeNumber } from "../cli/options.js";
 import { Metrics } from "../metrics/metrics.js";
 import { startHttpServer } from "../run/http.js";
-import { SETTINGS } from "../run/options/config.js";
-import type { Services } from "../run/services.js";
+import { Services } from "../run/services.js";
 import { migrate } from "../store/migrations.js";
 import { ToolRouter } from "../tools/router.js";
-import type { Catalog, CatalogOptions } from "./catalog.js";
+import type { Catalog } from "./catalog.js";
 import { Membership } from "./membership.js";
-import { NodeServices } from "./node-services.js";
 import { Peers } from "./peers.js";
 import { type Cluster, startBoss } from "./queue.js";
+import type { NodeParts } from "./run-share.js";
 import { Worker } from "./worker.js";
-
-export interface NodeOptions extends CatalogOptions {
-  slots: number;
-  nodeUrl?: string;
-  nodeTimeout: number;
-}
 
 /** A large run's recordings come to gigabytes. */
 const IMPORT_TIMEOUT_MS = 6 * 3_600_000;
 
-/** These belong to one run, and each run brings its own. */
-const NOT_A_NODES = ["json", "out", "threshold", "conditions", "yes", "httpPort"];
-
-export function withNodeOptions(command: Command, defaultPort: string): Command {
-  command
-    .option("--agent <target>", "an agent file or a URI that runs may dial (repeatable)", repeated)
-    .option(
-      "--pack <path>",
-      "a pack, folder or scenario that runs may use (repeatable; default: card-support)",
-      repeated,
-    )
-    .option("--http-port <n>", `the port to listen on (default: ${defaultPort})`, bySchema(SETTINGS.httpPort))
-    .option("--slots <n>", "the most calls that this process holds at once", wholeNumber(0, 10_000), 8)
-    .option("--node-url <url>", "where the other processes reach this one", bySchema(SETTINGS.publicUrl))
-    .option("--node-timeout <seconds>", "the silence after which they take it for lost", seconds(1), 30);
-  withModelOptions(command).option(
-    "--redials <n>",
-    "further tries at a call that the caller spoiled or guessed in (default: 2 for a model, else 0)",
-    wholeNumber(0, 10),
-  );
-  for (const option of withDialOptions(new Command()).options) {
-    if (!NOT_A_NODES.includes(option.attributeName())) command.addOption(option);
-  }
-  return command;
-}
-
-export interface NodeParts {
-  cluster: Cluster;
-  catalog: Catalog;
-  plant: NodeServices;
-}
-
 export interface NodeSetup extends Pick<Cluster, "database" | "log"> {
   catalog: Catalog;
-  options: NodeOptions;
   port: number;
   /** The server's own routes. A node that has them also keeps the schedules' time. */
   routes?(app: FastifyInstance, parts: NodeParts): Promise<void>;
 }
 
-/** `services` closes it all: the calls in progress first, and the HTTP server that they need after them. */
-export async function startNode(services: Services, setup: NodeSetup) {
-  const { database, log, catalog, options, port, routes } = setup;
+/** `owner` closes it all: the calls in progress first, and the HTTP server that they need after them. */
+export async function startNode(owner: Services, setup: NodeSetup) {
+  const { database, log, catalog, port, routes } = setup;
+  const { options } = catalog;
   await migrate(database);
   const boss = await startBoss(database, log, catalog.queues, routes !== undefined);
-  services.own(Promise.resolve({ close: () => boss.stop({ close: false }) }));
+  owner.own(Promise.resolve({ close: () => boss.stop({ close: false }) }));
   const metrics = new Metrics();
   const cluster = { database, boss, log, metrics };
 
   const router = routerFor(catalog, cluster);
-  const plant = new NodeServices(cluster, () => ({ router, metrics, baseUrl: catalog.options.publicUrl ?? nodeUrl }));
-  const parts = { cluster, catalog, plant };
+  const parts = { cluster, catalog, services: await owner.own(Promise.resolve(new Services())) };
   let worker: Worker | undefined;
   let membership: Membership | undefined;
-  services.own(Promise.resolve(plant));
-  const { url } = await services.own(
+  const { url } = await owner.own(
     startHttpServer({
       ...{ host: options.httpHost, port, router, metrics },
       requestTimeoutMs: routes && IMPORT_TIMEOUT_MS,
-      webhookToken: process.env.DIALBENCH_WEBHOOK_TOKEN,
       holderOf: database.embedded ? undefined : new Peers(database, router, () => membership?.id ?? "").holderOf,
       async routes(app) {
         app.get("/readyz", async (_request, reply) => {
@@ -114,8 +70,9 @@ export async function startNode(services: Services, setup: NodeSetup) {
     timeoutMs: nodeTimeout * 1000,
   });
   membership = joined;
-  await services.own(joined.join().then(() => ({ close: () => joined.leave() })));
-  const working = await services.own(Promise.resolve(new Worker(cluster, catalog, plant, joined, slots)));
+  await owner.own(joined.join().then(() => ({ close: () => joined.leave() })));
+  const http = { router, metrics, baseUrl: options.publicUrl ?? nodeUrl };
+  const working = await owner.own(Promise.resolve(new Worker({ ...parts, http }, joined)));
   worker = working;
 
   /** Resolves once `stop` has aborted and the calls in progress have been stored. */

@@ -11,7 +11,7 @@ export interface CallJob {
   /** The call's place in the run's plan. */
   index: number;
   attempt: number;
-  /** A worker has been lost with this call once already. */
+  /** dialbench has cut this call short once already. */
   wasLost?: boolean;
   /** Enough for any node to write the record of a call that was lost. */
   about: Pick<CallRecord, "agent" | "conditions"> & { scenario: { id: string; repeat: number } };

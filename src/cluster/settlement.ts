@@ -2,8 +2,8 @@
 
 import type { CallMedia } from "../call/place-call.js";
 import { nextAttempt, wasCut } from "../record/ending.js";
-import { measure } from "../record/metrics.js";
-import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
+import type { CallRecord } from "../record/record.js";
+import { failedRecord } from "../run/engine.js";
 import { verdictOf } from "../stats/summary.js";
 import { RunRows } from "../store/run-rows.js";
 import { isoTime, type Sql } from "../store/sql.js";
@@ -11,10 +11,12 @@ import { type CallJob, type Cluster, lockLiveCalls, PRIORITY, within } from "./q
 
 export interface Outcome {
   /** Absent if the call was stopped before it was dialled. */
-  record?: CallRecord;
-  media?: CallMedia;
+  record?: CallRecord | undefined;
+  media?: CallMedia | undefined;
   /** How often a call that the caller spoiled is placed again. */
   redials?: number;
+  /** The database was away at some time during the call. */
+  hadOutage?: boolean;
 }
 
 /** For how long a row of `live_calls` has been connected. */
@@ -39,36 +41,37 @@ export async function settle(cluster: Cluster, run: string, id: string, outcome:
   }
 }
 
-async function enter({ boss }: Cluster, sql: Sql, id: string, { record, redials = 0 }: Outcome): Promise<void> {
-  const [live] = await sql.query<{ job: string; queue: string; ticket: string; stop: string | null }>(
+async function enter({ boss }: Cluster, sql: Sql, id: string, outcome: Outcome): Promise<void> {
+  const { record } = outcome;
+  const [live] = await sql.query<{ jobId: string; queue: string; job: string; stop: string | null }>(
     `with gone as (delete from dialbench.live_calls where id = $1 returning *, ${CONNECTED_MS} as ms),
       rested as (update dialbench.numbers set free_at = clock_timestamp() + make_interval(secs => rest_ms / 1000)
         from gone where numbers.number = gone.number and rest_ms is not null)
       update dialbench.runs set spent_ms = spent_ms + ms from gone where runs.id = run
-      returning job, gone.queue, ticket, stop`,
+      returning job as "jobId", gone.queue, ticket as job, stop`,
     [id],
   );
   if (!live) throw new AlreadySettled();
-  const ticket: CallJob = JSON.parse(live.ticket);
-  const next = live.stop ? undefined : redialOf(ticket, record, redials);
-  await boss.complete(live.queue, live.job, {}, within(sql));
+  const job: CallJob = JSON.parse(live.job);
+  const next = live.stop ? undefined : redialOf(job, outcome);
+  await boss.complete(live.queue, live.jobId, {}, within(sql));
   if (next) await boss.send(live.queue, next, { priority: PRIORITY.redial, ...within(sql) });
 
-  const rows = new RunRows(sql, ticket.run);
+  const rows = new RunRows(sql, job.run);
   const lostTwice = record?.end.reason === "interrupted" && !live.stop && !next;
   const stored: CallRecord | undefined = lostTwice
     ? { ...record, end: { ...record.end, reason: "harness-error" } }
     : record;
-  if (stored) await rows.saveRecord(stored, next ? null : ticket.index);
+  if (stored) await rows.saveRecord(stored, next ? null : job.index);
   const result = stored && { verdict: verdictOf(stored), end: stored.end };
   await rows.announce("call.ended", { call: id, ...result, redialled: next !== undefined });
 }
 
-/** An interrupted call that is placed again is superseded, and counts in no figure. */
-function redialOf(ticket: CallJob, record: CallRecord | undefined, redials: number): CallJob | undefined {
-  if (!record) return ticket;
-  const attempt = nextAttempt(record, redials, record.end.reason === "interrupted" && !ticket.wasLost);
-  return attempt === undefined ? undefined : { ...ticket, attempt, wasLost: ticket.wasLost || wasCut(record) };
+/** A call that was cut short by a lost node or an outage is placed once more. Its first record is superseded. */
+function redialOf(job: CallJob, { record, redials = 0, hadOutage = false }: Outcome): CallJob | undefined {
+  if (!record) return job;
+  const attempt = nextAttempt(record, redials, (hadOutage || record.end.reason === "interrupted") && !job.wasLost);
+  return attempt === undefined ? undefined : { ...job, attempt, wasLost: job.wasLost || wasCut(record) };
 }
 
 /** Ends the calls of nodes whose heartbeat has stopped, and any in this node's name that it does not hold. */
@@ -79,39 +82,18 @@ export async function settleLostCalls(cluster: Cluster, node: string, held: stri
     [node],
   );
   for (const { name } of gone) log.warn({ node: name }, "a node has stopped answering");
-  const lost = await database.query<{ id: string; ticket: string; startedAt: string; answered: boolean }>(
-    `select id, ticket, ${isoTime("taken_at")} as "startedAt", connected_at is not null as answered
+  const lost = await database.query<{ id: string; job: string; startedAt: string; answered: boolean }>(
+    `select id, ticket as job, ${isoTime("taken_at")} as "startedAt", connected_at is not null as answered
       from dialbench.live_calls
       where node not in (select id from dialbench.nodes) or (node = $1 and id <> all ($2::text[]))`,
     [node, held],
   );
-  for (const { id, ticket: text, ...known } of lost) {
-    const ticket: CallJob = JSON.parse(text);
-    const record = failedRecord(id, ticket, { reason: "interrupted", detail: "the call's worker was lost", ...known });
-    if (!(await settle(cluster, ticket.run, id, { record }))) continue;
+  for (const { id, job: text, ...known } of lost) {
+    const job: CallJob = JSON.parse(text);
+    const about = { ...job.about, scenario: { ...job.about.scenario, attempt: job.attempt } };
+    const record = failedRecord(id, about, { reason: "interrupted", detail: "the call's worker was lost", ...known });
+    if (!(await settle(cluster, job.run, id, { record }))) continue;
     metrics.callEnded(record);
-    log.warn({ run: ticket.run, call: id }, "a call was lost");
+    log.warn({ run: job.run, call: id }, "a call was lost");
   }
-}
-
-/** The record of a call of which nothing is left but that dialbench failed it. */
-export function failedRecord(
-  id: string,
-  { about, attempt }: CallJob,
-  how: { reason: "interrupted" | "harness-error"; detail: string; startedAt: string; answered?: boolean },
-): CallRecord {
-  const { reason, detail, startedAt, answered } = how;
-  return {
-    formatVersion: FORMAT_VERSION,
-    id,
-    startedAt,
-    ...about,
-    scenario: { ...about.scenario, attempt },
-    connection: { status: answered ? "answered" : "unreachable", sipStatus: null, codec: null },
-    end: { by: "harness", reason, detail, atMs: 0 },
-    metrics: measure([], { ringMs: undefined, answerMs: undefined, firstPacketMs: undefined, endMs: 0 }),
-    warnings: [],
-    events: [],
-    grade: { passed: false, gradedAt: new Date().toISOString(), assertions: [] },
-  };
 }

@@ -1,12 +1,8 @@
 /** Starts and stops runs. The nodes do the rest. */
 
-import type { Prepared } from "../cli/prepare.js";
-import { shownAgent } from "../platforms/agent-file.js";
-import { FORMAT_VERSION } from "../record/record.js";
-import { contentOf } from "../run/plan.js";
-import { toolsModeOf } from "../run/preflight.js";
-import type { RunFile } from "../stats/run-file.js";
-import { summarise } from "../stats/summary.js";
+import { aboutOf } from "../run/placer.js";
+import type { Prepared } from "../run/prepare.js";
+import { runFileOf } from "../run/run-file.js";
 import { RunRows } from "../store/run-rows.js";
 import type { Sql } from "../store/sql.js";
 import { type CallJob, type Cluster, firstJobId, PRIORITY, within } from "./queue.js";
@@ -36,38 +32,13 @@ export async function submitRun({ boss }: Cluster, sql: Sql, submission: Submiss
       settings.maxMinutes ? settings.maxMinutes * 60_000 : null,
     ],
   );
-  const jobs = plan.map(({ agent, pack, scenario, repeat, conditions }, index) => {
-    const about = {
-      scenario: { id: scenario?.id ?? "", repeat },
-      conditions: conditions?.name,
-      agent: { ...shownAgent(agent), tools: toolsModeOf(agent, pack) },
-    };
+  const jobs = plan.map((call, index) => {
+    const about = { ...aboutOf(call, 1), scenario: { id: call.scenario?.id ?? "", repeat: call.repeat } };
     const data: CallJob = { run: rows.id, index, attempt: 1, about };
     return { id: firstJobId(rows.id, index), name: queue, data, priority: PRIORITY[schedule ? "scheduled" : "asked"] };
   });
   await boss.insert(jobs, within(sql));
   return rows.id;
-}
-
-/** The first node to load the speech models fills in their names. */
-function runFileOf({ plan, settings, routes, judge, adviser, callerModel, options }: Prepared): RunFile {
-  const content = contentOf(plan);
-  return {
-    formatVersion: FORMAT_VERSION,
-    startedAt: new Date().toISOString(),
-    status: "running",
-    settings: {
-      agents: [...routes.keys()].map(shownAgent),
-      caller: options.transcribe ? (callerModel?.id ?? "scripted") : "steps",
-      judge: judge?.id ?? null,
-      whenUnsure: adviser?.id ?? null,
-      voice: null,
-      recogniser: null,
-      ...settings,
-    },
-    ...content,
-    summary: summarise([], content.scenarios),
-  };
 }
 
 /** Each node hangs up the run's calls and places no more. A run that is stopping or has ended stays as it is. */

@@ -3,10 +3,8 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../input/errors.js";
 import { admit } from "./admission.js";
-import type { Catalog } from "./catalog.js";
 import { claimRun, closeRun, type DueRun } from "./closing.js";
 import type { Membership } from "./membership.js";
-import type { NodeServices } from "./node-services.js";
 import type { Cluster } from "./queue.js";
 import { RunShare } from "./run-share.js";
 import { CONNECTED_MS, settleLostCalls } from "./settlement.js";
@@ -31,22 +29,23 @@ const OPEN_RUNS = `select id, queue, request, planned, stop, live, spent_ms + li
 
 export class Worker {
   draining = false;
+  private readonly cluster: Cluster;
   readonly #queues: Set<string>;
-  /** By run. A run that this node is getting ready for, or cannot place, has no shift. */
-  readonly #shifts = new Map<string, RunShare | undefined>();
+  /** By run. A run that this node is getting ready for, or cannot place, has no share. */
+  readonly #shares = new Map<string, RunShare | undefined>();
   readonly #calls = new Map<string, { run: string; hangUp: AbortController }>();
   readonly #closing = new Set<string>();
   readonly #tasks = new Set<Promise<unknown>>();
   readonly #loop: Promise<void>;
+  /** How often the database has failed to answer. */
+  #failures = 0;
 
   constructor(
-    private readonly cluster: Cluster,
-    private readonly catalog: Catalog,
-    private readonly plant: NodeServices,
+    private readonly node: Parameters<typeof RunShare.begin>[0],
     private readonly membership: Membership,
-    private readonly slots: number,
   ) {
-    this.#queues = new Set(catalog.queues);
+    this.cluster = node.cluster;
+    this.#queues = new Set(node.catalog.queues);
     membership.onLapse = () => {
       for (const { hangUp } of this.#calls.values()) hangUp.abort();
     };
@@ -68,6 +67,7 @@ export class Worker {
         await this.#tick();
         lastCause = undefined;
       } catch (error) {
+        this.#failures++;
         const cause = messageOf(error);
         if (cause !== lastCause) this.cluster.log.error({ cause }, "the database failed");
         lastCause = cause;
@@ -77,12 +77,12 @@ export class Worker {
   }
 
   async #tick(): Promise<void> {
-    if ([...this.#shifts.values()].some((shift) => shift?.speechDied)) {
-      this.plant.forgetSpeech();
-      this.#shifts.clear();
+    if ([...this.#shares.values()].some((share) => share?.speechDied)) {
+      this.node.services.forgetSpeech();
+      this.#shares.clear();
     }
     const runs = await this.cluster.database.query<OpenRun>(OPEN_RUNS);
-    for (const id of this.#shifts.keys()) if (!runs.some((run) => run.id === id)) this.#shifts.delete(id);
+    for (const id of this.#shares.keys()) if (!runs.some((run) => run.id === id)) this.#shares.delete(id);
     for (const run of runs) {
       const { id, queue, stop, live } = run;
       const ours = this.#queues.has(queue);
@@ -90,38 +90,36 @@ export class Worker {
       if (stop) for (const call of this.#calls.values()) if (call.run === id) call.hangUp.abort();
       if (live === 0 && (stop || (complete && ours))) await this.#end(id);
       else if (run.overspent && !complete) await stopRun(this.cluster.database, id, "capped");
-      else if (ours && !stop && !this.draining && this.slots > 0) await this.#work(run);
+      else if (ours && !stop && !this.draining && this.node.catalog.options.slots > 0) await this.#work(run);
     }
   }
 
   async #work(run: OpenRun): Promise<void> {
-    if (!this.#shifts.has(run.id)) this.#spawn(this.#begin(run));
-    const room = (this.#shifts.get(run.id)?.allowance.concurrency ?? 0) - run.live;
-    for (let left = Math.min(room, TAKEN_PER_TICK); left > 0 && this.#calls.size < this.slots; left--) {
-      const admitted = await admit(
-        this.cluster,
-        this.membership.id,
-        run.queue,
-        (id) => this.#shifts.get(id)?.allowance,
-      );
-      const shift = admitted && this.#shifts.get(admitted.ticket.run);
-      if (!admitted || !shift) return;
+    if (!this.#shares.has(run.id)) this.#spawn(this.#begin(run));
+    const room = (this.#shares.get(run.id)?.limits.concurrency ?? 0) - run.live;
+    for (
+      let left = Math.min(room, TAKEN_PER_TICK);
+      left > 0 && this.#calls.size < this.node.catalog.options.slots;
+      left--
+    ) {
+      const admitted = await admit(this.cluster, this.membership.id, run.queue, (id) => this.#shares.get(id)?.limits);
+      const share = admitted && this.#shares.get(admitted.job.run);
+      if (!admitted || !share) return;
       const hangUp = new AbortController();
       setMaxListeners(0, hangUp.signal);
-      this.#calls.set(admitted.id, { run: admitted.ticket.run, hangUp });
-      this.#spawn(shift.take(admitted, hangUp.signal).finally(() => this.#calls.delete(admitted.id)));
+      this.#calls.set(admitted.id, { run: admitted.job.run, hangUp });
+      const failures = this.#failures;
+      const taking = share.take(admitted, hangUp.signal, () => this.#failures > failures);
+      this.#spawn(taking.finally(() => this.#calls.delete(admitted.id)));
     }
   }
 
   /** A node that cannot get ready leaves the run to the others, and the last of them stops it. */
   async #begin({ id, queue, request }: OpenRun): Promise<void> {
     const { database } = this.cluster;
-    this.#shifts.set(id, undefined);
+    this.#shares.set(id, undefined);
     try {
-      this.#shifts.set(
-        id,
-        await RunShare.begin(this.cluster, this.plant, id, await this.catalog.prepare(JSON.parse(request))),
-      );
+      this.#shares.set(id, await RunShare.begin(this.node, id, request));
     } catch (error) {
       const [{ hopeless = false } = {}] = await database
         .query<{ hopeless: boolean }>(
@@ -130,7 +128,7 @@ export class Worker {
           [id, this.membership.id, queue],
         )
         .catch((cause: unknown) => {
-          this.#shifts.delete(id);
+          this.#shares.delete(id);
           throw cause;
         });
       if (hopeless) await stopRun(database, id, "interrupted", messageOf(error));
@@ -142,7 +140,9 @@ export class Worker {
     const due = this.#closing.has(id) ? undefined : await claimRun(this.cluster, id, this.membership.id);
     if (!due) return;
     this.#closing.add(id);
-    this.#spawn(closeRun(this.cluster, due, this.catalog, this.plant).finally(() => this.#closing.delete(id)));
+    this.#spawn(
+      closeRun(this.cluster, due, this.node.catalog, this.node.services).finally(() => this.#closing.delete(id)),
+    );
   }
 
   #spawn(work: Promise<unknown>): void {

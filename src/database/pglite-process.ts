@@ -18,8 +18,7 @@ function relay(): void {
   process.on("message", (message) => worker.postMessage(message));
   process.on("disconnect", () => process.exit());
   // Ctrl-C reaches the whole process group, and the parent still has to read each call's final rows.
-  process.on("SIGINT", () => {});
-  process.on("SIGTERM", () => {});
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
 }
 
 const unchanged = (converters: object) =>

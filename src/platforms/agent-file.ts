@@ -1,4 +1,5 @@
 /** The agent under test: a bare target, or an agent file. */
+
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { z } from "zod";
@@ -10,7 +11,7 @@ import { isChat } from "../line/chat/address.js";
 import { lineFor, shownTarget } from "../line/lines.js";
 import { DTMF_MODES } from "../line/sip/settings.js";
 import { INBOUND } from "../line/sip/target.js";
-import { trunk } from "../line/sip/trunk.js";
+import { sipUser, trunk } from "../line/sip/trunk.js";
 import { WEBSOCKET_PROTOCOLS } from "../line/websocket/framing.js";
 import { toolsMode } from "../record/record.js";
 import { textOrFile } from "../scenario/load.js";
@@ -50,7 +51,7 @@ export const agentFile = z.strictObject({
   toolFailsWhen: toolFailsWhen.optional(),
   trunk: trunk.optional().describe("The SIP trunk through which a phone number is dialled."),
   credentials: z
-    .strictObject({ user: expanded, password: expanded })
+    .strictObject({ user: readBy(sipUser, expanded), password: expanded })
     .optional()
     .describe("The answer to a SIP challenge."),
   codecs: codecs.optional().describe("Offer only these of PCMU, PCMA, G722 and opus."),

@@ -7,6 +7,7 @@ import { gradeCall } from "../grade/grade.js";
 import { applyJudge } from "../grade/judge/judge.js";
 import { InputError } from "../input/errors.js";
 import type { ChatModel } from "../providers/model/open.js";
+import { connected, isGradable, wasCut } from "../record/ending.js";
 import { type CallRecord, type Grade, showsToolsReachUs } from "../record/record.js";
 import type { RunFile, StoredScenario } from "../stats/run-file.js";
 
@@ -16,9 +17,13 @@ export interface GradingModels {
   adviser: ChatModel | undefined;
 }
 
+export const hasUngraded = ({ assertions }: Grade) => assertions.some(({ verdict }) => verdict === "ungraded");
+
 export class RunGrader {
   /** Agents of which some call has shown that their tool calls reach us. */
-  readonly #reporting = new Set<string>();
+  readonly reporting = new Set<string>();
+  /** Calls with assertions that stayed ungraded although that was known. */
+  readonly #gradedKnowing = new Set<string>();
   readonly #states: StateReader;
 
   constructor(
@@ -30,24 +35,23 @@ export class RunGrader {
   }
 
   /** Takes note of what a call shows about its agent, for the grading of the others. */
-  witness(record: CallRecord): void {
-    if (showsToolsReachUs(record)) this.vouchFor(record.agent);
+  learnFrom(record: CallRecord): void {
+    if (showsToolsReachUs(record)) this.reporting.add(record.agent.name);
   }
 
-  /** For what a call on another node has shown. */
-  vouchFor(agent: CallRecord["agent"]): void {
-    this.#reporting.add(agent.name);
-  }
-
-  reports(agent: CallRecord["agent"]): boolean {
-    return this.#reporting.has(agent.name);
+  /** The call has no grade, or one that may have lacked only the sign, since given, that tool calls reach us. */
+  owesGrade(record: CallRecord): boolean {
+    const { id, agent, grade } = record;
+    if (!grade) return isGradable(record);
+    const knowsMore = this.reporting.has(agent.name) && !showsToolsReachUs(record) && !this.#gradedKnowing.has(id);
+    return knowsMore && connected(record) && !wasCut(record) && hasUngraded(grade);
   }
 
   async grade(stored: CallRecord): Promise<Grade> {
     const scenario = this.scenarioOf(stored);
     const { schema, policy, toolFailsWhen } = this.run.packs.find(({ name }) => name === scenario?.pack) ?? {};
     const record = withOwnFailures(stored, toolFailsWhen);
-    const toolCallsReachUs = this.reports(record.agent);
+    const toolCallsReachUs = this.reporting.has(record.agent.name);
     const { judge, adviser } = this.models ?? {};
     const { database } = record;
     const facts = record.caller?.facts ?? scenario?.caller.facts ?? {};
@@ -61,8 +65,12 @@ export class RunGrader {
         query: schema && database ? (sql) => this.#states.query(schema, database, sql) : undefined,
       },
     );
-    if (!judge || !scenario) return byRules;
-    return applyJudge(byRules, record, scenario, record.policy ?? policy, judge, { toolCallsReachUs });
+    const grade =
+      judge && scenario
+        ? await applyJudge(byRules, record, scenario, record.policy ?? policy, judge, { toolCallsReachUs })
+        : byRules;
+    if (toolCallsReachUs && hasUngraded(grade)) this.#gradedKnowing.add(record.id);
+    return grade;
   }
 
   scenarioOf({ id, scenario }: CallRecord): StoredScenario | undefined {

@@ -25,7 +25,8 @@ export interface HttpServer {
 }
 
 export async function startHttpServer(options: HttpServerOptions): Promise<HttpServer> {
-  const { host = "127.0.0.1", port = 0, router, metrics, webhookToken, holderOf, routes } = options;
+  const { host = "127.0.0.1", port = 0, router, metrics, holderOf, routes } = options;
+  const { webhookToken = process.env.DIALBENCH_WEBHOOK_TOKEN } = options;
   const app = Fastify({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: options.requestTimeoutMs ?? REQUEST_TIMEOUT_MS,

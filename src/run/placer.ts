@@ -1,7 +1,7 @@
 /** Gives one planned call all that it needs, places it, and takes it all back. */
-import { randomBytes } from "node:crypto";
-import { type CallOrder, type CallTiming, type FinishedCall, placeCall } from "../call/place-call.js";
-import { TextMedium, type TextOrder } from "../call/text-medium.js";
+
+import { type CallOrder, type FinishedCall, placeCall } from "../call/place-call.js";
+import { TextMedium } from "../call/text-medium.js";
 import { Voice } from "../call/voice.js";
 import { VoiceMedium, type VoiceOrder } from "../call/voice-medium.js";
 import type { Caller } from "../caller/caller.js";
@@ -9,54 +9,49 @@ import { ModelCaller } from "../caller/model/model-caller.js";
 import { ScriptedCaller } from "../caller/scripted-caller.js";
 import { StepCaller } from "../caller/step-caller.js";
 import { withOwnFailures } from "../grade/evidence/patterns.js";
-import { type Agent, PACK_POLICY, shownAgent } from "../platforms/agent-file.js";
+import { messageOf } from "../input/errors.js";
+import { PACK_POLICY, shownAgent } from "../platforms/agent-file.js";
 import { setUpAgent } from "../platforms/agent-setup.js";
-import type { ChatModel } from "../providers/model/open.js";
-import type { Synthesiser } from "../providers/speech/types.js";
 import type { Script } from "../scenario/script.js";
 import { impairmentsOf } from "./impairments.js";
 import type { CallLimiter } from "./limiter.js";
 import { actionsIn, conditionsOf, type PlannedCall } from "./plan.js";
 import { databaseSource, toolsModeOf } from "./preflight.js";
-import type { Services } from "./services.js";
-
-/** The way to one agent: a dialler and the kind of line that it opens, or a chat endpoint. */
-export type Connector = { limiter: CallLimiter } & (Pick<VoiceOrder, "line" | "dialler"> | Pick<TextOrder, "endpoint">);
-
-export interface CallResources {
-  connectors: ReadonlyMap<Agent, Connector>;
-  speech: Awaited<ReturnType<Services["speech"]>>;
-  /** The voices that line conditions name. */
-  otherVoices: ReadonlyMap<string, Synthesiser | undefined>;
-  callerModel: ChatModel | undefined;
-  /** Asked only where the scripted caller would guess, or a rule is unsure. */
-  adviser: ChatModel | undefined;
-  http: Awaited<ReturnType<Services["http"]>>;
-  databases: Services["databases"];
-}
+import type { Prepared } from "./prepare.js";
+import type { Resources } from "./resources.js";
+import type { Connector } from "./route.js";
 
 export interface Placement
   extends Pick<CallOrder, "signal" | "onEvent" | "onLine" | "onHungUp">,
     Pick<VoiceOrder, "stallAt"> {
   attempt: number;
-  /** For whoever must know the id before the call is placed. It must be unguessable. */
-  callId?: string;
+  /** It must be unguessable. */
+  callId: string;
   /** The call is only timed: it keeps no audio and no final state, and nothing in it is transcribed. */
   unrecorded?: boolean;
+  /** Takes the place of this process's own, where the limits are shared with others. */
+  limiter?: Pick<CallLimiter, "lease" | "pace">;
+}
+
+/** What a record says of its call before anything has happened in it. */
+export function aboutOf(
+  { agent, pack, scenario, repeat, conditions }: PlannedCall,
+  attempt: number,
+): CallOrder["about"] {
+  return {
+    scenario: scenario && { id: scenario.id, repeat, attempt },
+    conditions: conditions?.name,
+    agent: { ...shownAgent(agent), tools: toolsModeOf(agent, pack) },
+  };
 }
 
 export class Placer {
   readonly #voices = new Map<string, Voice>();
 
   constructor(
-    private readonly resources: CallResources,
-    private readonly settings: CallTiming & { seed: number },
+    private readonly resources: Resources,
+    private readonly prepared: Pick<Prepared, "settings" | "callerModel" | "adviser">,
   ) {}
-
-  /** What `run.json` calls the caller of such a call. */
-  callerName(call: PlannedCall): string {
-    return call.scenario && this.#listens(call) ? (this.resources.callerModel?.id ?? "scripted") : "steps";
-  }
 
   /** A voice that does not work should cost no call, and scripted lines should cost no thinking time. */
   async render(call: PlannedCall, signal: AbortSignal): Promise<void> {
@@ -67,38 +62,34 @@ export class Placer {
   }
 
   async place(call: PlannedCall, placement: Placement): Promise<FinishedCall> {
-    const { attempt, callId: id, signal, unrecorded, onEvent, onLine, onHungUp } = placement;
+    const { attempt, callId, signal, unrecorded, onEvent, onLine, onHungUp } = placement;
     const { http, databases } = this.resources;
     const { agent, pack, scenario } = call;
-    const connector = this.#connectorOf(call);
+    const { limiter = this.#connectorOf(call).limiter } = placement;
     await this.render(call, signal);
 
     const tools = toolsModeOf(agent, pack);
     const source =
       tools === "hosted" || agent.command || agent.hooks ? databaseSource(pack, scenario?.seed) : undefined;
-    const lease = await connector.limiter.lease(signal);
+    const lease = await limiter.lease(signal);
     const undo: (() => unknown)[] = [lease.release];
+    let finished: FinishedCall | undefined;
     try {
       const database = source && (await (await databases()).create(source));
       undo.push(() => database?.drop());
-      const callId = id ?? randomBytes(16).toString("hex");
       const from = lease.number;
       const staging = { agent, callId, from, database, scenarioId: scenario?.id, facts: scenario?.caller.facts };
       const stage = await setUpAgent({ ...staging, baseUrl: http.baseUrl, signal });
       undo.push(stage.close);
-      await connector.limiter.pace(signal);
+      await limiter.pace(signal);
       signal.throwIfAborted();
       http.metrics.callStarted(callId, scenario?.group);
       undo.push(() => http.metrics.callHungUp(callId));
       const today = scenario && (scenario.caller.today ?? pack?.pack.today ?? localDay());
       const given = { ...(stage.facts && { facts: stage.facts }), ...(today && { today }) };
-      const finished = await placeCall({
+      finished = await placeCall({
         id: callId,
-        about: {
-          scenario: scenario && { id: scenario.id, repeat: call.repeat, attempt },
-          conditions: call.conditions?.name,
-          agent: { ...shownAgent(agent), tools },
-        },
+        about: aboutOf(call, attempt),
         medium: this.#mediumFor(call, placement, { from, target: stage.target }),
         caller: this.#callerFor(call, given, !unrecorded && this.#listens(call)),
         tools: {
@@ -110,7 +101,7 @@ export class Placer {
           finalState: async () =>
             (await stage.finalState()) ?? (tools === "hosted" && !unrecorded ? database?.snapshot() : undefined),
         },
-        timing: this.settings,
+        timing: this.prepared.settings,
         signal,
         onEvent,
         onLine,
@@ -121,10 +112,11 @@ export class Placer {
       });
       if (stage.facts || today) finished.record.caller = { ...finished.record.caller, ...given };
       finished.record = withOwnFailures(finished.record, agent.toolFailsWhen, pack?.pack.toolFailsWhen);
-      http.metrics.callEnded(finished.record);
       return finished;
     } finally {
-      for (const step of undo.reverse()) await step();
+      // The call has been had, and a failure to clear up after it must not lose it.
+      const warn = (error: unknown) => finished?.record.warnings.push(`clearing up failed: ${messageOf(error)}`);
+      for (const step of undo.reverse()) await Promise.resolve().then(step).catch(warn);
     }
   }
 
@@ -143,7 +135,7 @@ export class Placer {
     const { line, dialler } = connector;
     const voice = this.#voiceFor(call, dialler.sampleRateHz);
     const recogniser = unrecorded ? undefined : this.resources.speech.recogniser;
-    const impairments = impairmentsOf(call, this.settings.seed);
+    const impairments = impairmentsOf(call, this.prepared.settings.seed);
     const dial = { from, target, impairments, followTransfers: scenario?.followTransfers, unrecorded };
     return (context) => {
       const headers = agent.preset?.headers?.(context.id);
@@ -164,7 +156,8 @@ export class Placer {
 
   /** With no transcripts to go by, a scenario's caller can only take its steps. */
   #callerFor(call: PlannedCall, given: Partial<Script>, listens: boolean): Caller {
-    const { speech, callerModel, adviser } = this.resources;
+    const { speech } = this.resources;
+    const { callerModel, adviser } = this.prepared;
     if (!call.scenario) return new StepCaller(call.steps, listens);
     const script = { ...call.scenario.caller, ...given };
     if (!listens) return new StepCaller(script.steps);

@@ -1,11 +1,13 @@
 /** The calls that a run will place. */
+
 import { createHash } from "node:crypto";
 import type { Pcm } from "../../media/index.js";
-import { InputError } from "../input/errors.js";
+import { allOrMistakes, InputError, messageOf } from "../input/errors.js";
 import { nearest } from "../input/issues.js";
+import { readWav, silenceWarning } from "../input/read-file.js";
 import type { Agent } from "../platforms/agent-file.js";
 import type { Conditions } from "../scenario/conditions.js";
-import type { LoadedPack, LoadedScenario } from "../scenario/load.js";
+import { type LoadedPack, type LoadedScenario, loadPack } from "../scenario/load.js";
 import { type Action, actionsOf } from "../scenario/script.js";
 import type { RunFile } from "../stats/run-file.js";
 
@@ -20,9 +22,11 @@ export type PlannedCall = {
   agent: Agent;
   pack: LoadedPack | undefined;
   clips: ReadonlyMap<string, Pcm>;
+  /** What is allowed but was probably not meant. */
+  warnings: readonly string[];
   repeat: number;
   conditions?: NamedConditions | undefined;
-} & (Pick<LoadedScenario, "scenario" | "file"> | { scenario?: undefined; steps: Action[] });
+} & (Pick<LoadedScenario, "scenario" | "file" | "blameSeed"> | { scenario?: undefined; steps: Action[] });
 
 export const conditionsOf = (call: PlannedCall): Conditions => ({
   ...call.scenario?.conditions,
@@ -48,8 +52,23 @@ export function select(scenarios: readonly LoadedScenario[], only: readonly stri
 /** Every scenario once, then every scenario again, so that a run cut short is still balanced. */
 export function planCalls(agent: Agent, scenarios: readonly LoadedScenario[], repeats: number): PlannedCall[] {
   return Array.from({ length: repeats }, (_, index) =>
-    scenarios.map(({ scenario, file, pack, clips }) => ({ agent, scenario, file, pack, clips, repeat: index + 1 })),
+    scenarios.map((loaded) => ({ ...loaded, agent, repeat: index + 1 })),
   ).flat();
+}
+
+/** A call with no scenario. `packPath` names a pack whose tools are hosted for it. */
+export async function planSteps(agent: Agent, steps: Action[], packPath: string | undefined): Promise<PlannedCall> {
+  const read = async (path: string) => {
+    try {
+      return [path, await readWav(path)] as const;
+    } catch (error) {
+      throw new InputError(`--play ${messageOf(error)}`);
+    }
+  };
+  const clips = new Map(await allOrMistakes(steps.flatMap((step) => ("play" in step ? read(step.play) : []))));
+  const warnings = [...clips].flatMap(([path, clip]) => silenceWarning(`--play ${path}`, clip) ?? []);
+  const pack = packPath === undefined ? undefined : await loadPack(packPath);
+  return { agent, pack, clips, warnings, steps, repeat: 1 };
 }
 
 export function actionsIn(call: PlannedCall): Action[] {

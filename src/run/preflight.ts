@@ -54,24 +54,25 @@ export function checkEvidence(plan: readonly PlannedCall[], hasJudge: boolean): 
   if (mistakes.length > 0) throw new InputError([...new Set(mistakes)].join("\n"));
 }
 
+type SqlSource = Pick<LoadedScenario, "scenario" | "file" | "blameSeed" | "pack">;
+
 /** Builds each pack's database once, and tries its tools, and its scenarios' seeds and `sql` assertions, on that. */
 export async function checkSql(
-  scenarios: readonly LoadedScenario[],
+  calls: readonly (SqlSource | { pack: LoadedPack | undefined; scenario?: undefined })[],
   databases: () => Promise<Databases>,
 ): Promise<void> {
-  const byPack = [...groupBy(scenarios, ({ pack }) => pack)];
-  await allOrMistakes(byPack.map(async ([pack, own]) => pack && checkPackSql(pack, databases, own)));
+  const checks = [...groupBy(calls, ({ pack }) => pack)].map(async ([pack, own]) => {
+    const distinct = new Map(own.flatMap((call) => (call.scenario ? [[call.scenario, call]] : [])));
+    if (pack) await checkPackSql(pack, databases, [...distinct.values()]);
+  });
+  await allOrMistakes(checks);
 }
 
-export async function checkPackSql(
-  pack: LoadedPack,
-  databases: () => Promise<Databases>,
-  scenarios: readonly LoadedScenario[] = [],
-): Promise<void> {
+async function checkPackSql(pack: LoadedPack, databases: () => Promise<Databases>, scenarios: SqlSource[]) {
   const source = databaseSource(pack);
   if (!source) return;
   const blame =
-    (loaded?: LoadedScenario, index = 0) =>
+    (loaded?: SqlSource, index = 0) =>
     (error: unknown) => {
       if (!(error instanceof SqlError)) throw error;
       const isAssertion = loaded && error.source.kind === "query";
@@ -79,7 +80,7 @@ export async function checkPackSql(
     };
   const database = await (await databases()).create(source).catch(blame());
   const tried = new Map<string, Promise<unknown>>();
-  const checkScenario = async (loaded: LoadedScenario) => {
+  const checkScenario = async (loaded: SqlSource) => {
     const { seed, assertions } = loaded.scenario;
     const queries = assertions.flatMap(({ sql }, index) => (sql ? { sql, index } : []));
     for (const { sql, index } of seed && queries.length === 0 ? [{ sql: "select", index: 0 }] : queries) {
@@ -99,7 +100,7 @@ export async function checkPackSql(
 function locate(
   { source, message, line, path }: SqlError,
   pack: LoadedPack,
-  loaded: LoadedScenario | undefined,
+  loaded: SqlSource | undefined,
 ): InputError {
   if (source.kind === "tool") {
     const index = pack.pack.tools.findIndex(({ name }) => name === source.name);

@@ -40,7 +40,7 @@ export async function regrade(
     judge,
     adviser,
   });
-  for (const record of records) grader.witness(record);
+  for (const record of records) grader.learnFrom(record);
 
   const regraded = [];
   for (const record of records) {

@@ -1,6 +1,8 @@
 /** Works out how an agent is reached, from its own file and from the settings that all agents share. */
 import { CODECS, type Codec, requireCodec } from "../../media/index.js";
 import { parseSipUri } from "../../sip/index.js";
+import type { TextOrder } from "../call/text-medium.js";
+import type { VoiceOrder } from "../call/voice-medium.js";
 import { InputError, messageOf } from "../input/errors.js";
 import { ChatEndpoint } from "../line/chat/endpoint.js";
 import { LINES, type LineSettings, lineFor } from "../line/lines.js";
@@ -10,7 +12,6 @@ import { INBOUND } from "../line/sip/target.js";
 import { type Trunk, through, withCarrierLimits } from "../line/sip/trunk.js";
 import type { Agent } from "../platforms/agent-file.js";
 import { CallLimiter, type Limits } from "./limiter.js";
-import type { Connector } from "./placer.js";
 
 /** All but `trunk` outweigh an agent file. */
 export interface LineChoices extends Pick<Callee, "srtp" | "dtmfMode" | "followRedirects" | "ringTimeoutMs"> {
@@ -30,6 +31,9 @@ export interface Route {
   callee: LineSettings;
   limits: Limits;
 }
+
+/** The way to one agent: a dialler and the kind of line that it opens, or a chat endpoint. */
+export type Connector = { limiter: CallLimiter } & (Pick<VoiceOrder, "line" | "dialler"> | Pick<TextOrder, "endpoint">);
 
 /** Starts nothing, and throws an `InputError` for an agent that cannot be reached so. */
 export function routeTo(agent: Agent, choices: LineChoices): Route {

@@ -1,56 +1,46 @@
-/** Places a plan's calls, grades each and stores it as it ends. */
-import { setMaxListeners } from "node:events";
-import pLimit from "p-limit";
-import type { CallTiming } from "../call/place-call.js";
-import { shownAgent } from "../platforms/agent-file.js";
-import type { ChatModel } from "../providers/model/open.js";
-import { nextAttempt } from "../record/ending.js";
-import { type CallEvent, type CallRecord, FORMAT_VERSION } from "../record/record.js";
-import type { Prices } from "../stats/prices.js";
+/** A run in this process: it takes calls from a source, has the engine place them, and keeps them in a folder. */
+import { randomBytes } from "node:crypto";
+import { type EventEmitter, setMaxListeners } from "node:events";
+import { InputError } from "../input/errors.js";
+import type { CallEvent, CallRecord } from "../record/record.js";
+import { checkThresholds, type ThresholdResult } from "../record/thresholds.js";
 import type { RunFile } from "../stats/run-file.js";
-import { summarise, verdictOf } from "../stats/summary.js";
-import type { RunStore } from "../store/store.js";
-import { RunGrader } from "./grader.js";
+import { type Summary, verdictOf } from "../stats/summary.js";
+import { RunFolder } from "../store/run-folder.js";
+import { Engine } from "./engine.js";
+import type { Stage } from "./load/shape.js";
 import { MinutesCap } from "./minutes-cap.js";
-import { type CallResources, Placer } from "./placer.js";
-import { contentOf, type PlannedCall } from "./plan.js";
-import { attemptsAt, checkResumable } from "./resume.js";
+import { outcomeOf, type RunOutcome } from "./outcome.js";
+import type { Placement } from "./placer.js";
+import type { PlannedCall } from "./plan.js";
+import type { Prepared } from "./prepare.js";
+import { openResources } from "./resources.js";
+import { checkResumable } from "./resume.js";
+import { runFileOf } from "./run-file.js";
+import type { Http, Services } from "./services.js";
 
-/**
- * `run.json` is summed up from every record, which would take most of a long run's time if each call did it. It is
- * written again when the records have grown by this share. The records are what a resumed run goes by.
- */
-const GROWTH_BETWEEN_SAVES = 0.02;
+/** So many calls in a row that could not even be dialled show a fault that will not pass by itself. */
+const MAX_FAILURES_IN_A_ROW = 3;
 
-export interface RunSettings extends CallTiming {
-  concurrency: number;
-  /** How often a call that the caller spoiled is placed again. */
-  redials: number;
-  repeats: number;
-  /** The names of the line conditions, the baseline first. */
-  conditions: string[] | undefined;
-  seed: number;
-  maxMinutes: number | undefined;
-  toolTimeUncertaintyMs: number;
-  thresholds: string[];
-}
-
-export interface RunObserver {
-  onEvent(call: PlannedCall, event: CallEvent): void;
-  onRecord(call: PlannedCall, record: CallRecord): void;
+export type RunEvents = EventEmitter<{
+  /** Something to tell the user beside the results. */
+  note: [text: string];
+  event: [event: CallEvent, call: PlannedCall];
+  line: [connected: boolean];
+  record: [record: CallRecord];
   /** A later call gave the evidence that this one's grade was waiting for. */
-  onRegraded(record: CallRecord): void;
-}
+  regraded: [record: CallRecord];
+  stage: [stage: Stage, index: number];
+}>;
 
-export interface RunContext extends CallResources {
-  store: RunStore;
-  judge: ChatModel | undefined;
-  prices: Prices;
-  /** What the store holds of this run already. */
-  earlier: RunResult | undefined;
-  observer: RunObserver;
-  /** Hangs up every call and places no more. */
-  signal: AbortSignal;
+/** Where the next call comes from, and how its record is kept. */
+export interface CallSource<Figures extends Summary> {
+  /** Has the run `take` each call when it is due, and resolves when all have ended. */
+  placeAll(): Promise<void>;
+  save(record: CallRecord): Promise<void>;
+  /** Those that are still owed a grade must be whole. */
+  records(): Promise<CallRecord[]>;
+  summarise(records: CallRecord[]): Figures;
 }
 
 export interface RunResult {
@@ -59,127 +49,145 @@ export interface RunResult {
   records: CallRecord[];
 }
 
-export function executeRun(
-  plan: readonly PlannedCall[],
-  settings: RunSettings,
-  context: RunContext,
-): Promise<RunResult> {
-  return new Run(plan, settings, context).execute();
+export interface FinishedRun<Figures extends Summary = Summary> extends RunResult {
+  summary: Figures;
+  thresholds: ThresholdResult[];
+  outcome: RunOutcome;
+  /** What stopped the run, if dialbench or a provider failed. The calls placed until then are in the summary. */
+  failure: unknown;
 }
 
-class Run {
-  readonly #file: RunFile;
-  readonly #placer: Placer;
-  readonly #grader: RunGrader;
-  readonly #attempts: Map<PlannedCall, CallRecord[]>;
-  /** Stored records of calls that the plan no longer holds, as after fewer repeats were asked for. */
-  readonly #unplanned: CallRecord[];
-  /** Calls graded before anything had shown that their agent's tool calls reach us. */
-  readonly #gradedBlind = new Set<CallRecord>();
-  readonly #failed = new AbortController();
-  readonly #spent = new AbortController();
-  readonly #meter: MinutesCap | undefined;
-  readonly #signal: AbortSignal;
-  /** How many records `run.json` does not count yet. */
-  #unsaved = 0;
+type Order = Pick<Placement, "attempt" | "unrecorded" | "stallAt" | "onHungUp"> & Pick<CallRecord, "load">;
 
-  constructor(
-    plan: readonly PlannedCall[],
-    private readonly settings: RunSettings,
-    private readonly context: RunContext,
-  ) {
-    const { earlier, speech } = context;
-    const content = contentOf(plan);
-    this.#placer = new Placer(context, settings);
-    this.#file = {
-      formatVersion: FORMAT_VERSION,
-      startedAt: earlier?.run.startedAt ?? new Date().toISOString(),
-      status: "running",
-      settings: {
-        agents: [...context.connectors.keys()].map(shownAgent),
-        caller: plan[0] ? this.#placer.callerName(plan[0]) : "steps",
-        judge: context.judge?.id ?? null,
-        whenUnsure: context.adviser?.id ?? null,
-        voice: speech.synthesiser?.id ?? null,
-        recogniser: speech.recogniser?.id ?? null,
-        ...settings,
-      },
-      ...content,
-      summary: summarise([], content.scenarios),
+export class Run {
+  /** Locks the folder, and starts what the calls need. `services` undoes both. */
+  static async open(prepared: Prepared, services: Services, events: RunEvents): Promise<Run> {
+    const { folder, options } = prepared;
+    const { httpHost: host, httpPort: port = 0, publicUrl } = options;
+    const note = (text: string) => void events.emit("note", text);
+    await services.own(folder.lock());
+    // Another command may have filled the folder while this one was being prepared.
+    if (!options.resume) RunFolder.fresh(folder.path);
+    const earlier = folder.exists ? await folder.load() : undefined;
+    const http = await services.http({ host, port, publicUrl });
+    http.router.strays.onStray = ({ reason, description }) => {
+      http.metrics.strayEvent(reason);
+      note(`A tool event was attached to no call: ${description}`);
     };
-    if (earlier) checkResumable(earlier.run, this.#file);
-    this.#attempts = new Map(plan.map((call) => [call, attemptsAt(call, earlier?.records ?? [])]));
-    const planned = new Set([...this.#attempts.values()].flat());
-    this.#unplanned = earlier?.records.filter((record) => !planned.has(record)) ?? [];
-    this.#grader = new RunGrader(this.#file, context.databases, context);
-    const { maxMinutes } = settings;
-    this.#meter = maxMinutes ? new MinutesCap(maxMinutes * 60_000, () => this.#spent.abort()) : undefined;
-    this.#signal = AbortSignal.any([context.signal, this.#failed.signal, this.#spent.signal]);
-    setMaxListeners(0, this.#signal);
+    if (port || publicUrl) note(`Tool calls and /metrics: ${http.baseUrl}`);
+    const resources = await openResources(prepared, services, http, note);
+    const file = runFileOf(prepared, resources);
+    if (earlier) checkResumable(earlier.run, file);
+    file.startedAt = earlier?.run.startedAt ?? file.startedAt;
+    return new Run(prepared, file, earlier, new Engine(file, prepared, resources, note), http, events);
   }
 
-  async execute(): Promise<RunResult> {
-    for (const record of this.#records) this.#witness(record);
-    for (const record of this.#records.filter(({ grade }) => !grade)) await this.#grade(record);
-    await this.#save();
-    await pLimit(this.settings.concurrency).map(this.#attempts, ([call, attempts]) =>
-      this.#complete(call, attempts).catch((error: unknown) => this.#signal.aborted || this.#failed.abort(error)),
-    );
-    for (const record of this.#gradedBlind) {
-      if (!this.#grader.reports(record.agent)) continue;
+  readonly #stopping = new AbortController();
+  /** Hangs up every call, and places no more. */
+  readonly signal: AbortSignal = this.#stopping.signal;
+  readonly #cap: MinutesCap | undefined;
+  #status: RunFile["status"] = "finished";
+  #failure: unknown;
+  /** What kept the latest calls from being dialled. */
+  #undialled: unknown[] = [];
+  #hasDialled = false;
+
+  private constructor(
+    readonly prepared: Prepared,
+    readonly file: RunFile,
+    /** What the folder held of this run already. */
+    readonly earlier: RunResult | undefined,
+    readonly engine: Engine,
+    readonly http: Http,
+    readonly events: RunEvents,
+  ) {
+    const { maxMinutes } = prepared.settings;
+    this.#cap = maxMinutes ? new MinutesCap(maxMinutes * 60_000, () => this.#stop("capped")) : undefined;
+    setMaxListeners(0, this.signal);
+    for (const record of earlier?.records ?? []) engine.grader.learnFrom(record);
+  }
+
+  async execute<Figures extends Summary>(
+    source: CallSource<Figures>,
+    stop?: AbortSignal,
+  ): Promise<FinishedRun<Figures>> {
+    const { file, engine, prepared } = this;
+    const interrupt = () => this.#stop("interrupted");
+    if (stop?.aborted) interrupt();
+    stop?.addEventListener("abort", interrupt);
+    await prepared.folder.create();
+    await this.save(source.summarise(this.earlier?.records ?? []));
+    await source.placeAll().finally(() => stop?.removeEventListener("abort", interrupt));
+
+    const records = await source.records();
+    for (const record of records.filter((each) => engine.grader.owesGrade(each))) {
       const before = verdictOf(record);
-      await this.#grade(record);
-      if (verdictOf(record) !== before) this.context.observer.onRegraded(record);
+      await engine.grader.grade(record).then(
+        (grade) => source.save(Object.assign(record, { grade })),
+        (error: unknown) => (this.#failure ??= error),
+      );
+      if (verdictOf(record) !== before) this.events.emit("regraded", record);
     }
-    this.#file.status = this.#spent.signal.aborted ? "capped" : this.#signal.aborted ? "interrupted" : "finished";
-    await this.#save();
-    this.#failed.signal.throwIfAborted();
-    return { run: this.#file, records: this.#records };
+    file.status = this.#status;
+    const summary = source.summarise(records);
+    await this.save(summary);
+    const thresholds = checkThresholds(prepared.settings.thresholds, summary);
+    const failure = this.#failure ?? (this.#hasDialled ? undefined : this.#undialled[0]);
+    return { run: file, records, summary, thresholds, outcome: outcomeOf(records, thresholds, file.status), failure };
   }
 
-  get #records(): CallRecord[] {
-    return [...this.#attempts.values(), this.#unplanned].flat();
+  /** Places one call. What goes wrong in it stops the run, and is never thrown. */
+  async take(
+    source: CallSource<Summary>,
+    call: PlannedCall,
+    { load, ...order }: Order,
+  ): Promise<CallRecord | undefined> {
+    const { events, signal } = this;
+    const placement: Placement = {
+      ...order,
+      callId: randomBytes(16).toString("hex"),
+      signal,
+      onEvent: (event) => events.emit("event", event, call),
+      onLine: (connected) => {
+        this.#cap?.count(connected);
+        events.emit("line", connected);
+      },
+    };
+    const taking = this.engine.take(call, placement, {
+      placed: async (record, media, failure) => {
+        this.#noteDialling(failure);
+        if (load) record.load = load;
+        if (media && !order.unrecorded) await this.prepared.folder.saveMedia(record.id, media);
+        // Grading can be slow or fail. A record can be graded again, but its call cannot be had again.
+        if (record.scenario && !order.unrecorded) await source.save(record);
+      },
+      graded: async (record) => {
+        await source.save(record);
+        events.emit("record", record);
+      },
+    });
+    return taking.catch((error: unknown) => void this.fail(error));
   }
 
-  async #complete(call: PlannedCall, attempts: CallRecord[]): Promise<void> {
-    const { store, http, observer } = this.context;
-    for (let resuming = true; ; resuming = false) {
-      const last = attempts.at(-1);
-      const attempt = last ? nextAttempt(last, this.settings.redials, resuming) : 1;
-      if (attempt === undefined || this.#signal.aborted) return;
-      const { record, ...media } = await this.#placer.place(call, {
-        attempt,
-        signal: this.#signal,
-        onEvent: (event) => observer.onEvent(call, event),
-        onLine: (connected) => this.#meter?.count(connected),
-      });
-      // A record can be graded again, but its call cannot be had again.
-      await Promise.all([store.saveMedia(record.id, media), store.saveRecord(record)]);
-      this.#witness(record);
-      await this.#grade(record);
-      if (record.grade) http.metrics.callGraded(record, call.scenario);
-      attempts.push(record);
-      if (++this.#unsaved >= this.#file.summary.attempts.total * GROWTH_BETWEEN_SAVES) await this.#save();
-      observer.onRecord(call, record);
-    }
+  save(summary: Summary): Promise<void> {
+    this.file.summary = summary;
+    this.file.strayEvents = (this.earlier?.run.strayEvents ?? 0) + this.http.router.strays.count;
+    return this.prepared.folder.saveRun(this.file);
   }
 
-  #witness(record: CallRecord): void {
-    this.#grader.witness(record);
-    if (!this.#grader.reports(record.agent)) this.#gradedBlind.add(record);
+  fail(error: unknown): void {
+    if (!this.signal.aborted) this.#failure = error;
+    this.#stop("interrupted");
   }
 
-  async #grade(record: CallRecord): Promise<void> {
-    record.grade = await this.#grader.grade(record);
-    await this.context.store.saveRecord(record);
+  #noteDialling(failure: unknown): void {
+    this.#hasDialled ||= !failure;
+    this.#undialled = failure ? [...this.#undialled, failure] : [];
+    if (failure instanceof InputError || this.#undialled.length >= MAX_FAILURES_IN_A_ROW) this.fail(failure);
   }
 
-  #save(): Promise<void> {
-    const { scenarios, settings, status } = this.#file;
-    const { prices, http } = this.context;
-    this.#unsaved = 0;
-    this.#file.strayEvents = (this.context.earlier?.run.strayEvents ?? 0) + http.router.strays.count;
-    this.#file.summary = summarise(this.#records, scenarios, { ...settings, prices, intervals: status !== "running" });
-    return this.context.store.saveRun(this.#file);
+  #stop(status: RunFile["status"]): void {
+    if (!this.signal.aborted) this.#status = status;
+    this.#stopping.abort();
   }
 }

@@ -1,18 +1,30 @@
 import { type Databases, openDatabases } from "../database/databases.js";
 import { loadPronunciations, Meaning } from "../language/index.js";
 import { Metrics } from "../metrics/metrics.js";
+import type { Agent } from "../platforms/agent-file.js";
 import { openSpeech, type Speech, type SpeechOptions } from "../providers/speech/open.js";
 import { ToolRouter } from "../tools/router.js";
 import { startHttpServer } from "./http.js";
+import { renderedOnce } from "./rendered.js";
+import { type Connector, openConnector } from "./route.js";
 
 interface Closable {
   close(): Promise<void>;
 }
 
-/** Owns what a command starts, and closes it in the reverse order. Nothing starts until it is asked for. */
+/** Where calls' tool events arrive and their figures are scraped. */
+export interface Http {
+  router: ToolRouter;
+  metrics: Metrics;
+  baseUrl: string;
+}
+
+/** Owns what a command or a server starts, and closes it in the reverse order. Nothing starts until it is asked for. */
 export class Services {
   readonly #owned: Promise<Closable>[] = [];
-  #databases: Promise<Databases> | undefined;
+  readonly #speech = new Map<string, Promise<Speech & { meaning: Meaning | undefined }>>();
+  readonly #databases = new Map<string | undefined, Promise<Databases>>();
+  readonly #connectors = new Map<Agent, Promise<Connector>>();
 
   own<Service extends Closable>(starting: Promise<Service>): Promise<Service> {
     this.#owned.push(starting);
@@ -20,23 +32,31 @@ export class Services {
   }
 
   readonly databases = (): Promise<Databases> => {
-    this.#databases ??= this.own(openDatabases({ url: process.env.DIALBENCH_DATABASE_URL }));
-    // A server asks again, when PostgreSQL may be back.
-    this.#databases.catch(() => (this.#databases = undefined));
-    return this.#databases;
+    const url = process.env.DIALBENCH_DATABASE_URL;
+    return startOnce(this.#databases, url, () => this.own(openDatabases({ url })));
   };
 
-  async speech(options: SpeechOptions): Promise<Speech & { meaning: Meaning | undefined }> {
-    // Loading pronunciations blocks this thread, which must not happen while a call waits for its 200.
-    const [speech] = await Promise.all([this.own(openSpeech(options)), options.meaning && loadPronunciations()]);
-    return { ...speech, meaning: speech.embedder && new Meaning(speech.embedder) };
+  speech(options: SpeechOptions) {
+    return startOnce(this.#speech, JSON.stringify(options), async () => {
+      // Loading pronunciations blocks this thread, which must not happen while a call waits for its 200.
+      const [speech] = await Promise.all([this.own(openSpeech(options)), options.meaning && loadPronunciations()]);
+      const synthesiser = speech.synthesiser && renderedOnce(speech.synthesiser);
+      return { ...speech, synthesiser, meaning: speech.embedder && new Meaning(speech.embedder) };
+    });
   }
 
-  async http(options: { host: string; port: number; publicUrl: string | undefined }) {
-    const router = new ToolRouter();
-    const metrics = new Metrics();
-    const webhookToken = process.env.DIALBENCH_WEBHOOK_TOKEN;
-    const { url } = await this.own(startHttpServer({ ...options, router, metrics, webhookToken }));
+  /** After the speech process has died, as it does when memory runs out. */
+  forgetSpeech(): void {
+    this.#speech.clear();
+  }
+
+  connector(agent: Agent, ...way: Parameters<typeof openConnector>): Promise<Connector> {
+    return startOnce(this.#connectors, agent, () => this.own(openConnector(...way)));
+  }
+
+  async http(options: { host: string; port: number; publicUrl: string | undefined }): Promise<Http> {
+    const [router, metrics] = [new ToolRouter(), new Metrics()];
+    const { url } = await this.own(startHttpServer({ ...options, router, metrics }));
     return { router, metrics, baseUrl: options.publicUrl ?? url };
   }
 
@@ -49,4 +69,21 @@ export class Services {
     }
     if (errors.length > 0) throw errors[0];
   }
+}
+
+export async function withServices<Result>(work: (services: Services) => Promise<Result>): Promise<Result> {
+  const services = new Services();
+  try {
+    return await work(services);
+  } finally {
+    await services.close();
+  }
+}
+
+/** What failed to start is tried again when it is next asked for, since a server outlives an outage. */
+function startOnce<Key, Value>(all: Map<Key, Promise<Value>>, key: Key, start: () => Promise<Value>): Promise<Value> {
+  const starting = all.get(key) ?? start();
+  all.set(key, starting);
+  starting.catch(() => all.delete(key));
+  return starting;
 }

@@ -8,7 +8,7 @@ import type {
 } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { z } from "zod";
-import type { NodeParts } from "../cluster/node.js";
+import type { NodeParts } from "../cluster/run-share.js";
 import type { Schedule } from "../cluster/schedules.js";
 import { STORED_ID } from "../store/archive.js";
 import type { RunCache } from "../store/run-cache.js";

@@ -32,7 +32,7 @@ export async function pageRoutes(app: FastifyInstance): Promise<void> {
 /** To the pages, each agent of a run is a run: the first has the run's id, and the others a number after it. */
 const pageId = (run: string, index: number) => (index === 0 ? run : `${run}-${index + 1}`);
 
-export function pageDataRoutes(api: Api, { cluster: { database }, catalog, plant, runs }: ApiParts): void {
+export function pageDataRoutes(api: Api, { cluster: { database }, catalog, services, runs }: ApiParts): void {
   const viewsOf = async (ids: string[]) => {
     const stored = await Promise.all(ids.map((id) => runs.load(id)));
     const report = reportOf(stored, { prices: catalog.prices, allowMixed: true });
@@ -65,7 +65,7 @@ export function pageDataRoutes(api: Api, { cluster: { database }, catalog, plant
     const refuse = () => Promise.reject(new Error("the server runs no SQL of an imported run"));
     return callView(record, await rows.file(), {
       recording: bytes && { url: `v1/calls/${id}/audio`, bytes },
-      seededRows: new SeededRows(imported ? refuse : plant.databases),
+      seededRows: new SeededRows(imported ? refuse : services.databases),
     });
   });
 }

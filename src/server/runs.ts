@@ -4,8 +4,8 @@ import { runRequest } from "../cluster/run-request.js";
 import { stopRun, submitRun } from "../cluster/submit.js";
 import { identifier } from "../input/fields.js";
 import { RequestError } from "../input/request-error.js";
-import { INBOUND } from "../line/sip/target.js";
 import { checkThresholds } from "../record/thresholds.js";
+import { UNCONFIRMED_TRUNK_CALLS, unconfirmedSpending } from "../run/prepare.js";
 import { runFile } from "../stats/run-file.js";
 import { summarise, summary } from "../stats/summary.js";
 import { exportRun, importRun } from "../store/archive.js";
@@ -14,7 +14,6 @@ import { findRun, listRuns } from "../store/run-list.js";
 import { RunRows } from "../store/run-rows.js";
 import { type Api, type ApiParts, byId, bytesOf, storedId, whole } from "./api.js";
 
-const UNCONFIRMED_TRUNK_CALLS = 20;
 const tags = ["runs"];
 
 const newRun = runRequest.extend({
@@ -51,19 +50,11 @@ export function runRoutes(api: Api, { cluster, catalog, runs }: ApiParts): void 
     { schema: { tags, summary: "Start a run", body: newRun, response: { 201: runEntry } } },
     async ({ body: { confirm, ...request } }, reply) => {
       const prepared = await catalog.prepare(request);
-      const { plan, routes, settings } = prepared;
-      const charged = [...routes].some(([{ target }, { callee }]) => callee.trunk && target !== INBOUND);
-      if (charged && plan.length > UNCONFIRMED_TRUNK_CALLS && !confirm) {
-        const longest = Math.ceil((plan.length * (1 + settings.redials) * settings.maxDurationMs) / 60_000);
-        const minutes = Math.min(longest, settings.maxMinutes ?? Infinity);
-        throw new RequestError(
-          409,
-          `this would place ${plan.length} calls through a trunk, for at most ${minutes} minutes in all; confirm it to go ahead`,
-        );
-      }
+      const spending = unconfirmedSpending(prepared);
+      if (spending && !confirm) throw new RequestError(409, `this would place ${spending}; confirm it to go ahead`);
       const queue = catalog.queueOf(request);
       const id = await database.transaction((sql) => submitRun(cluster, sql, { request, prepared, queue }));
-      log.info({ run: id, agent: request.agent, pack: request.pack, calls: plan.length }, "a run began");
+      log.info({ run: id, agent: request.agent, pack: request.pack, calls: prepared.plan.length }, "a run began");
       return reply
         .code(201)
         .header("location", `/v1/runs/${id}`)

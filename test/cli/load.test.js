@@ -3,9 +3,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Command } from "commander";
-import { withShapeOptions } from "#src/cli/load-options";
 import { resummarise } from "#src/run/load/summary";
+import { LOAD_OPTIONS } from "#src/run/options/load";
+import { readOptions } from "#src/run/options/table";
 import { NO_PRICES } from "#src/stats/prices";
 import { readJson, recordsIn } from "../support/calls.js";
 import { dialbench, startDialbench } from "../support/cli.js";
@@ -104,29 +104,23 @@ describe("dialbench load", { concurrency: 2 }, () => {
 });
 
 test("the options of a load are read as people type them, or refused with the reason", () => {
-  const read = (...args) =>
-    withShapeOptions(new Command().exitOverride().configureOutput({ writeErr() {} }))
-      .parse(args, { from: "user" })
-      .opts();
-  assert.deepEqual(read("--stages", "10:60, 50 : 2m,0.5/s:1h", "--stages", "1:30S").stages, [
+  const read = (given) => readOptions(LOAD_OPTIONS, given);
+  assert.deepEqual(read({ stages: ["10:60, 50 : 2m,0.5/s:1h", "1:30S"] }).stages, [
     { concurrency: 10, durationS: 60 },
     { concurrency: 50, durationS: 120 },
     { rate: 0.5, durationS: 3600 },
     { concurrency: 1, durationS: 30 },
   ]);
-  assert.deepEqual(read("--rate", "2.5/s", "--duration", "5 min", "--sample", "5 %"), {
-    rate: 2.5,
-    duration: 300,
-    sample: 0.05,
-  });
-  for (const [args, reason] of [
-    [["--stages", "10"], /CALLS:TIME/],
-    [["--stages", "30s:10"], /In "30s:10", "30s" must be a whole number/],
-    [["--stages", "10:500ms"], /"500ms" must be a time/],
-    [["--sample", "10"], /from 0 to 1/],
-    [["--rate", "0"], /calls a second/],
-    [["--calls", "100001"], /1 to 100000/],
+  const { rate, duration, sample } = read({ rate: "2.5/s", duration: "5 min", sample: "5 %" });
+  assert.deepEqual([rate, duration, sample], [2.5, 300, 0.05]);
+  for (const [given, reason] of [
+    [{ stages: "10" }, /CALLS:TIME/],
+    [{ stages: "30s:10" }, /In "30s:10", "30s" must be a whole number/],
+    [{ stages: "10:500ms" }, /"500ms" must be a time/],
+    [{ sample: "10" }, /from 0 to 1/],
+    [{ rate: "0" }, /calls a second/],
+    [{ calls: "100001" }, /1 to 100000/],
   ]) {
-    assert.throws(() => read(...args), reason);
+    assert.throws(() => read(given), reason);
   }
 });

@@ -1,23 +1,21 @@
 import assert from "node:assert/strict";
+import { EventEmitter } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { Command } from "commander";
 import { nowMs } from "#media/clock";
-import { equip } from "#src/cli/dial";
-import { withDialOptions } from "#src/cli/dial-options";
-import { prepare } from "#src/cli/prepare";
-import { loadAgent } from "#src/platforms/agent-file";
-import { LoadRun } from "#src/run/load/load-run";
-import { shapeOf } from "#src/run/load/shape";
+import { prepareLoad } from "#src/run/load/prepare";
+import { ScheduledCalls } from "#src/run/load/scheduled-calls";
 import { Stalls } from "#src/run/load/stalls";
+import { LOAD_OPTIONS } from "#src/run/options/load";
+import { readOptions } from "#src/run/options/table";
+import { Run } from "#src/run/run";
 import { Services } from "#src/run/services";
-import { RunFolder } from "#src/store/run-folder";
 import { folderWith } from "../support/cli.js";
-import { agent, PATIENT } from "../support/load.js";
+import { agent } from "../support/load.js";
 import { needs } from "../support/needs.js";
 
 const OPEN_FILES = "/proc/self/fd";
@@ -31,33 +29,26 @@ test("calls leave no socket, timer or record behind", needs({ "Linux's /proc": e
   t.after(() => Object.assign(globalThis, { setTimeout: realTimeout }));
   let invites = 0;
   const far = await agent(t, { refuses: () => ++invites % 3 === 0 });
-  const options = withDialOptions(new Command()).parse(PATIENT.map(String), { from: "user" }).opts();
-  const call = { agent: await loadAgent(far.uri), clips: new Map(), steps: [], repeat: 1 };
-  const prepared = await prepare([call], { ...options, out: folderWith(t) });
   const services = new Services();
   t.after(() => services.close());
-  const equipment = await equip(prepared, services, { note() {} });
+  const given = { tolerance: 1000, transcribe: false, lateEvents: 0, sample: 0.2, maxMinutes: 600 };
+  const prepareFor = (concurrency) =>
+    prepareLoad(far.uri, [], readOptions(LOAD_OPTIONS, { ...given, concurrency, out: join(folderWith(t), "run") }));
 
   const records = [];
-  async function run(calls) {
-    const folder = new RunFolder(join(folderWith(t), "run"));
-    await folder.create();
-    const settings = { ...prepared.settings, maxMinutes: 600, shape: shapeOf({ concurrency: calls }, {}), sample: 0.2 };
-    const context = { ...equipment, folder, prices: prepared.prices, signal: new AbortController().signal };
-    const observer = { onStage() {}, onLine() {}, onRecord: (record) => records.push(new WeakRef(record)) };
-    const load = new LoadRun(prepared.plan, settings, context);
-    await load.execute(observer);
-    return (await load.conclude()).summary.calls;
-  }
+  const events = new EventEmitter().on("record", (record) => records.push(new WeakRef(record)));
+  const open = async (calls) => Run.open(await prepareFor(calls), services, events);
+  const place = async (run) => (await run.execute(new ScheduledCalls(run, run.prepared.settings))).summary.calls;
+  const [first, second] = [await open(1), await open(30)];
   const handles = () => ({
     files: readdirSync(OPEN_FILES).length,
     timers: process.getActiveResourcesInfo().filter((name) => name === "Timeout").length,
   });
 
-  await run(1);
+  await place(first);
   await sleep(500);
   const before = handles();
-  const { attempted, answered } = await run(30);
+  const { attempted, answered } = await place(second);
   assert.deepEqual([attempted, answered >= 20], [30, true]);
   const grown = () => Object.entries(handles()).filter(([kind, count]) => count > before[kind]);
   for (let tries = 0; tries < 200 && grown().length > 0; tries++) await sleep(100);
@@ -65,7 +56,7 @@ test("calls leave no socket, timer or record behind", needs({ "Linux's /proc": e
   await nextTurn();
   collectGarbage();
   assert.equal(records.filter((record) => record.deref()).length, 0);
-  assert.match(await equipment.http.metrics.registry.metrics(), /^dialbench_calls_active 0$/m);
+  assert.match(await second.http.metrics.registry.metrics(), /^dialbench_calls_active 0$/m);
 });
 
 test("a stall of the main thread counts against the moments in it, and no earlier one", async (t) => {

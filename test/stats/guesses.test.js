@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { parse } from "yaml";
-import { exitCodeOf } from "#src/cli/exit";
+import { EXIT } from "#src/cli/exit";
 import { Terminal } from "#src/cli/terminal";
 import { findPhrase } from "#src/language/index";
 import { nextAttempt } from "#src/record/ending";
+import { outcomeOf } from "#src/run/outcome";
 import { script } from "#src/scenario/script";
 import { replyEntry } from "#src/stats/guesses";
 import { causeOf, isAgentsOwn, isValid } from "#src/stats/outcome";
@@ -41,7 +42,7 @@ test("a miss is the caller's only where a guess could have caused all of it", ()
       causeOf(record, scenario),
       isValid(record),
       isAgentsOwn(record, scenario),
-      exitCodeOf([record], []),
+      EXIT[outcomeOf([record], [])],
     ];
     assert.deepEqual(outcome, expected);
   }

@@ -75,5 +75,9 @@ export async function startPostgres() {
       .then(({ rows }) => rows)
       .finally(() => client.end());
   };
-  return { url, query, stop };
+  const whileStopped = async (work) => {
+    await run("pg_ctl", "-m", "fast", "stop");
+    await work().finally(() => run("pg_ctl", "-l", "log", "start"));
+  };
+  return { url, query, stop, whileStopped };
 }

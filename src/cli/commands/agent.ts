@@ -17,14 +17,15 @@ import { InputError } from "../../input/errors.js";
 import { fileError } from "../../input/read-file.js";
 import { downloadBar } from "../../providers/speech/progress.js";
 import { configured, SETTINGS, type Settings } from "../../run/options/config.js";
+import { SPEECH_OPTIONS } from "../../run/options/dial.js";
+import { NETWORK_OPTIONS, networkIn } from "../../run/options/line.js";
 import { modelFor } from "../../run/options/models.js";
+import { bySchema, listOf } from "../../run/options/readers.js";
 import type { Services } from "../../run/services.js";
+import { withServices } from "../../run/services.js";
 import { CARD_PACK, loadPack } from "../../scenario/load.js";
-import { withServices } from "../dial.js";
-import { withSpeechOptions } from "../dial-options.js";
 import { stopSignal } from "../exit.js";
-import { networkIn, withNetworkOptions } from "../line-options.js";
-import { bySchema, listOf } from "../options.js";
+import { withOptions } from "../options.js";
 import { printable } from "../terminal.js";
 
 interface Options extends Settings {
@@ -62,7 +63,7 @@ export function define(program: Command): void {
       "the dialbench that hosts the tools (default: the one that each INVITE names)",
       bySchema(SETTINGS.publicUrl),
     );
-  withNetworkOptions(withSpeechOptions(command)).action(agent);
+  withOptions(command, SPEECH_OPTIONS, NETWORK_OPTIONS).action(agent);
 }
 
 async function agent(options: Options): Promise<void> {

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../../input/errors.js";
+import { wholeNumber } from "../../run/options/readers.js";
 import { calibrate } from "../../stats/calibration.js";
 import { checkAlike, entriesOf, refuseRepeats, type StoredRun } from "../../stats/entries.js";
 import { checkGrader, presentGrader, THE_RULES } from "../../stats/graders.js";
@@ -7,7 +8,6 @@ import { taskOf } from "../../stats/label-tasks.js";
 import { readLabels, writeLabelSheet } from "../../stats/labels.js";
 import { drawSample, gradedCalls } from "../../stats/sample.js";
 import { printCalibration } from "../calibration-view.js";
-import { wholeNumber } from "../options.js";
 import { allowMixed, loadRuns } from "../stored-runs.js";
 import { plural, printable, printJson, Terminal } from "../terminal.js";
 

@@ -2,14 +2,17 @@ import type { Command } from "commander";
 import { FAULTS } from "../../agent/faults.js";
 import { spawnAgents } from "../../agent/spawn.js";
 import type { CallRecord } from "../../record/record.js";
+import { DIAL_OPTIONS, MODEL_OPTIONS } from "../../run/options/dial.js";
+import { networkIn } from "../../run/options/line.js";
+import { flag, type Values } from "../../run/options/table.js";
 import { planCalls, select } from "../../run/plan.js";
+import { prepare } from "../../run/prepare.js";
+import { withServices } from "../../run/services.js";
 import { CARD_PACK, loadScenarios } from "../../scenario/load.js";
 import { verdictOf } from "../../stats/summary.js";
-import { dial, withServices } from "../dial.js";
-import { type DialOptions, withDialOptions, withModelOptions } from "../dial-options.js";
+import { dial } from "../dial.js";
 import { EXIT } from "../exit.js";
-import { networkIn } from "../line-options.js";
-import { prepare } from "../prepare.js";
+import { JSON_OPTION, withOptions } from "../options.js";
 import { printJson, Terminal, titleOf } from "../terminal.js";
 import { fetchModels } from "./models.js";
 
@@ -18,18 +21,20 @@ const PLANTED = "freeze-card";
 const SCENARIOS = ["stolen-card", PLANTED, "fishing-for-the-address"];
 const FAULTY = "faulty Riley";
 /** Both ends of every call share this machine's cores. A slow machine takes longer, and gives the same verdicts. */
-const LONG_TIMEOUTS = { replyTimeout: 60, maxDuration: 900 };
+const DEMO_OPTIONS = {
+  short: flag("place only the two calls that show the planted fault"),
+  ...MODEL_OPTIONS,
+  ...DIAL_OPTIONS,
+  replyTimeout: { ...DIAL_OPTIONS.replyTimeout, byDefault: 60 },
+  maxDuration: { ...DIAL_OPTIONS.maxDuration, byDefault: 900 },
+  ...JSON_OPTION,
+};
 
-interface DemoOptions extends DialOptions {
-  short?: boolean;
-}
+type DemoOptions = Values<typeof DEMO_OPTIONS>;
 
 export function define(program: Command): void {
-  const command = program
-    .command("demo")
-    .description("start the reference agent, phone it, and show the verdicts")
-    .option("--short", "place only the two calls that show the planted fault");
-  withDialOptions(withModelOptions(command), LONG_TIMEOUTS).action(async (options: DemoOptions) => {
+  const command = program.command("demo").description("start the reference agent, phone it, and show the verdicts");
+  withOptions(command, DEMO_OPTIONS).action(async (options: DemoOptions) => {
     process.exitCode = await demo(options);
   });
 }
@@ -53,13 +58,14 @@ async function demo(options: DemoOptions): Promise<number> {
     terminal.note(`Placing ${length} calls side by side over SIP and RTP. This one is ${follow?.scenario?.id}:`);
     terminal.print();
     const isFaulty = ({ agent }: CallRecord) => agent.name === FAULTY;
-    const { run, records, exitCode } = await dial(prepared, services, {
+    const { summary, records, outcome } = await dial(prepared, services, terminal, {
       follow,
       verdictsLast: true,
       title: (record) =>
         `${titleOf(record)}${isFaulty(record) ? `, with an agent that ${FAULTS["claims-without-acting"]}` : ""}`,
     });
-    if (options.json) printJson(run.summary);
+    if (options.json) printJson(summary);
+    const exitCode = EXIT[outcome];
     if (exitCode === EXIT.interrupted || options.threshold) return exitCode;
 
     // The demo has succeeded when the sound agent passes and the planted fault is caught.

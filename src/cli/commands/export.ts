@@ -4,8 +4,8 @@ import { platformName } from "../../platforms/agent-fields.js";
 import { exportPack } from "../../platforms/export.js";
 import { PLATFORMS, type Platform } from "../../platforms/vendors/index.js";
 import { SETTINGS } from "../../run/options/config.js";
+import { bySchema } from "../../run/options/readers.js";
 import { loadPack } from "../../scenario/load.js";
-import { bySchema } from "../options.js";
 import { printJson } from "../terminal.js";
 
 export function define(program: Command): void {

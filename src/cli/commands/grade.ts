@@ -2,43 +2,39 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { checkThresholds } from "../../record/thresholds.js";
 import { resummarise } from "../../run/load/summary.js";
+import { GRADING_OPTIONS, RESULT_OPTIONS, toolTimeUncertainty } from "../../run/options/dial.js";
 import { gradingModels } from "../../run/options/models.js";
+import { repeated } from "../../run/options/readers.js";
+import { option, type Values } from "../../run/options/table.js";
+import { outcomeOf } from "../../run/outcome.js";
 import { checkSql } from "../../run/preflight.js";
 import { regrade } from "../../run/regrade.js";
+import { withServices } from "../../run/services.js";
 import { loadScenarios } from "../../scenario/load.js";
 import { gradingScenario } from "../../scenario/scenario.js";
 import { loadPrices } from "../../stats/prices.js";
 import { RunFolder } from "../../store/run-folder.js";
-import { withServices } from "../dial.js";
-import {
-  judgeOption,
-  type ResultOptions,
-  toolTimeUncertainty,
-  whenUnsureOption,
-  withResultOptions,
-} from "../dial-options.js";
-import { exitCodeOf } from "../exit.js";
-import { repeated } from "../options.js";
+import { EXIT } from "../exit.js";
+import { JSON_OPTION, withOptions } from "../options.js";
 import { printSummary } from "../summary-view.js";
 import { printJson, printWarnings, Terminal, titleOf } from "../terminal.js";
 
-interface GradeOptions extends ResultOptions {
-  judge?: string;
-  whenUnsure?: string;
-  scenarios?: string[];
-  toolTimeUncertainty?: number;
-}
+const GRADE_OPTIONS = {
+  scenarios: option("path", "take the assertions from these files instead (repeatable)", repeated),
+  ...GRADING_OPTIONS,
+  toolTimeUncertainty,
+  ...RESULT_OPTIONS,
+  ...JSON_OPTION,
+};
+
+type GradeOptions = Values<typeof GRADE_OPTIONS>;
 
 export function define(program: Command): void {
   const command = program
     .command("grade")
     .description("grade a run's stored calls again, without dialling")
-    .argument("<dir>", "a run folder")
-    .option("--scenarios <path>", "take the assertions from these files instead (repeatable)", repeated)
-    .option(...judgeOption)
-    .option(...whenUnsureOption)
-    .option(...toolTimeUncertainty);
-  withResultOptions(command).action(async (path: string, options: GradeOptions) => {
+    .argument("<dir>", "a run folder");
+  withOptions(command, GRADE_OPTIONS).action(async (path: string, options: GradeOptions) => {
     const store = new RunFolder(path);
     const lock = await store.lock();
     process.exitCode = await grade(store, options).finally(lock.close);
@@ -69,5 +65,5 @@ async function grade(store: RunFolder, options: GradeOptions): Promise<number> {
   const thresholds = checkThresholds(expressions, run.summary);
   printSummary(terminal, run.summary, thresholds, join(path, "calls"));
   if (options.json) printJson(run.summary);
-  return exitCodeOf(records, thresholds);
+  return EXIT[outcomeOf(records, thresholds)];
 }

@@ -2,30 +2,29 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { checkThresholds } from "../../record/thresholds.js";
 import { importFiles } from "../../run/import.js";
+import { IMPORT_OPTIONS, type ImportFlags, importSettings } from "../../run/options/import.js";
+import { outcomeOf } from "../../run/outcome.js";
+import { withServices } from "../../run/services.js";
 import { RunFolder } from "../../store/run-folder.js";
-import { withServices } from "../dial.js";
-import { judgeOption, whenUnsureOption, withResultOptions } from "../dial-options.js";
-import { EXIT, exitCodeOf, stopSignal } from "../exit.js";
-import { type ImportFlags, importSettings } from "../import-settings.js";
+import { EXIT, stopSignal } from "../exit.js";
+import { JSON_OPTION, type JsonOption, withOptions } from "../options.js";
 import { printSummary } from "../summary-view.js";
 import { plural, printable, printJson, printWarnings, Terminal, titleOf } from "../terminal.js";
+
+type Options = ImportFlags & JsonOption & { out: string };
 
 export function define(program: Command): void {
   const command = program
     .command("import")
     .description("make a run folder of calls that dialbench did not place")
     .argument("<file...>", "chat transcripts (.jsonl), one on each line")
-    .requiredOption("--out <dir>", "the run folder: a new one, or one that was imported into before")
-    .option("--scenario <file>", "grade each call by this file's assertions")
-    .option(...judgeOption)
-    .option(...whenUnsureOption)
-    .option("--no-transcribe", "leave audio untranscribed; a chat transcript has none");
-  withResultOptions(command).action(async (files: string[], options: ImportFlags) => {
+    .requiredOption("--out <dir>", "the run folder: a new one, or one that was imported into before");
+  withOptions(command, IMPORT_OPTIONS, JSON_OPTION).action(async (files: string[], options: Options) => {
     process.exitCode = await importInto(files, options);
   });
 }
 
-async function importInto(files: string[], options: ImportFlags): Promise<number> {
+async function importInto(files: string[], options: Options): Promise<number> {
   const settings = await importSettings(options);
   printWarnings(settings.scenario ? [settings.scenario] : []);
   const terminal = Terminal.for(options);
@@ -53,5 +52,5 @@ async function importInto(files: string[], options: ImportFlags): Promise<number
   if (records.length > 0) printSummary(terminal, run.summary, thresholds, join(options.out, "calls"));
   if (options.json) printJson(run.summary);
   if (signal.aborted) return EXIT.interrupted;
-  return problems > 0 ? EXIT.badInput : exitCodeOf(records, thresholds);
+  return problems > 0 ? EXIT.badInput : EXIT[outcomeOf(records, thresholds)];
 }

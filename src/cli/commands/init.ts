@@ -4,8 +4,8 @@ import { DRAFT_FOLDER, draftScenarios } from "../../draft/draft.js";
 import type { Files } from "../../draft/files.js";
 import { HarnessError, InputError, messageOf } from "../../input/errors.js";
 import { readText } from "../../input/read-file.js";
+import { wholeNumber } from "../../run/options/readers.js";
 import { AGENT_FILE, SCENARIO_FOLDER, starterFiles, writeIfAbsent } from "../init/starter.js";
-import { wholeNumber } from "../options.js";
 import { printable } from "../terminal.js";
 
 const DEFAULT_DRAFTS = 5;

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { writeReport } from "../../report/static-report.js";
+import { withServices } from "../../run/services.js";
 import { loadPrices } from "../../stats/prices.js";
 import { reportOf } from "../../stats/report.js";
-import { withServices } from "../dial.js";
 import { printReport } from "../report-view.js";
 import { allowMixed, loadRuns } from "../stored-runs.js";
 import { printRow } from "../tables.js";

@@ -1,16 +1,18 @@
 import type { Command } from "commander";
 import { Catalog } from "../../cluster/catalog.js";
 import { openLog, secretsOf } from "../../cluster/log.js";
-import { type NodeOptions, startNode, withNodeOptions } from "../../cluster/node.js";
+import { startNode } from "../../cluster/node.js";
 import { keepSchedules, loadSchedules } from "../../cluster/schedules.js";
 import { startUpkeep } from "../../cluster/upkeep.js";
 import { InputError } from "../../input/errors.js";
+import { NODE_OPTIONS, type NodeOptions } from "../../run/options/node.js";
+import { withServices } from "../../run/services.js";
 import { serverRoutes } from "../../server/routes.js";
 import { ApiToken } from "../../server/token.js";
 import { openEmbeddedDatabase } from "../../store/embedded.js";
 import { openPostgresDatabase } from "../../store/sql.js";
-import { withServices } from "../dial.js";
 import { stopSignal } from "../exit.js";
+import { withOptions } from "../options.js";
 
 const DEFAULT_PORT = 8080;
 
@@ -27,7 +29,7 @@ export function define(program: Command): void {
     .option("--data <dir>", "where it keeps its runs, unless DIALBENCH_DATABASE_URL is set", "dialbench-data")
     .option("--schedules <file>", "runs to start by the clock")
     .option("--new-token", "make and print a new API token, in place of the one that it made before");
-  withNodeOptions(command, String(DEFAULT_PORT)).action(serve);
+  withOptions(command, NODE_OPTIONS).action(serve);
 }
 
 async function serve(options: Options): Promise<void> {
@@ -44,7 +46,9 @@ async function serve(options: Options): Promise<void> {
     const database = await services.own(url ? openPostgresDatabase(url) : openEmbeddedDatabase(options.data));
     let made: string | undefined;
     const node = await startNode(services, {
-      ...{ database, log, catalog, options },
+      database,
+      log,
+      catalog,
       port: catalog.options.httpPort ?? DEFAULT_PORT,
       async routes(app, parts) {
         made = await token.establish(database);

@@ -7,8 +7,8 @@ import { checkChatCalls, isOnChat } from "../../run/chat-preflight.js";
 import { CONFIG_FILE, readConfig } from "../../run/options/config.js";
 import { planCalls } from "../../run/plan.js";
 import { checkSql } from "../../run/preflight.js";
+import { withServices } from "../../run/services.js";
 import { loadScenarios } from "../../scenario/load.js";
-import { withServices } from "../dial.js";
 import { plural, printJson, printWarnings } from "../terminal.js";
 
 export function define(program: Command): void {

@@ -1,15 +1,17 @@
 import type { Command } from "commander";
 import { Catalog } from "../../cluster/catalog.js";
 import { openLog, secretsOf } from "../../cluster/log.js";
-import { type NodeOptions, startNode, withNodeOptions } from "../../cluster/node.js";
+import { startNode } from "../../cluster/node.js";
 import { InputError } from "../../input/errors.js";
+import { NODE_OPTIONS, type NodeOptions } from "../../run/options/node.js";
+import { withServices } from "../../run/services.js";
 import { openPostgresDatabase } from "../../store/sql.js";
-import { withServices } from "../dial.js";
 import { stopSignal } from "../exit.js";
+import { withOptions } from "../options.js";
 
 export function define(program: Command): void {
   const command = program.command("worker").description("place a server's calls from another process or machine");
-  withNodeOptions(command, "a free one").action(work);
+  withOptions(command, NODE_OPTIONS).action(work);
 }
 
 async function work(options: NodeOptions): Promise<void> {
@@ -21,7 +23,7 @@ async function work(options: NodeOptions): Promise<void> {
   const stop = stopSignal();
   await withServices(async (services) => {
     const database = await services.own(openPostgresDatabase(url));
-    const node = await startNode(services, { database, log, catalog, options, port: catalog.options.httpPort ?? 0 });
+    const node = await startNode(services, { database, log, catalog, port: catalog.options.httpPort ?? 0 });
     const [{ others = 0, alike = 0 } = {}] = await database.query<{ others: number; alike: number }>(
       `select count(*)::int as others, count(*) filter (where queues && $2::text[])::int as alike
         from dialbench.nodes where id <> $1`,

@@ -1,11 +1,10 @@
 /** JSON Schemas of the files that users write, made from the schemas that read them. */
-import { Command } from "commander";
 import { z } from "zod";
 import { trunk } from "../../line/sip/trunk.js";
 import { agentFile } from "../../platforms/agent-file.js";
 import { CONFIG_FILE, SETTINGS } from "../../run/options/config.js";
+import { RUN_OPTIONS } from "../../run/options/dial.js";
 import { pack, scenario } from "../../scenario/scenario.js";
-import { withDialOptions, withModelOptions } from "../dial-options.js";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 type Field = { zodSchema: z.core.$ZodType; jsonSchema: JsonSchema };
@@ -23,9 +22,8 @@ export function jsonSchemas() {
 
 /** Each setting is also an option, and takes that option's help. */
 function configFile() {
-  const { options } = withDialOptions(withModelOptions(new Command()));
   const fields = Object.entries({ ...SETTINGS, trunk }).map(([name, field]) => {
-    const help = options.find((option) => option.attributeName() === name)?.description ?? "";
+    const help = RUN_OPTIONS[name as keyof typeof SETTINGS | "trunk"].help;
     return [name, field.optional().describe(help)];
   });
   return z.strictObject(Object.fromEntries(fields));

@@ -25,11 +25,17 @@ export function trunkUri(typed: string): string {
   return uri;
 }
 
+/** A user name goes into a SIP header, which a line break would end. */
+export function sipUser(typed: string): string {
+  if (/\p{Cc}/u.test(typed)) throw new InputError("must be one line, with no control characters");
+  return typed;
+}
+
 export const trunk = z.preprocess(
   (value) => (typeof value === "string" ? { uri: value } : value),
   z.strictObject({
     uri: readBy(trunkUri, expanded).describe("A SIP URI or a host, twilio:NAME, or telnyx."),
-    user: expanded.optional().describe("The user name for digest challenges."),
+    user: readBy(sipUser, expanded).optional().describe("The user name for digest challenges."),
     password: expanded.optional().describe("Best read from the environment. The default is DIALBENCH_SIP_PASSWORD."),
     from: oneOrMore(readBy(callerId, expanded)).optional().describe("The caller's numbers."),
     country: readBy(countryCode).optional().describe("The country of national numbers, such as US."),

@@ -11,8 +11,6 @@ import { isGradable } from "../../record/ending.js";
 import type { CallRecord } from "../../record/record.js";
 import type { RunFolder } from "../../store/run-folder.js";
 
-export type LoadRecord = CallRecord & { load: NonNullable<CallRecord["load"]> };
-
 /** Calls that cannot be graded stay out of `calls/`, where `grade` and `report` would count them as misses. */
 const UNGRADED_FILE = "unsampled.jsonl";
 const READS_AT_ONCE = 32;
@@ -25,20 +23,19 @@ export class LoadFolder {
     this.#ungradedPath = join(folder.path, UNGRADED_FILE);
   }
 
-  save(record: LoadRecord): Promise<void> {
+  save(record: CallRecord): Promise<void> {
     if (isGradable(record)) return this.folder.saveRecord(record);
     return this.#inTurn(() => appendWhole(this.#ungradedPath, `${JSON.stringify(record)}\n`));
   }
 
-  async read(id: string): Promise<LoadRecord> {
-    return JSON.parse(await readFile(join(this.folder.callFolder(id), "record.json"), "utf8"));
-  }
-
-  /** Every record, without the bulk that no figure rests on. */
-  async outlines(): Promise<LoadRecord[]> {
+  /** Every record, without the bulk that no figure rests on, but for those that are needed whole. */
+  async outlines(isNeededWhole = (_record: CallRecord) => false): Promise<CallRecord[]> {
     const ids = await readdir(join(this.folder.path, "calls"));
-    const whole = ids.filter((id) => existsSync(join(this.folder.callFolder(id), "record.json")));
-    const outlines = await pLimit(READS_AT_ONCE).map(whole, async (id) => outlineOf(await this.read(id)));
+    const paths = ids.map((id) => join(this.folder.callFolder(id), "record.json")).filter(existsSync);
+    const outlines = await pLimit(READS_AT_ONCE).map(paths, async (path) => {
+      const record: CallRecord = JSON.parse(await readFile(path, "utf8"));
+      return isNeededWhole(record) ? record : outlineOf(record);
+    });
     if (!existsSync(this.#ungradedPath)) return outlines;
     try {
       for await (const line of createInterface(createReadStream(this.#ungradedPath))) {
@@ -51,7 +48,7 @@ export class LoadFolder {
   }
 }
 
-function outlineOf({ sip: _sip, database: _database, packets: _packets, ...record }: LoadRecord): LoadRecord {
+function outlineOf({ sip: _sip, database: _database, packets: _packets, ...record }: CallRecord): CallRecord {
   const events = record.events.map((event) =>
     event.type === "tool" ? { ...event, arguments: {}, result: undefined } : event,
   );

@@ -12,6 +12,9 @@ export interface StageCourse extends Stage {
   behindMs: number;
 }
 
+export const courseAtStart = ({ stages }: Shape): StageCourse[] =>
+  stages.map((stage) => ({ ...stage, peak: 0, behindMs: 0 }));
+
 export class Schedule {
   /** The stages begun so far. */
   readonly course: StageCourse[] = [];

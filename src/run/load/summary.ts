@@ -2,6 +2,7 @@
 
 import { isGradable, wasCut } from "../../record/ending.js";
 import { measurementsOf } from "../../record/measurements.js";
+import type { CallRecord } from "../../record/record.js";
 import { readThreshold } from "../../record/thresholds.js";
 import { costOf } from "../../stats/cost.js";
 import { countOf, groupBy } from "../../stats/numbers.js";
@@ -10,7 +11,7 @@ import type { RunFile } from "../../stats/run-file.js";
 import { callCounts } from "../../stats/scores.js";
 import { type Summary, summarise } from "../../stats/summary.js";
 import { RunFolder } from "../../store/run-folder.js";
-import { LoadFolder, type LoadRecord } from "./folder.js";
+import { LoadFolder } from "./folder.js";
 import type { StageCourse } from "./schedule.js";
 
 /** Totals grow with a run's length, so a stage cannot be held to a threshold on one. */
@@ -25,8 +26,8 @@ export type LoadFile = Pick<RunFile, "scenarios"> & {
 
 export type LoadSummary = ReturnType<typeof summariseLoad>;
 
-export function summariseLoad(records: readonly LoadRecord[], run: LoadFile, prices?: Prices) {
-  const byStage = groupBy(records, ({ load }) => load.stage);
+export function summariseLoad(records: readonly CallRecord[], run: LoadFile, prices?: Prices) {
+  const byStage = groupBy(records, ({ load }) => load?.stage);
   const stages = run.course.map((course, index) => {
     const calls = byStage.get(index) ?? [];
     // In a stage that holds a concurrency, an agent that refuses calls keeps the peak under what it was offered.
@@ -79,7 +80,7 @@ function appliesToStages(threshold: string): boolean {
 
 /** Scores are over the calls that could be graded, and all else over every call. */
 function figuresOf(
-  records: readonly LoadRecord[],
+  records: readonly CallRecord[],
   { scenarios, settings }: LoadFile,
   options: { prices: Prices | undefined; intervals: boolean },
 ): Summary {
@@ -91,20 +92,20 @@ function figuresOf(
     ...scored,
     ...(hasRest && { ...measurementsOf(records), cost: costOf(records, records.length, { ...settings, ...options }) }),
     connectRate,
-    calls: { ...calls, sampled: countOf(records, ({ load }) => load.sampled) },
+    calls: { ...calls, sampled: countOf(records, ({ load }) => load?.sampled) },
   };
 }
 
-export function endingOf({ end, connection }: LoadRecord): string {
+export function endingOf({ end, connection }: CallRecord): string {
   return end.reason === "rejected" && connection.sipStatus ? `rejected-${connection.sipStatus}` : end.reason;
 }
 
-function endingsOf(records: readonly LoadRecord[]): Record<string, number> {
+function endingsOf(records: readonly CallRecord[]): Record<string, number> {
   const counts = [...groupBy(records, endingOf)].map(([ending, calls]) => [ending, calls.length] as const);
   return Object.fromEntries(counts.sort(([, a], [, b]) => b - a));
 }
 
-function shortfallOf({ behindMs }: StageCourse, calls: readonly LoadRecord[]): string {
+function shortfallOf({ behindMs }: StageCourse, calls: readonly CallRecord[]): string {
   const disturbances = calls.flatMap(({ harness }) => harness?.disturbed ?? []);
   return [
     disturbances.length > 0 && `it disturbed ${disturbances.length} of ${calls.length} calls (${disturbances[0]})`,

@@ -84,9 +84,9 @@ export async function readConfig(path = CONFIG_FILE): Promise<Config> {
 }
 
 /** An option outweighs the file, and the file the defaults. */
-export async function configured<Options extends Settings>(options: Options) {
+export async function configured<Options extends object>(options: Options) {
   const { trunk: sharedTrunk, ...fromFile } = await readConfig();
   return { tts: "local", stt: "local", ...fromFile, ...options, sharedTrunk } as Configured<Options>;
 }
 
-export type Configured<Options> = Options & { tts: string; stt: string; sharedTrunk: Config["trunk"] };
+export type Configured<Options> = Options & Settings & { tts: string; stt: string; sharedTrunk: Config["trunk"] };

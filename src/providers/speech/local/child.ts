@@ -4,7 +4,7 @@ import type { Pcm } from "../../../../media/index.js";
 import type { Model } from "./models.js";
 
 // Ctrl-C reaches the whole process group, and the parent still needs transcripts after it.
-process.on("SIGINT", () => {});
+for (const signal of ["SIGINT", "SIGHUP"]) process.on(signal, () => {});
 process.on("disconnect", () => process.exit());
 
 const notLoaded = () => Promise.reject(new Error("the model is not loaded"));

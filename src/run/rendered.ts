@@ -1,5 +1,5 @@
-import type { Pcm } from "../../../media/index.js";
-import type { Synthesiser } from "../../providers/speech/types.js";
+import type { Pcm } from "../../media/index.js";
+import type { Synthesiser } from "../providers/speech/types.js";
 
 /** Some 70 minutes at 8 kHz. A model caller never runs out of new lines. */
 const MAX_SAMPLES = 2 ** 25;

@@ -1,41 +1,62 @@
 /** Turns options and planned calls into a run that is ready to start. Nothing here dials, listens or loads a model. */
-import { createInterface } from "node:readline/promises";
+
+import type { CallTiming } from "../call/place-call.js";
 import { ModelCaller } from "../caller/model/model-caller.js";
 import { InputError, messageOf } from "../input/errors.js";
 import { readWav } from "../input/read-file.js";
 import { INBOUND } from "../line/sip/target.js";
 import { checkWebSocketImpairments } from "../line/websocket/dialler.js";
+import { loadAgent } from "../platforms/agent-file.js";
 import { checkSpeechSpec } from "../providers/speech/open.js";
 import { checkThresholds } from "../record/thresholds.js";
-import { checkChatCalls, checkChatThresholds, isOnChat } from "../run/chat-preflight.js";
-import { impairmentsOf } from "../run/impairments.js";
-import { configured } from "../run/options/config.js";
-import { modelFor } from "../run/options/models.js";
-import { across, conditionsOf, type NamedConditions, type PlannedCall } from "../run/plan.js";
-import { checkEvidence, needsToolCalls } from "../run/preflight.js";
-import { type Route, routeTo } from "../run/route.js";
-import type { RunSettings } from "../run/run.js";
 import { noiseKind } from "../scenario/conditions.js";
+import { loadScenarios } from "../scenario/load.js";
+import type { Action } from "../scenario/script.js";
 import { loadPrices } from "../stats/prices.js";
 import { summarise } from "../stats/summary.js";
 import { RunFolder } from "../store/run-folder.js";
-import type { DialOptions } from "./dial-options.js";
-import { choicesIn, networkIn } from "./line-options.js";
+import { checkChatCalls, checkChatThresholds, isOnChat } from "./chat-preflight.js";
+import { impairmentsOf } from "./impairments.js";
+import { configured } from "./options/config.js";
+import type { CallOptions, DialOptions, RunOptions } from "./options/dial.js";
+import { choicesIn, networkIn } from "./options/line.js";
+import { modelFor } from "./options/models.js";
+import { across, conditionsOf, type NamedConditions, type PlannedCall, planCalls, planSteps, select } from "./plan.js";
+import { checkEvidence, needsToolCalls } from "./preflight.js";
+import { type Route, routeTo } from "./route.js";
 
-const UNCONFIRMED_TRUNK_CALLS = 20;
+export const UNCONFIRMED_TRUNK_CALLS = 20;
 const MODEL_CALLER_REDIALS = 2;
 const LATE_EVENTS_S = 3;
 
-export interface RunOptions extends DialOptions {
-  concurrency?: number;
-  redials?: number;
-  resume?: boolean;
+export interface RunSettings extends CallTiming {
+  concurrency: number;
+  /** How often a call that the caller spoiled is placed again. */
+  redials: number;
+  repeats: number;
+  /** The names of the line conditions, the baseline first. */
+  conditions: string[] | undefined;
+  seed: number;
+  maxMinutes: number | undefined;
+  toolTimeUncertaintyMs: number;
+  thresholds: string[];
 }
 
 export type Prepared = Awaited<ReturnType<typeof prepare>>;
 
+export async function prepareRun(paths: readonly string[], target: string, options: RunOptions): Promise<Prepared> {
+  const agent = await loadAgent(target);
+  return prepare(planCalls(agent, select(await loadScenarios(paths), options.only ?? []), options.repeat), options);
+}
+
+export async function prepareCall(target: string, steps: Action[], options: CallOptions): Promise<Prepared> {
+  const prepared = await prepare([await planSteps(await loadAgent(target), steps, options.pack)], options);
+  if (prepared.plan.length > 1) throw new InputError("--conditions: one call has one line; join presets with +");
+  return prepared;
+}
+
 /** Throws an `InputError` for every mistake that can be found without starting anything. */
-export async function prepare(calls: readonly PlannedCall[], given: RunOptions) {
+export async function prepare(calls: readonly PlannedCall[], given: DialOptions) {
   const inText = calls.every(isOnChat);
   // Text needs no transcribing, so the caller always has the agent's words.
   const options = await configured({ ...given, transcribe: given.transcribe || inText });
@@ -89,9 +110,9 @@ export async function prepare(calls: readonly PlannedCall[], given: RunOptions) 
   if (inText) checkChatThresholds(settings.thresholds, emptySummary);
   if (options.resume && !options.out) throw new InputError("--resume: name the run's folder with --out");
   const folder = options.resume && options.out ? new RunFolder(options.out) : RunFolder.fresh(options.out);
-  const earlier = folder.exists ? await folder.load() : undefined;
+  const warnings = [...new Set(plan.flatMap((call) => call.warnings))];
   const [network, prices] = await Promise.all([networkIn(options), loadPrices(options.prices)]);
-  return { options, plan, settings, routes, network, callerModel, judge, adviser, prices, folder, earlier };
+  return { options, plan, settings, routes, network, callerModel, judge, adviser, prices, folder, warnings };
 }
 
 async function loadConditions({ conditions = [] }: DialOptions): Promise<NamedConditions[]> {
@@ -114,21 +135,10 @@ function checkConditions(call: PlannedCall, route: Route | undefined): void {
 }
 
 /** Calls through a trunk cost money. Describes them, if they are so many that someone must agree first. */
-export function unconfirmedSpending({ plan, routes, settings, options }: Prepared): string | undefined {
-  const charged = plan.filter(({ agent }) => routes.get(agent)?.callee.trunk && agent.target !== INBOUND);
-  const [first] = charged;
-  if (!first || charged.length <= UNCONFIRMED_TRUNK_CALLS || options.yes) return undefined;
-  const longest = Math.ceil((charged.length * (1 + settings.redials) * settings.maxDurationMs) / 60_000);
+export function unconfirmedSpending({ plan, routes, settings, options }: Prepared, calls = plan.length) {
+  const charged = plan.find(({ agent }) => routes.get(agent)?.callee.trunk && agent.target !== INBOUND);
+  if (!charged || calls <= UNCONFIRMED_TRUNK_CALLS || options.yes) return undefined;
+  const longest = Math.ceil((calls * (1 + settings.redials) * settings.maxDurationMs) / 60_000);
   const minutes = Math.min(longest, settings.maxMinutes ?? Infinity);
-  return `${charged.length} calls to ${first.agent.target} through a trunk, for at most ${minutes} minutes in all`;
-}
-
-export async function confirmSpending(prepared: Prepared): Promise<void> {
-  const what = unconfirmedSpending(prepared);
-  if (!what) return;
-  if (!process.stdin.isTTY) throw new InputError(`this would place ${what}; give --yes to go ahead`);
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await prompt.question(`Place ${what}? [y/N] `).catch(() => "");
-  prompt.close();
-  if (!/^y(?:es)?$/i.test(answer.trim())) throw new InputError("no call was placed");
+  return `${calls} calls to ${charged.agent.target} through a trunk, for at most ${minutes} minutes in all`;
 }

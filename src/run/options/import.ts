@@ -1,0 +1,32 @@
+/** What `dialbench import` and the API's `importCalls` make of their options. Nothing is written here. */
+import { InputError } from "../../input/errors.js";
+import { checkThresholds } from "../../record/thresholds.js";
+import { loadScenarios } from "../../scenario/load.js";
+import { gradingScenario } from "../../scenario/scenario.js";
+import { loadPrices } from "../../stats/prices.js";
+import { summarise } from "../../stats/summary.js";
+import type { ImportSettings } from "../import.js";
+import { GRADING_OPTIONS, RESULT_OPTIONS } from "./dial.js";
+import { gradingModels } from "./models.js";
+import { flag, option, type Values } from "./table.js";
+
+export const IMPORT_OPTIONS = {
+  scenario: option("file", "grade each call by this file's assertions"),
+  ...GRADING_OPTIONS,
+  transcribe: { ...flag("leave audio untranscribed; a chat transcript has none"), byDefault: true },
+  ...RESULT_OPTIONS,
+};
+
+export type ImportFlags = Values<typeof IMPORT_OPTIONS>;
+
+export async function importSettings(options: ImportFlags): Promise<ImportSettings> {
+  const loaded = await loadScenarios(options.scenario === undefined ? [] : [options.scenario], gradingScenario);
+  if (loaded.length > 1) {
+    throw new InputError(`--scenario ${options.scenario}: holds ${loaded.length} scenarios; name one file`);
+  }
+  const thresholds = options.threshold ?? [];
+  const scenarios = loaded.map(({ scenario }) => scenario);
+  checkThresholds(thresholds, summarise([], scenarios));
+  const models = await gradingModels(options);
+  return { scenario: loaded[0], ...models, prices: await loadPrices(options.prices), thresholds };
+}

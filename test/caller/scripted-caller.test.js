@@ -41,6 +41,18 @@ test("confirms a right read-back, however it is spelled, and corrects a wrong on
     ["It will go to 80 Alder Row. Is that right?", "No, that's not right. My address is 18 Alder Row."],
   ]));
 
+test("guesses yes to its own house number before a street that the recogniser has garbled", async () => {
+  for (const [street, answer] of [
+    ["18-ulderough", LINES.confirm],
+    ["19-ulderough", LINES.cannotTell],
+  ]) {
+    const caller = new ScriptedCaller(script.parse({ facts: FACTS, steps: ["Send me a card."] }));
+    (await caller.consider("How can I help you?")).commit();
+    const { action, guess } = await caller.consider(`I will post it to ${street}, is that right?`);
+    assert.deepEqual([action.say, guess !== undefined], [answer, true]);
+  }
+});
+
 test("repeats its last line", () =>
   converse({}, [
     ["Sorry, I didn't catch that.", "Freeze my card."],

@@ -1,7 +1,8 @@
 /** What an agent's turn calls for, given what the caller knows: a choice, a correction, facts, a yes, or nothing. */
-import { type Act, type Clause, nearestAct, type Reading } from "../../language/index.js";
+import { type Act, type Clause, type Found, nearestAct, type Reading } from "../../language/index.js";
 import { isMeasure, isOwn } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
+import { ADDRESS } from "../facts/known-keys.js";
 import { correct, currentValueOf, LINES, spell } from "../lines.js";
 import type { Mistake } from "../read-back/mistake.js";
 import { checkReadBack } from "../read-back/read-back.js";
@@ -111,6 +112,11 @@ async function assentTo(question: Clause, turn: Turn): Promise<Answer> {
     const alike = await byMeaning(turn);
     return alike.kind === "act" && alike.act === "states" ? { kind: "act", act: "asks-how-to-help", guessAt } : alike;
   }
+  // A recogniser that makes nothing of a street's name still gets the house's number, so a yes is the best guess.
+  const houses = knowledge.facts.flatMap(({ known, options }) => (known === ADDRESS ? options : []));
+  const isHouse = (value: Found) =>
+    value.kind === "number" && houses.some(({ text }) => text.startsWith(`${value.amount} `));
+  if (readBack.strange.some(isHouse)) return { kind: "assent", line: LINES.confirm, agreed, guessAt };
   // A check in which the caller hears nothing of its own has probably mangled what it just said.
   const given = question.act === "checks" ? [...knowledge.justGiven] : [];
   if (given.length === 0) return { kind: "assent", line: LINES.cannotTell, guessAt };

@@ -1,11 +1,10 @@
 /** Endings that are easy to lay at the wrong door, through the command line. */
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { until } from "../server/served.js";
 import { silence, voice } from "../support/audio.js";
 import { call, QUICK, readJson, recordsIn, wavOf } from "../support/calls.js";
 import { dialbench, folderWith, startDialbench } from "../support/cli.js";
@@ -69,9 +68,17 @@ describe("whose fault it was", { concurrency: 3 }, () => {
 
   test("a second run on one folder is refused, and SIGHUP ends the first as Ctrl-C does", async (t) => {
     const far = await farEnd(t);
-    const script = 'require("fs").writeFileSync("pid", String(process.pid)); setInterval(() => {}, 1000)';
-    const command = JSON.stringify({ run: [process.execPath, "-e", script] });
-    const cwd = project(t, { "agent.yaml": `target: ${far.uri}\ncommand: ${command}\n` });
+    // The agent's command answers the probe for it, and redirects the call to a far end that the test can work.
+    const script = `require("fs").writeFileSync("pid", String(process.pid));
+      const socket = require("dgram").createSocket("udp4").bind(Number(process.env.PORT), "127.0.0.1");
+      socket.on("message", (request, { port }) => {
+        const copied = String(request).match(/^(Via|From|To|Call-ID|CSeq):.*/gm);
+        const lines = ["SIP/2.0 302 Moved", ...copied, "Contact: <${far.uri}>", "Content-Length: 0", "", ""];
+        if (!String(request).startsWith("ACK")) socket.send(lines.join("\\r\\n"), port, "127.0.0.1");
+      });`;
+    const command = JSON.stringify([process.execPath, "agent.cjs"]);
+    const file = `target: sip:a@127.0.0.1:\${PORT}\nfollowRedirects: true\ncommand: ${command}\n`;
+    const cwd = project(t, { "agent.cjs": script, "agent.yaml": file });
     const args = ["run", "book.yaml", "--agent", "agent.yaml", ...PATIENT, "--resume"];
     const first = startDialbench(t, args, { cwd });
     await far.answer();
@@ -79,7 +86,7 @@ describe("whose fault it was", { concurrency: 3 }, () => {
     assert.equal(second.code, 2);
     assert.match(second.stderr, /out: another server or command is using it/);
 
-    const pid = await until(() => existsSync(join(cwd, "pid")) && Number(readFileSync(join(cwd, "pid"), "utf8")));
+    const pid = Number(readFileSync(join(cwd, "pid"), "utf8"));
     first.child.kill("SIGHUP");
     await far.next("BYE");
     first.child.kill("SIGHUP");

@@ -26,7 +26,8 @@ test("transferredTo compares numbers as numbers, and hosts only where one is nam
 test("hungUpBy", async () => {
   const ended = (by, reason) => ({ end: { by, reason, atMs: 5000 } });
   assert.equal(await verdict({ hungUpBy: "agent" }, [], ended("agent", "hung-up")), "pass");
-  assert.equal(await verdict({ hungUpBy: "agent" }, [], ended("network", "media-stopped")), "fail");
+  assert.equal(await verdict({ hungUpBy: "agent" }, [], ended("harness", "max-duration")), "fail");
+  assert.equal(await verdict({ hungUpBy: "agent" }, [], ended("network", "media-stopped")), "ungraded");
   assert.equal(await verdict({ hungUpBy: "agent" }, [], ended("harness", "interrupted")), "ungraded");
 });
 

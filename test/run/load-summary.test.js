@@ -77,5 +77,5 @@ test("a scenario's completion is over the sample, and its timings over every cal
     [],
   );
   assert.deepEqual([completion, responseLatencyMs.count], [0.5, 10]);
-  assert.deepEqual(calls, { attempted: 10, answered: 10, sampled: 2, passed: 1, failed: 1, ungraded: 8 });
+  assert.deepEqual(calls, { attempted: 10, answered: 10, sampled: 2, scored: 2, passed: 1, failed: 1, ungraded: 8 });
 });

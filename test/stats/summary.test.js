@@ -34,7 +34,7 @@ test("the headline is over first attempts, and valid completion over fair ones",
   assert.deepEqual(summary.scenarios.redialled, { attempted: 1, passed: 0, completion: 0 });
 });
 
-test("an interrupted call counts until it is placed again, whatever the new attempt's number", () => {
+test("a call that was cut short is superseded when it is placed again, whatever the new attempt's number", () => {
   const interrupted = callOf("a", "U", ended("interrupted"));
   assert.equal(summaryOf([interrupted]).causes.harness, 1);
   for (const attempt of [1, 2]) {
@@ -42,7 +42,7 @@ test("an interrupted call counts until it is placed again, whatever the new atte
     assert.deepEqual([completion, attempts.superseded, attempts.redials], [1, 1, 0]);
   }
   const crashed = summaryOf([callOf("a", "U", ended("harness-error")), callOf("a", "P", { attempt: 2 })]);
-  assert.deepEqual([crashed.completion, crashed.validCompletion, crashed.attempts.redials], [0, 1, 1]);
+  assert.deepEqual([crashed.completion, crashed.validCompletion, crashed.attempts.superseded], [1, 1, 1]);
 });
 
 test("calls with no scenario, or to different agents, are never attempts at one call", () => {

@@ -7,24 +7,28 @@ export { resample } from "./codecs/resample.js";
 export { decodeWav, encodeWav } from "./codecs/wav.js";
 export { MediaEngine, type MediaStream } from "./engine/engine.js";
 export { Lateness } from "./engine/lateness.js";
-export { type Paced, Pacer } from "./engine/pacer.js";
+export { PacedStreams } from "./engine/paced-streams.js";
+export type { Paced } from "./engine/pacer.js";
 export type {
   Address,
+  EmitFunctions,
   Impairments,
   PortRange,
   Route,
   StreamEvent,
+  StreamFunctions,
   StreamReport,
   StreamStatus,
 } from "./engine/protocol.js";
+export { type StreamControls, StreamThread } from "./engine/stream-thread.js";
 export { EARLY_MS, Hearing, type Sound } from "./hearing/hearing.js";
 export { PAUSE_MS } from "./hearing/sound-detector.js";
 export { clipEdges, isLoud, levelOf, type Span } from "./hearing/speech-edges.js";
 export { Track } from "./hearing/track.js";
 export { backgroundLoop, NOISE_KINDS } from "./impairment/background.js";
-export { muffled } from "./impairment/filters.js";
 export { seededRandom } from "./impairment/random.js";
-export { KEY_DOWN_MS, keyTones } from "./rtp/dtmf.js";
+export { KEY_DOWN_MS } from "./rtp/dtmf.js";
 export { type Datagram, encodePcap } from "./rtp/pcap.js";
-export { audioSteps, keySteps, type Played, Playout, type Step } from "./rtp/playout.js";
+export type { Played } from "./rtp/playout.js";
+export { Speaker } from "./rtp/speaker.js";
 export { findPublicAddress } from "./rtp/stun.js";

@@ -7,9 +7,9 @@ import type { Impairments } from "../impairment/impairments.js";
 import type { Address } from "../rtp/address.js";
 import type { KeyPress } from "../rtp/dtmf.js";
 import type { Datagram } from "../rtp/pcap.js";
+import type { Played } from "../rtp/playout.js";
 import type { Quality } from "../rtp/quality.js";
 import type { ReceiverCounts } from "../rtp/receiver.js";
-import type { Played } from "../rtp/sender.js";
 import type { PortRange } from "../rtp/socket.js";
 import type { SrtpKeys } from "../rtp/srtp.js";
 
@@ -89,19 +89,23 @@ export interface StreamReport extends StreamStatus {
 /** Noise arrives ready made, since making it would hold up the worker's packets. */
 export type WorkerStreamOptions = StreamOptions & { background?: Int16Array | undefined };
 
-export interface WorkerFunctions {
-  open(id: number, options: WorkerStreamOptions): Promise<{ port: number; publicAddress: Address | undefined }>;
-  start(id: number, route: Route, answeredAtMs: number): void;
-  reroute(id: number, route: Route): void;
+/** What a worker does for a stream on any kind of line. */
+export interface StreamFunctions {
   play(id: number, samples: Int16Array, sound: Span): Promise<Played | undefined>;
   press(id: number, keys: string): Promise<Played | undefined>;
   stop(id: number): void;
   status(id: number): StreamStatus;
+}
+
+export interface WorkerFunctions extends StreamFunctions {
+  open(id: number, options: WorkerStreamOptions): Promise<{ port: number; publicAddress: Address | undefined }>;
+  start(id: number, route: Route, answeredAtMs: number): void;
+  reroute(id: number, route: Route): void;
   close(id: number, recordFromMs: number): StreamReport;
   /** Closes every stream, so that the thread is idle when it is ended. */
   halt(): void;
 }
 
-export interface EngineFunctions {
-  emit(id: number, event: StreamEvent): void;
+export interface EmitFunctions<Event> {
+  emit(id: number, event: Event): void;
 }

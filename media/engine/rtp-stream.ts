@@ -8,6 +8,7 @@ import { Encryption } from "../rtp/encryption.js";
 import { RtpReceiver } from "../rtp/receiver.js";
 import { RtcpSession } from "../rtp/rtcp.js";
 import { type Outgoing, RtpSender } from "../rtp/sender.js";
+import { Speaker } from "../rtp/speaker.js";
 import { isStun } from "../rtp/stun.js";
 import type { Channel, Wire } from "../rtp/wire.js";
 import { Lateness } from "./lateness.js";
@@ -21,8 +22,9 @@ const UNIMPAIRED: PacketImpairment = { dropped: false, delayMs: 0 };
 
 /** One call's media on a worker thread: joins its wire to a sender, a receiver and RTCP. */
 export class RtpStream implements Paced {
-  readonly sender: RtpSender;
+  readonly speaker: Speaker;
   readonly lateness = new Lateness();
+  readonly #sender: RtpSender;
   readonly #receiver: RtpReceiver;
   readonly #rtcp: RtcpSession;
   readonly #encryption: Encryption;
@@ -50,8 +52,9 @@ export class RtpStream implements Paced {
     this.#sentTrack = new Track(sampleRateHz, originMs);
     this.#unrecorded = unrecorded ?? false;
     if (unrecorded) this.#sentTrack.forget(Infinity);
-    this.sender = new RtpSender(this.#sentTrack, { background, delayMs });
-    this.#rtcp = new RtcpSession(this.sender.ssrc);
+    this.speaker = new Speaker(sampleRateHz, background);
+    this.#sender = new RtpSender(this.#sentTrack, this.speaker, delayMs);
+    this.#rtcp = new RtcpSession(this.#sender.ssrc);
     this.#hearing = new Hearing(
       new Track(sampleRateHz, originMs),
       {
@@ -83,7 +86,7 @@ export class RtpStream implements Paced {
       this.#receiver.latch.name({ host: canonicalHost(route.host), port: route.port }, this.wire.nowMs());
     }
     this.#encryption.use(route.srtp);
-    this.sender.use(route.send);
+    this.#sender.use(route.send);
     this.#hearing.hold(route.held ?? false);
     if (!sameAddress(route, this.#route)) this.#reporter = undefined;
     this.#route = route;
@@ -92,11 +95,11 @@ export class RtpStream implements Paced {
   tick(dueMs: number, skipped: number): void {
     const atMs = this.wire.nowMs();
     if (skipped > 0) {
-      this.sender.skip(skipped);
+      this.#sender.skip(skipped);
       this.lateness.packet(atMs - dueMs + skipped * FRAME_MS);
     }
     if (this.#route?.sending) this.#sendFrame(dueMs);
-    else this.sender.skip(1);
+    else this.#sender.skip(1);
     if (atMs >= this.#reportDueMs) this.#report(false);
     // After a stall, packets may be waiting unread: by the time that was due, none seems missing for that reason.
     this.#receiver.tick(dueMs);
@@ -115,7 +118,7 @@ export class RtpStream implements Paced {
   }
 
   close(recordFromMs: number): StreamReport {
-    this.sender.stop();
+    this.speaker.stop();
     for (const { item, dueMs } of this.#delayed.clear()) item.onWire?.(dueMs);
     this.#receiver.close();
     if (this.#answeredAtMs !== Infinity) this.#report(true);
@@ -130,7 +133,7 @@ export class RtpStream implements Paced {
 
   #sendFrame(dueMs: number): void {
     const impairment = this.#nextImpairment();
-    const outgoing = this.sender.next(dueMs, impairment.dropped);
+    const outgoing = this.#sender.next(dueMs, impairment.dropped);
     if (!outgoing) return;
     // Encrypted now, while packets are still in order.
     outgoing.packet = this.#encryption.protect(outgoing.packet);
@@ -162,7 +165,7 @@ export class RtpStream implements Paced {
             address: { host: route.rtcp?.host ?? route.host, port: route.rtcp?.port ?? route.port + 1 },
             channel: "rtcp" as const,
           });
-    const report = this.#rtcp.report(atMs, this.sender.sending, this.#receiver.reception, leaving);
+    const report = this.#rtcp.report(atMs, this.#sender.sending, this.#receiver.reception, leaving);
     this.wire.send(this.#encryption.protectRtcp(report), address, channel);
   }
 

@@ -7,16 +7,13 @@ import {
   type PayloadFormat,
   TELEPHONE_EVENT,
 } from "../codecs/codecs.js";
-import { clamp16 } from "../codecs/pcm.js";
 import { FrameEncoder } from "../codecs/transcode.js";
-import type { Span } from "../hearing/speech-edges.js";
 import type { Track } from "../hearing/track.js";
-import { eventPayload, keyTones } from "./dtmf.js";
+import { eventPayload } from "./dtmf.js";
 import { buildRtp } from "./packet.js";
-import { audioSteps, type KeyEvent, keySteps, type Played, Playout, type Step } from "./playout.js";
+import type { KeyEvent } from "./playout.js";
 import type { Sending } from "./rtcp.js";
-
-export type { Played };
+import type { Speaker } from "./speaker.js";
 
 /** A payload is copied to its packet at once, so all streams can encode into one. */
 const SPARE = new Uint8Array(G711_FRAME);
@@ -30,7 +27,6 @@ export interface Outgoing {
 /** Builds one packet each time it is asked: queued audio, a key press, or silence. It owns no timer or socket. */
 export class RtpSender {
   readonly ssrc = randomInt(1, 2 ** 32);
-  readonly #queue: Playout[] = [];
   readonly #silence: Int16Array;
   #encoder: FrameEncoder | undefined;
   #payloadType = 0;
@@ -42,14 +38,14 @@ export class RtpSender {
   #resuming = true;
   #packets = 0;
   #octets = 0;
-  #backgroundAt = 0;
 
-  /** `background` is looped under all audio. `delayMs` is how long packets will be held, for the track's sake. */
+  /** `delayMs` is how long packets will be held, for the track's sake. */
   constructor(
     private readonly track: Track,
-    private readonly line: { background?: Int16Array | undefined; delayMs?: number | undefined } = {},
+    private readonly speaker: Speaker,
+    private readonly delayMs = 0,
   ) {
-    this.#silence = new Int16Array(track.samplesIn(FRAME_MS));
+    this.#silence = new Int16Array(speaker.frameLength);
   }
 
   /** Sends with the first of the formats that is a codec of ours. */
@@ -62,22 +58,8 @@ export class RtpSender {
     const events = formats.filter(isTelephoneEvent);
     const event = events.find(({ clockRateHz }) => clockRateHz === codec?.format.clockRateHz) ?? events[0];
     this.#eventPayloadType = event?.payloadType;
-  }
-
-  /** Resolves when all of it has been sent, with the times of `sound`; with nothing if that never started. */
-  play(samples: Int16Array, sound: Span): Promise<Played | undefined> {
-    return this.#enqueue(audioSteps(samples, sound, this.#silence.length, () => this.#encoder?.delayMs ?? 0));
-  }
-
-  press(keys: string): Promise<Played | undefined> {
-    if (this.#eventPayloadType !== undefined || keys === "") return this.#enqueue(keySteps(keys));
-    const tones = keyTones(keys, this.track.sampleRateHz);
-    return this.play(tones, { start: 0, end: tones.length });
-  }
-
-  /** Drops everything queued. */
-  stop(): void {
-    for (const playout of this.#queue.splice(0)) playout.stop();
+    this.speaker.hasKeyEvents = event !== undefined;
+    this.speaker.delayMs = this.#encoder?.delayMs ?? 0;
   }
 
   /** Lets time pass with nothing sent. */
@@ -90,20 +72,20 @@ export class RtpSender {
   next(atMs: number, dropped = false): Outgoing | undefined {
     const encoder = this.#encoder;
     if (!encoder) return undefined;
-    const { playout, step } = this.#take() ?? {};
-    this.#position ??= this.track.positionAt(atMs + (this.line.delayMs ?? 0) + encoder.delayMs);
+    const { step, onWire } = this.speaker.take() ?? {};
+    this.#position ??= this.track.positionAt(atMs + this.delayMs + encoder.delayMs);
     let packet: Buffer;
     if (step?.event) {
       packet = this.#eventPacket(step.event);
     } else {
-      const audio = this.#withBackground(step?.audio);
+      const audio = this.speaker.withBackground(step?.audio);
       if (audio && !dropped) this.track.write(this.#position, audio);
       const payload = audio ? encoder.encode(audio, SPARE) : encoder.encodeSilence(this.#silence);
       packet = this.#build(this.#payloadType, this.#resuming, this.#timestamp, payload);
       this.#resuming = false;
     }
     this.#advance(1);
-    return { packet, onWire: step && ((wireMs) => playout?.onWire(step, wireMs)) };
+    return { packet, onWire };
   }
 
   /** For a sender report made just after a packet. */
@@ -120,16 +102,6 @@ export class RtpSender {
     if (this.#position !== undefined) this.#position += frames * this.#silence.length;
   }
 
-  #withBackground(audio: Int16Array | undefined): Int16Array | undefined {
-    const { background } = this.line;
-    if (!background) return audio;
-    const mixed = new Int16Array(this.#silence.length);
-    for (let n = 0; n < mixed.length; n++) {
-      mixed[n] = clamp16((audio?.[n] ?? 0) + (background[this.#backgroundAt++ % background.length] ?? 0));
-    }
-    return mixed;
-  }
-
   #eventPacket({ key, ageFrames, heldFrames, ended }: KeyEvent): Buffer {
     const payload = eventPayload(key, heldFrames * this.#frameTicks, ended);
     const pressedAt = (this.#timestamp - ageFrames * this.#frameTicks) >>> 0;
@@ -142,18 +114,5 @@ export class RtpSender {
     this.#packets++;
     this.#octets += payload.length;
     return buildRtp({ ssrc: this.ssrc, sequence, timestamp, payloadType, marker, payload });
-  }
-
-  #take(): { playout: Playout; step: Step } | undefined {
-    for (let playout = this.#queue[0]; playout; playout = this.#queue[0]) {
-      const step = playout.take();
-      if (step) return { playout, step };
-      this.#queue.shift()?.stop();
-    }
-    return undefined;
-  }
-
-  #enqueue(steps: Iterator<Step, void>): Promise<Played | undefined> {
-    return new Promise((done) => this.#queue.push(new Playout(steps, done)));
   }
 }

@@ -1,5 +1,5 @@
 /** What a call travels on. Conversations see only this, whatever the protocol. Times are `nowMs()`. */
-import type { Impairments, Played, StreamEvent, StreamReport, StreamStatus } from "../../media/index.js";
+import type { Impairments, StreamControls, StreamEvent, StreamReport } from "../../media/index.js";
 import type { SipMessage } from "../../sip/index.js";
 import type { CallRecord } from "../record/record.js";
 
@@ -16,7 +16,7 @@ export type LineListener = (event: LineEvent) => void;
 /** Why a call ended, with `atMs` on the absolute clock. */
 export type Ending = Pick<CallRecord["end"], "by" | "reason" | "detail" | "atMs">;
 
-export interface Line {
+export interface Line extends StreamControls {
   readonly codec: string;
   readonly sampleRateHz: number;
   readonly encrypted?: boolean;
@@ -24,12 +24,6 @@ export interface Line {
   readonly farEnd: string;
   /** Settles if the far end or the network ends the call. */
   readonly dropped: Promise<Ending>;
-  /** Resolves when the audio has been sent, with the times of its first and last sound. */
-  play(samples: Int16Array): Promise<Played | undefined>;
-  press(keys: string): Promise<Played | undefined>;
-  /** Cuts off whatever is playing. */
-  stop(): Promise<void>;
-  status(): Promise<StreamStatus>;
   /** Ends the call if it is still up, and releases the line. Hanging up twice is harmless. */
   hangUp(): Promise<StreamReport>;
 }

@@ -110,7 +110,7 @@ export class VirtualCall {
   }
 
   play(samples) {
-    return this.stream.sender.play(samples, { start: 0, end: samples.length });
+    return this.stream.speaker.play(samples, { start: 0, end: samples.length });
   }
 
   closeAt(atMs) {

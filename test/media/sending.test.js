@@ -40,7 +40,7 @@ for (const { name, payloadType } of CODECS.map(({ format }) => format)) {
       time.runTo(500);
       const clip = join16(silence(13), voice(700), silence(300));
       const samples = ourHz === 8000 ? clip : doubled(clip);
-      const playing = ours.stream.sender.play(samples, clipEdges({ samples, sampleRateHz: ourHz }));
+      const playing = ours.stream.speaker.play(samples, clipEdges({ samples, sampleRateHz: ourHz }));
       theirs.closeAt(4000);
       const [played, [heard, ...more]] = [await playing, theirs.sounds];
       assert.deepEqual([heard.kind, heard.audio.sampleRateHz, more], ["speech", theirHz, []]);
@@ -73,7 +73,7 @@ test("audio that is stopped reports how far it got, and what never began reports
   const call = new VirtualCall().start();
   const plays = [call.play(voice(1000)), call.play(voice(1000))];
   call.time.runTo(310);
-  call.stream.sender.stop();
+  call.stream.speaker.stop();
   assert.deepEqual(await Promise.all(plays), [{ startMs: 20, endMs: 320, cutOff: true }, undefined]);
   assert.equal(
     call.closeAt(1000).recording.sent.findLastIndex((sample) => sample !== 0),
@@ -101,7 +101,7 @@ test("keys go as events on the codec's clock, under the far end's number", async
   const [audio, event] = formatsOf("G722");
   const send = [audio, { ...event, clockRateHz: 48_000 }, { ...event, payloadType: 97 }];
   const call = new VirtualCall().start({ send });
-  const pressing = call.stream.sender.press("1#");
+  const pressing = call.stream.speaker.press("1#");
   call.closeAt(1000);
   const events = call.sent.rtp.filter((packet) => headerOf(packet).payloadType === 97);
   assert.deepEqual(
@@ -115,7 +115,7 @@ test("keys go as events on the codec's clock, under the far end's number", async
 test("keys go as tones where events were not agreed", () => {
   const { ours, theirs } = joined();
   theirs.start();
-  ours.start({ send: [findCodec("PCMU").format] }).stream.sender.press("5");
+  ours.start({ send: [findCodec("PCMU").format] }).stream.speaker.press("5");
   theirs.closeAt(1000);
   assert.deepEqual(theirs.heard, [["tone", 20, 140]]);
 });

@@ -38,7 +38,7 @@ for (const suite of SRTP_SUITES) {
     const { ours, theirs } = joined({ encrypted: true }, { encrypted: true }, 15);
     theirs.start({ srtp: keysOf(2, 1, suite) });
     ours.start({ srtp: keysOf(1, 2, suite) }).play(voice(500));
-    ours.stream.sender.press("90");
+    ours.stream.speaker.press("90");
     const { packets, quality } = theirs.closeAt(10_000);
     assert.deepEqual([theirs.heard, theirs.keys, packets.undecryptable], [[["speech", 35, 535]], "90", 0]);
     assertNear(quality.roundTripMs, 30, 0.1);

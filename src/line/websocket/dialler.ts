@@ -1,18 +1,10 @@
 import { Worker } from "node:worker_threads";
-import { type BirpcReturn, createBirpc } from "birpc";
-import {
-  backgroundLoop,
-  clipEdges,
-  type Impairments,
-  muffled,
-  type StreamReport,
-  seededRandom,
-} from "../../../media/index.js";
+import { backgroundLoop, type Impairments, type StreamReport, StreamThread } from "../../../media/index.js";
 import { InputError } from "../../input/errors.js";
 import type { Connection, Dialler, DialRequest, Ending, Line } from "../line.js";
 import { parseWebSocketUrl } from "./address.js";
 import type { WebSocketProtocol } from "./framing.js";
-import type { DiallerFunctions, SocketEvent, SocketOptions, WorkerFunctions } from "./protocol.js";
+import type { SocketEvent, SocketOptions, WorkerFunctions } from "./protocol.js";
 
 export { shownUrl } from "./address.js";
 export { WEBSOCKET_PROTOCOLS, type WebSocketProtocol } from "./framing.js";
@@ -30,12 +22,6 @@ export interface WebSocketDiallerOptions {
   ca?: string | undefined;
 }
 
-interface Thread {
-  worker: Worker;
-  remote: BirpcReturn<WorkerFunctions, DiallerFunctions>;
-  listeners: Map<number, (event: SocketEvent) => void>;
-}
-
 /** Refuses the impairments that only packets can suffer. */
 export function checkWebSocketImpairments(impairments: Impairments | undefined): void {
   const named = Object.entries(PACKET_IMPAIRMENTS).flatMap(([key, name]) =>
@@ -51,7 +37,7 @@ export function checkWebSocketImpairments(impairments: Impairments | undefined):
 export class WebSocketDialler implements Dialler {
   /** `voice_ws` is heard and recorded at 16 kHz, like any wideband call, and converted at the socket. */
   readonly sampleRateHz: number;
-  #thread: Thread | undefined;
+  #thread: StreamThread<WorkerFunctions, SocketEvent> | undefined;
   #nextId = 0;
 
   constructor(private readonly options: WebSocketDiallerOptions) {
@@ -62,8 +48,11 @@ export class WebSocketDialler implements Dialler {
   async dial(request: DialRequest): Promise<Connection> {
     checkWebSocketImpairments(request.impairments);
     const options = await this.#socketOptions(request);
-    this.#thread ??= this.#spawn();
-    const { remote, listeners } = this.#thread;
+    this.#thread ??= new StreamThread(new Worker(new URL("./worker.js", import.meta.url)), () => {
+      this.#thread = undefined;
+    });
+    const thread = this.#thread;
+    const { remote, listeners } = thread;
     const id = this.#nextId++;
     const dropped = new Promise<Ending>((drop) => {
       listeners.set(id, (event) => {
@@ -90,20 +79,12 @@ export class WebSocketDialler implements Dialler {
       return { ...attempt, status, ending: failure, report: await hangUp() };
     }
     const { sampleRateHz } = this;
-    const { muffle = 0, seed = 0 } = request.impairments ?? {};
-    const muffleDraw = seededRandom(seed, "muffle");
     const line: Line = {
       codec: options.protocol === "twilio" ? "PCMU" : "L16",
       sampleRateHz,
       farEnd: new URL(options.url).host,
       dropped,
-      play(clean) {
-        const samples = muffleDraw() < Number(muffle) ? muffled({ samples: clean, sampleRateHz }) : clean;
-        return remote.play(id, samples, clipEdges({ samples, sampleRateHz }));
-      },
-      press: (keys) => remote.press(id, keys),
-      stop: async () => remote.stop(id),
-      status: async () => remote.status(id),
+      ...thread.controlsOf(id, sampleRateHz, request.impairments),
       hangUp,
     };
     return { ...attempt, status: "answered", line };
@@ -112,8 +93,7 @@ export class WebSocketDialler implements Dialler {
   async close(): Promise<void> {
     const thread = this.#thread;
     this.#thread = undefined;
-    thread?.remote.$close();
-    await thread?.worker.terminate();
+    await thread?.close();
   }
 
   async #socketOptions(request: DialRequest): Promise<SocketOptions> {
@@ -131,20 +111,5 @@ export class WebSocketDialler implements Dialler {
       unrecorded: request.unrecorded,
       background: noise && (await backgroundLoop(noise, this.sampleRateHz, seed)),
     };
-  }
-
-  #spawn(): Thread {
-    const worker = new Worker(new URL("./worker.js", import.meta.url));
-    const listeners: Thread["listeners"] = new Map();
-    const remote = createBirpc<WorkerFunctions, DiallerFunctions>(
-      { emit: (id, event) => listeners.get(id)?.(event) },
-      { post: (message) => worker.postMessage(message), on: (handle) => worker.on("message", handle), timeout: -1 },
-    );
-    worker.on("error", (error: Error) => {
-      this.#thread = undefined;
-      for (const listener of listeners.values()) listener({ type: "failed", cause: error.message });
-      remote.$close(error);
-    });
-    return { worker, remote, listeners };
   }
 }

@@ -1,5 +1,5 @@
 /** What the main thread and the WebSocket worker say to each other. Times are `nowMs()`. */
-import type { Played, Span, StreamEvent, StreamReport, StreamStatus } from "../../../media/index.js";
+import type { StreamEvent, StreamFunctions, StreamReport } from "../../../media/index.js";
 import type { Ending } from "../line.js";
 import type { WebSocketProtocol } from "./framing.js";
 
@@ -27,16 +27,8 @@ export interface Attempt {
 
 export type SocketEvent = StreamEvent | { type: "dropped"; ending: Ending } | { type: "warning"; warning: string };
 
-export interface WorkerFunctions {
+export interface WorkerFunctions extends StreamFunctions {
   connect(id: number, options: SocketOptions): Promise<Attempt>;
   giveUp(id: number): void;
-  play(id: number, samples: Int16Array, sound: Span): Promise<Played | undefined>;
-  press(id: number, keys: string): Promise<Played | undefined>;
-  stop(id: number): void;
-  status(id: number): StreamStatus;
   close(id: number): Promise<StreamReport>;
-}
-
-export interface DiallerFunctions {
-  emit(id: number, event: SocketEvent): void;
 }

@@ -2,9 +2,11 @@ import { WebSocket } from "ws";
 import {
   FRAME_MS,
   Hearing,
+  KEY_DOWN_MS,
   Lateness,
   nowMs,
   type Paced,
+  Speaker,
   type StreamReport,
   type StreamStatus,
   Track,
@@ -14,7 +16,6 @@ import { type Framing, FramingError, type Outgoing } from "./framing.js";
 import { PlayoutQueue } from "./playout-queue.js";
 import type { SocketEvent, SocketOptions } from "./protocol.js";
 import { RateConverter } from "./rate-converter.js";
-import { Speaker } from "./speaker.js";
 
 const MAX_UNSENT_BYTES = 2 ** 20;
 const CLOSE_WAIT_MS = 1000;
@@ -38,7 +39,7 @@ export class SocketStream implements Paced {
   #lastFrameMs: number | undefined;
 
   constructor(
-    readonly framing: Framing,
+    private readonly framing: Framing,
     private readonly options: SocketOptions & { zeroMs: number },
     private readonly emit: (event: SocketEvent) => void,
   ) {
@@ -46,7 +47,9 @@ export class SocketStream implements Paced {
     this.#sentTrack = new Track(sampleRateHz, zeroMs);
     if (unrecorded) this.#sentTrack.forget(Infinity);
     this.#toWire = new RateConverter(sampleRateHz, framing.wireRateHz);
-    this.speaker = new Speaker(sampleRateHz, { background, delayMs: this.#toWire.delayMs });
+    this.speaker = new Speaker(sampleRateHz, background);
+    this.speaker.delayMs = this.#toWire.delayMs;
+    this.speaker.hasKeyEvents = framing.key !== undefined;
     this.#hearing = new Hearing(
       new Track(sampleRateHz, zeroMs),
       {
@@ -108,13 +111,16 @@ export class SocketStream implements Paced {
   }
 
   #speak(atMs: number, skipped: number): void {
-    const { samples, key } = this.speaker.next(atMs);
+    const { step, onWire } = this.speaker.take() ?? {};
+    onWire?.(atMs);
+    const samples = this.speaker.withBackground(step?.audio) ?? new Int16Array(this.speaker.frameLength);
     this.#position += this.#sentTrack.samplesIn(skipped * FRAME_MS);
     this.#sentTrack.write(this.#position, samples);
     this.#position += samples.length;
     this.#send(this.framing.audio(this.#toWire.convert(samples)));
     this.#packets.sent++;
-    if (key) this.#send(this.framing.key?.(key));
+    // A key is sent once, with the frame in which it is released.
+    if (step?.event?.ageFrames === KEY_DOWN_MS / FRAME_MS - 1) this.#send(this.framing.key?.(step.event.key));
     if ((this.#socket?.bufferedAmount ?? 0) > MAX_UNSENT_BYTES) {
       this.#drop(brokenBy("agent", "the agent has stopped reading our audio: check that it is not stuck"));
     }

@@ -13,21 +13,6 @@ import { readTables, replaceRows } from "./tables.js";
 import { prepareSteps, Refusal, runSteps } from "./tool-sql.js";
 import { type Row, type Transaction, transact } from "./transaction.js";
 
-export interface CallDatabase {
-  /** Wrong arguments and refusals resolve to `{ error }`. A mistake in the tool's own SQL is a SqlError. */
-  runTool(tool: ToolDefinition, args: Arguments): Promise<unknown>;
-  /** One statement, read-only. It also sees the rows of a scenario's `seed`, which are then taken out again. */
-  query(sql: string, seed?: Seed): Promise<Row[]>;
-  snapshot(): Promise<DatabaseState>;
-  /** Makes the tables hold what `snapshot` returned, and nothing else. */
-  replaceRows(state: DatabaseState): Promise<void>;
-  /** Prepares the tool's SQL without running it. */
-  checkTool(tool: ToolDefinition): Promise<void>;
-  /** For an agent that runs its own SQL. Close the access before dropping the database. */
-  expose(): Promise<DatabaseAccess>;
-  drop(): Promise<void>;
-}
-
 /** SQLSTATEs by which the data says no: a value that does not fit, a constraint, or RAISE in the pack's function. */
 const REFUSED_BY_DATA = /^(22|23|P0001)/;
 
@@ -38,36 +23,34 @@ const UNDO_SEQUENCES = `do $$ declare s record; begin
   end loop; end $$`;
 
 /** One call's schema. Its operations run one at a time, in the order asked. */
-export class SchemaDatabase implements CallDatabase {
+export class CallDatabase {
   readonly #inTurn = pLimit(1);
-  readonly #engine: Engine;
-  readonly #name: string;
-  readonly #onDropped: () => void;
   #dropped: Promise<void> | undefined;
 
-  constructor(engine: Engine, name: string, onDropped: () => void) {
-    this.#engine = engine;
-    this.#name = name;
-    this.#onDropped = onDropped;
-  }
+  constructor(
+    private readonly engine: Engine,
+    private readonly name: string,
+    private readonly onDropped: () => void,
+  ) {}
 
   /** One transaction under the call's own role. */
   async transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
     if (this.#dropped) throw new HarnessError("this call's database has been dropped");
     return this.#inTurn(() =>
       transact(
-        this.#engine,
+        this.engine,
         async (transaction) => {
-          await enterSchema(transaction, this.#name);
+          await enterSchema(transaction, this.name);
           const result = await work(transaction);
-          await checkRoleKept(transaction, this.#name);
+          await checkRoleKept(transaction, this.name);
           return result;
         },
-        this.#name,
+        this.name,
       ),
     );
   }
 
+  /** Wrong arguments and refusals resolve to `{ error }`. A mistake in the tool's own SQL is a SqlError. */
   async runTool(tool: ToolDefinition, args: Arguments): Promise<unknown> {
     const { values, error } = readArguments(tool, args);
     if (error !== undefined) return { error };
@@ -80,6 +63,7 @@ export class SchemaDatabase implements CallDatabase {
     }
   }
 
+  /** One statement, read-only. It also sees the rows of a scenario's `seed`, which are then taken out again. */
   async query(sql: string, seed?: Seed): Promise<Row[]> {
     const source = { kind: "query" } as const;
     const [statement, extra] = splitStatements(sql);
@@ -90,7 +74,7 @@ export class SchemaDatabase implements CallDatabase {
       if (seed) {
         await transaction.own(["savepoint unseeded", UNDO_SEQUENCES]);
         await runSeed(transaction, seed, 1, false);
-        await checkRoleKept(transaction, this.#name);
+        await checkRoleKept(transaction, this.name);
       }
       await transaction.own(["set transaction read only", "set local datestyle = 'ISO, MDY'"]);
       const rows = await transaction.run(statement.text, [], { source, line: statement.line });
@@ -103,20 +87,23 @@ export class SchemaDatabase implements CallDatabase {
     return this.transact(readTables);
   }
 
+  /** Makes the tables hold what `snapshot` returned, and nothing else. */
   replaceRows(state: DatabaseState): Promise<void> {
     return this.transact((transaction) => replaceRows(transaction, state));
   }
 
+  /** Prepares the tool's SQL without running it. */
   checkTool(tool: ToolDefinition): Promise<void> {
     return this.transact((transaction) => prepareSteps(transaction, tool));
   }
 
+  /** For an agent that runs its own SQL. Close the access before dropping the database. */
   expose(): Promise<DatabaseAccess> {
-    return this.#engine.expose(this.#name, randomBytes(16).toString("hex"));
+    return this.engine.expose(this.name, randomBytes(16).toString("hex"));
   }
 
   drop(): Promise<void> {
-    this.#dropped ??= this.#inTurn(() => dropSchema(this.#engine, this.#name)).finally(this.#onDropped);
+    this.#dropped ??= this.#inTurn(() => dropSchema(this.engine, this.name)).finally(this.onDropped);
     return this.#dropped;
   }
 }

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { HarnessError } from "../input/errors.js";
 import type { DatabaseState } from "../record/record.js";
-import { type CallDatabase, SchemaDatabase } from "./call-database.js";
+import { CallDatabase } from "./call-database.js";
 import type { Engine } from "./engine.js";
 import { checkRights, createSchema, dropAbandonedSchemas, newSchemaName } from "./schemas.js";
 import { runScript, runSeed, type Seed } from "./script.js";
@@ -14,14 +14,6 @@ export type { Seed } from "./script.js";
 export { SqlError, type SqlSource } from "./sql-error.js";
 export type { Row } from "./transaction.js";
 
-export interface Databases {
-  create(source: { schema: string; seeds: Seed[] }): Promise<CallDatabase>;
-  /** Rebuilds what `snapshot` returned. */
-  restore(schema: string, state: DatabaseState): Promise<CallDatabase>;
-  /** Drops every database still open. */
-  close(): Promise<void>;
-}
-
 export interface DatabaseOptions {
   /** A PostgreSQL server. Without it, PGlite runs in a child process. */
   url?: string;
@@ -31,7 +23,7 @@ export interface DatabaseOptions {
 export async function openDatabases({ url, statementTimeoutMs = 10_000 }: DatabaseOptions = {}): Promise<Databases> {
   if (!url) {
     const { openPglite } = await import("./pglite-engine.js");
-    return new EngineDatabases(await openPglite(statementTimeoutMs));
+    return new Databases(await openPglite(statementTimeoutMs));
   }
   const { openPostgres } = await import("./postgres-engine.js");
   const engine = openPostgres(url, statementTimeoutMs);
@@ -42,22 +34,19 @@ export async function openDatabases({ url, statementTimeoutMs = 10_000 }: Databa
     await engine.close();
     throw error;
   }
-  return new EngineDatabases(engine);
+  return new Databases(engine);
 }
 
 type Fill = (transaction: Transaction) => Promise<void>;
 
-class EngineDatabases implements Databases {
-  readonly #engine: Engine;
+export class Databases {
   readonly #open = new Set<CallDatabase>();
   readonly #building = new Set<Promise<unknown>>();
   /** Hashes of the schemas and seeds from which a database has been made. */
   readonly #proven = new Set<string>();
   #closed: Promise<void> | undefined;
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
+  constructor(private readonly engine: Engine) {}
 
   async create({ schema, seeds }: { schema: string; seeds: Seed[] }): Promise<CallDatabase> {
     const hash = createHash("sha256")
@@ -74,10 +63,12 @@ class EngineDatabases implements Databases {
     return database;
   }
 
+  /** Rebuilds what `snapshot` returned. */
   restore(schema: string, state: DatabaseState): Promise<CallDatabase> {
     return this.#track(schema, [(transaction) => replaceRows(transaction, state)]);
   }
 
+  /** Drops every database still open. */
   close(): Promise<void> {
     this.#closed ??= this.#close();
     return this.#closed;
@@ -86,7 +77,7 @@ class EngineDatabases implements Databases {
   async #close(): Promise<void> {
     await Promise.allSettled(this.#building);
     const drops = await Promise.allSettled([...this.#open].map((database) => database.drop()));
-    await this.#engine.close();
+    await this.engine.close();
     for (const drop of drops) if (drop.status === "rejected") throw drop.reason;
   }
 
@@ -99,8 +90,8 @@ class EngineDatabases implements Databases {
 
   async #build(schema: string, fills: Fill[]): Promise<CallDatabase> {
     const name = newSchemaName();
-    await createSchema(this.#engine, name);
-    const database = new SchemaDatabase(this.#engine, name, () => this.#open.delete(database));
+    await createSchema(this.engine, name);
+    const database = new CallDatabase(this.engine, name, () => this.#open.delete(database));
     this.#open.add(database);
     try {
       await database.transact((transaction) => runScript(transaction, schema, { kind: "schema" }));

@@ -15,15 +15,11 @@ const ELEMENT_TYPES = `select list.oid, coalesce(nullif(element.typbasetype, 0),
   from pg_type list join pg_type element on element.typarray = list.oid where list.oid = any($1::oid[])`;
 
 export class Transaction {
-  readonly #execute: Execute;
-
-  constructor(execute: Execute) {
-    this.#execute = execute;
-  }
+  constructor(private readonly execute: Execute) {}
 
   /** Runs SQL or rows that a user wrote. `place.line` is where the statement starts. */
   async run(sql: string, values: Cell[], place: SqlPlace): Promise<Row[]> {
-    const outcome = await this.#execute(sql, values);
+    const outcome = await this.execute(sql, values);
     if ("fault" in outcome) throw sqlError(outcome.fault, sql, place);
     return this.#decode(outcome);
   }
@@ -34,7 +30,7 @@ export class Transaction {
   }
 
   async #ownText(sql: Statements, values: Cell[]): Promise<TextResult> {
-    const outcome = await this.#execute(sql, values);
+    const outcome = await this.execute(sql, values);
     if ("fault" in outcome) throw new HarnessError(`the database failed: ${outcome.fault.message}`);
     return outcome;
   }

@@ -1,10 +1,11 @@
 /** A request that is turned away. The message is for whoever wired the agent up. */
 export class RequestError extends Error {
   override name = "RequestError";
-  readonly statusCode: number;
 
-  constructor(statusCode: number, message: string) {
+  constructor(
+    readonly statusCode: number,
+    message: string,
+  ) {
     super(message);
-    this.statusCode = statusCode;
   }
 }

@@ -30,30 +30,6 @@ export interface RoutedCall {
 type Wiring = NonNullable<CallRecord["toolsWired"]>;
 type Identity = Omit<Invocation, "name" | "arguments">;
 
-export interface ToolLog {
-  /** In order of arrival. Times are `nowMs()`. */
-  readonly events: ToolEvent[];
-  /** When a report last came, or a hosted or relayed tool last started or finished. */
-  readonly lastActivityMs: number | undefined;
-  /** A hosted or relayed tool is running. */
-  readonly busy: boolean;
-  /** The vendor's post-call report is expected and has not come, so `events` may lack tool calls. */
-  readonly awaitingReport: boolean;
-  /** How many tool calls were turned away for passing a limit, and so are missing from `events`. */
-  readonly overflow: number;
-  /** Why a hosted tool first failed through no fault of the agent: the pack's SQL, or the database. */
-  readonly failure: string | undefined;
-  /** The first sign, other than a tool call, that the agent's tool calls would reach us. */
-  readonly wired: Wiring | undefined;
-  noteWiring(sign: Wiring): void;
-  /** Runs one of the pack's tools. */
-  runTool(name: string, sent: Arguments, identity?: Identity): Promise<ToolAnswer>;
-  /** Records an attempt whose arguments could not be read, and answers it with `error`. */
-  refuseTool(name: string, error: string, identity?: Identity): Promise<ToolAnswer>;
-  /** Waits for tools that are running. The call's id is unknown from here on. */
-  close(): Promise<void>;
-}
-
 export interface ToolAnswer {
   status: number;
   result: unknown;
@@ -70,27 +46,33 @@ interface Outcome {
 
 const bytesOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value) ?? "");
 
-export class CallLog implements ToolLog {
+export class ToolLog {
+  /** In order of arrival. Times are `nowMs()`. */
   readonly events: ToolEvent[] = [];
-  readonly call: RoutedCall;
   readonly openedEpochMs = Date.now();
+  /** When a report last came, or a hosted or relayed tool last started or finished. */
   lastActivityMs: number | undefined;
+  /** The vendor's post-call report is expected and has not come, so `events` may lack tool calls. */
   awaitingReport: boolean;
+  /** How many tool calls were turned away for passing a limit, and so are missing from `events`. */
   overflow = 0;
+  /** Why a hosted tool first failed through no fault of the agent: the pack's SQL, or the database. */
   failure: string | undefined;
+  /** The first sign, other than a tool call, that the agent's tool calls would reach us. */
   wired: Wiring | undefined;
   readonly #openedMs = nowMs();
   readonly #running = new Set<Promise<unknown>>();
   readonly #retries = new Retries<Outcome>();
-  readonly #onClose: () => void;
   #bytes = 0;
 
-  constructor(call: RoutedCall, onClose: () => void) {
-    this.call = call;
+  constructor(
+    readonly call: RoutedCall,
+    private readonly onClose: () => void,
+  ) {
     this.awaitingReport = call.expectsReport ?? false;
-    this.#onClose = onClose;
   }
 
+  /** A hosted or relayed tool is running. */
   get busy(): boolean {
     return this.#running.size > 0;
   }
@@ -125,12 +107,14 @@ export class CallLog implements ToolLog {
     return events.length;
   }
 
+  /** Runs one of the pack's tools. */
   runTool(name: string, sent: Arguments, identity?: Identity): Promise<ToolAnswer> {
     const tool = this.call.hosted?.tools.find((candidate) => candidate.name === name);
     const args = tool ? readArguments(tool, sent).values : sent;
     return this.#once({ ...identity, name, arguments: args }, "hosted", () => this.#answer(name, tool, args));
   }
 
+  /** Records an attempt whose arguments could not be read, and answers it with `error`. */
   refuseTool(name: string, error: string, identity?: Identity): Promise<ToolAnswer> {
     return this.#once({ ...identity, name, arguments: {} }, "hosted", async () => ({ status: 400, result: { error } }));
   }
@@ -140,8 +124,9 @@ export class CallLog implements ToolLog {
     return this.#once(invocation, "relayed", forward);
   }
 
+  /** Waits for tools that are running. The call's id is unknown from here on. */
   async close(): Promise<void> {
-    this.#onClose();
+    this.onClose();
     await Promise.allSettled(this.#running);
   }
 

@@ -2,7 +2,7 @@ import { sameCaller } from "../input/caller-number.js";
 import { HarnessError } from "../input/errors.js";
 import { RequestError } from "../input/request-error.js";
 import type { ToolDefinition } from "../input/tool-definition.js";
-import { CallLog, type RoutedCall, type ToolLog } from "./call-log.js";
+import { type RoutedCall, ToolLog } from "./call-log.js";
 import { type PostCallReport, VENDOR_SKEW_MS } from "./post-call.js";
 import { Strays } from "./strays.js";
 
@@ -29,13 +29,13 @@ export class ToolRouter {
   readonly secrets = new Set<string>();
   /** The tools of the latest call that hosted any, for a client that asks for the list between calls. */
   latestTools: ToolDefinition[] = [];
-  readonly #logs = new Map<string, CallLog>();
+  readonly #logs = new Map<string, ToolLog>();
   readonly #vendorCalls = new Map<string, { id: string; reportOwed: boolean }>();
-  readonly #knownToVendor = new WeakSet<CallLog>();
+  readonly #knownToVendor = new WeakSet<ToolLog>();
 
   open(call: RoutedCall): ToolLog {
     if (this.#logs.has(call.id)) throw new HarnessError(`call ${call.id} is already open`);
-    const log = new CallLog(call, () => {
+    const log = new ToolLog(call, () => {
       if (this.#logs.get(call.id) === log) this.#logs.delete(call.id);
     });
     this.#logs.set(call.id, log);
@@ -45,7 +45,7 @@ export class ToolRouter {
   }
 
   /** Counts no stray, for a request that brings no event. */
-  peek(id: string): CallLog | undefined {
+  peek(id: string): ToolLog | undefined {
     return this.#logs.get(id);
   }
 
@@ -58,7 +58,7 @@ export class ToolRouter {
    * The one call that fits, among those that the sender is `allowed` to touch. Otherwise `what` is counted as a
    * stray and refused. An id that names no call is final: the number may have gone to the next call since.
    */
-  find(hints: CallHints, what: string, allowed: Filter = () => true): CallLog {
+  find(hints: CallHints, what: string, allowed: Filter = () => true): ToolLog {
     const { vendorId, from } = hints;
     const { id, logs } = this.#fitting(hints);
     const [log, ...others] = logs.filter(({ call }) => allowed(call));
@@ -81,12 +81,12 @@ export class ToolRouter {
     return added;
   }
 
-  #fitting(hints: CallHints): { id: string | undefined; logs: CallLog[] } {
+  #fitting(hints: CallHints): { id: string | undefined; logs: ToolLog[] } {
     const id = hints.id ?? this.#vendorCalls.get(hints.vendorId ?? "")?.id;
     return { id, logs: id === undefined ? this.#byCaller(hints) : [this.#logs.get(id) ?? []].flat() };
   }
 
-  #byCaller({ from = "", vendorId, startedEpochMs = Infinity }: CallHints): CallLog[] {
+  #byCaller({ from = "", vendorId, startedEpochMs = Infinity }: CallHints): ToolLog[] {
     return [...this.#logs.values()].filter(
       (log) =>
         sameCaller(log.call.from ?? "", from) &&
@@ -96,7 +96,7 @@ export class ToolRouter {
     );
   }
 
-  #tie(log: CallLog, vendorId: string | undefined): CallLog {
+  #tie(log: ToolLog, vendorId: string | undefined): ToolLog {
     if (!vendorId || this.#vendorCalls.has(vendorId)) return log;
     this.#knownToVendor.add(log);
     this.#vendorCalls.set(vendorId, { id: log.call.id, reportOwed: log.awaitingReport });

@@ -3,7 +3,7 @@ import { unwrapJson } from "../input/json.js";
 import { causeOf, type Exchanged, exchange } from "../input/post.js";
 import { MAX_BODY_BYTES } from "../input/request-body.js";
 import type { Dialect } from "../platforms/dialect.js";
-import type { CallLog, ToolAnswer } from "../tools/call-log.js";
+import type { ToolAnswer, ToolLog } from "../tools/call-log.js";
 import type { Invocation } from "../tools/retries.js";
 
 /** The longest that any of the vendors waits by default. */
@@ -17,7 +17,7 @@ export interface Forwarded {
 }
 
 /** The backend gets the request once, whatever number of tool calls it holds, and not at all if it is a retry. */
-export function relay(log: CallLog, dialect: Dialect, invocations: Invocation[], request: Forwarded) {
+export function relay(log: ToolLog, dialect: Dialect, invocations: Invocation[], request: Forwarded) {
   let sent: Promise<Exchanged> | undefined;
   const forward = async (invocation: Invocation): Promise<ToolAnswer> => {
     try {

@@ -5,7 +5,7 @@ import { RequestError } from "../input/request-error.js";
 import { isFresh, isSignedWith, sameSecret } from "../input/signature.js";
 import type { Dialect, VendorRequest } from "../platforms/dialect.js";
 import { VENDORS } from "../platforms/vendors/index.js";
-import type { CallLog, RoutedCall } from "../tools/call-log.js";
+import type { RoutedCall, ToolLog } from "../tools/call-log.js";
 import type { Invocation } from "../tools/retries.js";
 import { forwardToOwner } from "./forward.js";
 import { relay } from "./relay.js";
@@ -63,7 +63,7 @@ async function receive(dialect: Dialect, options: ToolRouteOptions, request: Req
 }
 
 /** Always a 200, even for a failure: any other status makes the vendor retry, or hides the reason from the model. */
-async function host(log: CallLog, dialect: Dialect, invocations: Invocation[]): Promise<unknown> {
+async function host(log: ToolLog, dialect: Dialect, invocations: Invocation[]): Promise<unknown> {
   const answered = await Promise.all(
     invocations.map(async (invocation) => ({
       invocation,

@@ -1,5 +1,5 @@
 /** Cuts a byte stream into SIP messages by Content-Length (RFC 3261 section 18.3). */
-import { excerpt } from "./headers.js";
+import { contentLength } from "./headers.js";
 import { MAX_MESSAGE_BYTES } from "./message.js";
 
 export type Frame =
@@ -67,11 +67,7 @@ export class Framer {
   #measure(): number {
     const head = this.#buffer.toString("latin1", 0, this.#length).replace(/\r?\n[ \t]/g, " ");
     const lengths = [...head.matchAll(/\n(?:content-length|l)[ \t]*:([^\n]*)/gi)].map(([, value = ""]) => value.trim());
-    const [length = "0"] = lengths;
-    if (!/^\d+$/.test(length) || lengths.some((other) => other !== length)) {
-      throw new Error(`bad Content-Length ${excerpt(lengths.join(", "))}`);
-    }
-    const total = this.#length + Number(length);
+    const total = this.#length + contentLength(lengths, 0);
     if (total > MAX_MESSAGE_BYTES) throw new Error(`${total} bytes is over the limit of ${MAX_MESSAGE_BYTES}`);
     return total;
   }

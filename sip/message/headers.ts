@@ -115,6 +115,12 @@ export function splitOutsideQuotes(text: string, separator: "," | ";"): string[]
   return [...items, text.slice(start)].map((item) => item.trim()).filter((item) => item !== "");
 }
 
+/** Every Content-Length of a message must be the same number. */
+export function contentLength(values: readonly string[], absent: number): number {
+  if (values.every((value) => /^\d+$/.test(value) && value === values[0])) return Number(values[0] ?? absent);
+  throw new Error(`bad Content-Length ${excerpt(values.join(", "))}`);
+}
+
 /** A peer's text, made short and printable for an error message. */
 export function excerpt(text: string): string {
   return JSON.stringify(text.slice(0, 60));

@@ -1,5 +1,5 @@
 /** Turns bytes into one SIP message. Tolerant of layout, strict about what a transaction depends on. */
-import { excerpt, type Field, listOf, parseAddress, parseVia, TOKEN, valuesOf } from "./headers.js";
+import { contentLength, excerpt, type Field, listOf, parseAddress, parseVia, TOKEN, valuesOf } from "./headers.js";
 import { type Envelope, MAX_HEADER_FIELDS, MAX_MESSAGE_BYTES, type Message } from "./message.js";
 
 export type Parsed =
@@ -80,13 +80,7 @@ function envelopeOf(fields: Field[]): Envelope {
 
 /** In a datagram Content-Length is optional, and bytes beyond it are dropped (RFC 3261 section 18.3). */
 function bodyOf(rest: Buffer, fields: Field[]): string {
-  const lengths = valuesOf(fields, "content-length");
-  const [length = String(rest.length)] = lengths;
-  if (!/^\d+$/.test(length) || lengths.some((other) => other !== length)) {
-    throw new Error(`bad Content-Length ${excerpt(lengths.join(", "))}`);
-  }
-  if (Number(length) > rest.length) {
-    throw new Error(`Content-Length is ${Number(length)}, but the body has ${rest.length} bytes`);
-  }
-  return rest.toString("utf8", 0, Number(length));
+  const length = contentLength(valuesOf(fields, "content-length"), rest.length);
+  if (length > rest.length) throw new Error(`Content-Length is ${length}, but the body has ${rest.length} bytes`);
+  return rest.toString("utf8", 0, length);
 }

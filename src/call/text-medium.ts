@@ -1,7 +1,7 @@
 /** A call in text, on the chat line. */
 import { randomUUID } from "node:crypto";
 import { nowMs } from "../../media/index.js";
-import { readJsonObject } from "../input/request-body.js";
+import { tryJsonObject } from "../input/request-body.js";
 import { type ChatEndpoint, ChatFailure } from "../line/chat/endpoint.js";
 import { ChatThread, type ThreadSettings } from "../line/chat/thread.js";
 import type { Ending } from "../line/line.js";
@@ -123,7 +123,7 @@ export class TextMedium implements Medium {
     signal.throwIfAborted();
     // Nothing is retried here, and models reuse ids, so each request is a tool call of its own.
     const identity = { id, key: randomUUID() };
-    const args = argumentsIn(written);
+    const args = tryJsonObject(Buffer.from(written));
     const answer = args
       ? tools.runTool(name, args, identity)
       : tools.refuseTool(
@@ -145,12 +145,4 @@ export class TextMedium implements Medium {
 /** The timeline gives it its times. */
 function speech(speaker: SpeechEvent["speaker"], text: string): SpeechEvent {
   return { type: "speech", speaker, startMs: 0, endMs: 0, text };
-}
-
-function argumentsIn(written: string): Record<string, unknown> | undefined {
-  try {
-    return readJsonObject(Buffer.from(written));
-  } catch {
-    return undefined;
-  }
 }

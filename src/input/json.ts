@@ -7,15 +7,20 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** `undefined` for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Vendors pass JSON inside strings. Anything else stays as it is. */
 export function unwrapJson(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[{[]/.test(value)) return value;
-  try {
-    const inner: unknown = JSON.parse(value);
-    return isDeeperThan(MAX_DEPTH, inner) ? value : inner;
-  } catch {
-    return value;
-  }
+  const inner = parseJson(value);
+  return inner === undefined || isDeeperThan(MAX_DEPTH, inner) ? value : inner;
 }
 
 export function isDeeperThan(depth: number, value: unknown): boolean {

@@ -19,17 +19,24 @@ export async function exchange(
   try {
     const either = signal ? AbortSignal.any([signal, timeout]) : timeout;
     const response = await fetch(url, { method: "POST", headers, body, redirect: "manual", signal: either });
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of response.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > maxBytes) throw new Error(`its answer is over ${maxBytes} bytes`);
-      chunks.push(chunk);
-    }
-    return { status: response.status, type: response.headers.get("content-type") ?? "", body: Buffer.concat(chunks) };
+    const answer = await readAtMost(maxBytes, response.body ?? []);
+    if (!answer) throw new Error(`its answer is over ${maxBytes} bytes`);
+    return { status: response.status, type: response.headers.get("content-type") ?? "", body: answer };
   } catch (error) {
     throw timeout.aborted ? new Error(`it did not answer within ${timeoutMs / 1000} s`) : error;
   }
+}
+
+/** `undefined` for a longer body, of which no more is read. */
+export async function readAtMost(maxBytes: number, body: AsyncIterable<Uint8Array> | []): Promise<Buffer | undefined> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of body) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 /** `fetch` hides the reason behind "fetch failed", and a host with several addresses fails with one for each. */

@@ -22,6 +22,15 @@ export function readJsonObject(body: Buffer | undefined): Record<string, unknown
   return value;
 }
 
+/** `undefined` for whatever `readJsonObject` refuses. */
+export function tryJsonObject(body: Buffer): Record<string, unknown> | undefined {
+  try {
+    return readJsonObject(body);
+  } catch {
+    return undefined;
+  }
+}
+
 /** `what` completes "not ...", as in "a tool event". */
 export function readShape<Schema extends z.ZodType>(schema: Schema, body: unknown, what: string): z.infer<Schema> {
   const parsed = schema.safeParse(body);

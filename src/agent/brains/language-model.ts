@@ -1,9 +1,9 @@
 /** Riley with a language model as its brain. It knows a pack's policy and tools, and nothing of any scenario. */
 import { z } from "zod";
+import { parseJson } from "../../input/json.js";
 import type { ToolDefinition } from "../../input/tool-definition.js";
 import { sentences } from "../../language/terms.js";
 import { speakable, withoutThinking } from "../../providers/model/speakable.js";
-import { parseJson } from "../../providers/model/structured.js";
 import { toolSchema } from "../../providers/model/tool-schema.js";
 import type { ChatModel, Message, ToolRequest } from "../../providers/model/types.js";
 import type { Talk } from "../talk.js";

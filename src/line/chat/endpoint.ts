@@ -2,10 +2,12 @@
  * Sends requests to an agent's chat endpoint. It never retries, since a failure is a result of the test. `fetch`
  * would not do, as it takes no certificates of the user's and refuses some ports.
  */
+
 import http from "node:http";
 import https from "node:https";
 import { messageOf } from "../../input/errors.js";
-import { readJsonObject } from "../../input/request-body.js";
+import { readAtMost } from "../../input/post.js";
+import { tryJsonObject } from "../../input/request-body.js";
 import { withoutSecrets } from "../websocket/address.js";
 import { completionsUrl } from "./address.js";
 import { type ChatAnswer, readAnswer } from "./answer.js";
@@ -73,7 +75,7 @@ export class ChatEndpoint {
       const cause = `the agent answered HTTP ${status}${said && ` (${said})`}${advice ? `; ${advice}` : ""}`;
       throw new ChatFailure("rejected", cause);
     }
-    const body = jsonIn(bytes);
+    const body = tryJsonObject(bytes);
     if (!body || (body.error && !body.choices)) {
       const what = body ? "an error" : "not a JSON object";
       throw new ChatFailure("rejected", `the agent's answer is ${what}: ${quoted(complaintIn(bytes))}`);
@@ -115,7 +117,10 @@ export class ChatEndpoint {
         request.on("response", resolve).on("error", reject);
         request.end(JSON.stringify({ model, messages, ...(tools.length > 0 && { tools }) }));
       });
-      return { status: response.statusCode ?? 0, bytes: await bodyOf(response) };
+      const status = response.statusCode ?? 0;
+      const bytes = await readAtMost(MAX_ANSWER_BYTES, response);
+      if (bytes) return { status, bytes };
+      throw new ChatFailure("rejected", `the agent's answer (HTTP ${status}) is over the limit of 1 MiB`);
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof ChatFailure) throw error;
@@ -145,30 +150,9 @@ export class ChatEndpoint {
   }
 }
 
-async function bodyOf(response: http.IncomingMessage): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response) {
-    size += chunk.length;
-    if (size > MAX_ANSWER_BYTES) {
-      throw new ChatFailure("rejected", `the agent's answer (HTTP ${response.statusCode}) is over the limit of 1 MiB`);
-    }
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-function jsonIn(bytes: Buffer): Record<string, unknown> | undefined {
-  try {
-    return readJsonObject(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The message of an error in OpenAI's form, or else the whole body. */
 function complaintIn(bytes: Buffer): string {
-  const body = jsonIn(bytes);
+  const body = tryJsonObject(bytes);
   const { message } = (body?.error ?? {}) as { message?: unknown };
   if (typeof message === "string") return message;
   // Written again, so that no escape hides a key from being masked.

@@ -1,5 +1,7 @@
 /** What a WebSocket protocol's frames mean. A framing owns no socket and no clock. */
+
 import type { z } from "zod";
+import { isObject, parseJson } from "../../input/json.js";
 
 export const WEBSOCKET_PROTOCOLS = ["voice_ws", "voice_ws-json", "twilio"] as const;
 export type WebSocketProtocol = (typeof WEBSOCKET_PROTOCOLS)[number];
@@ -33,12 +35,8 @@ export interface Framing {
 export class FramingError extends Error {}
 
 export function jsonObjectIn(data: Buffer): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(data.toString());
-    return value && typeof value === "object" && !Array.isArray(value) ? (value as Record<string, unknown>) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseJson(data.toString());
+  return isObject(value) ? value : undefined;
 }
 
 export function checked<Value>(schema: z.ZodType<Value>, message: unknown, expected: string): Value {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { HarnessError } from "../../input/errors.js";
+import { parseJson } from "../../input/json.js";
 import type { ChatModel, ChatRequest } from "./types.js";
 
 /** What a server that does not enforce the schema lets a model put around its JSON. */
@@ -25,15 +26,6 @@ export async function askFor<Answer>(
   if (!error) return data;
   const [issue] = error.issues;
   throw unusable(`answered in the wrong shape: ${issue?.path.join(".") || "answer"}: ${issue?.message.slice(0, 200)}`);
-}
-
-/** `undefined` for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /**

@@ -24,11 +24,11 @@ export async function localAddressFor(host: string): Promise<string> {
   }
 }
 
-/** Prefers an address of the given family. */
-export async function resolveHost(host: string, family: 4 | 6 = 4): Promise<string> {
+/** Prefers an IPv4 address. */
+export async function resolveHost(host: string): Promise<string> {
   try {
     const found = await lookup(host, { all: true });
-    return found.reduce((best, next) => (best.family !== family && next.family === family ? next : best)).address;
+    return found.reduce((best, next) => (best.family !== 4 && next.family === 4 ? next : best)).address;
   } catch (error) {
     throw new Error(`the DNS lookup of ${host} failed (${codeOf(error)}): check the host name`);
   }

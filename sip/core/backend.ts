@@ -36,6 +36,9 @@ export interface TransactionUser {
   onFailure(cause: string, status: 408 | 503): void;
 }
 
+/** Makes a request, less its Via, for each address that is tried. */
+export type BuildRequest = (local: Endpoint) => Request;
+
 export interface Sending {
   /** Sends nothing new, and cancels an INVITE that has left. Does nothing after a final response. */
   cancel(): void;
@@ -78,13 +81,7 @@ export interface Backend {
   attach(listener: BackendListener): void;
   /** Asks for new INVITEs, where they do not come unasked. */
   listen?(): void;
-  /** `build` makes the request, less its Via, for each address that is tried. */
-  send(
-    build: (local: Endpoint) => Request,
-    destination: Destination,
-    user: TransactionUser,
-    timeoutMs: number,
-  ): Sending;
+  send(build: BuildRequest, destination: Destination, user: TransactionUser, timeoutMs: number): Sending;
   /** Sends the ACK of a 2xx. Resolves with a function that sends it again, and never rejects. */
   acknowledge(ack: Request, destination: Destination): Promise<() => void>;
   /** Keeps a flow open through NATs until the returned function is called. `onLost` hears of a closed connection. */

@@ -1,6 +1,7 @@
 /** A request of ours, whose transaction the server runs. */
+
 import { isIP } from "node:net";
-import type { Destination, Endpoint, Flow, ReceivedResponse, Sending, TransactionUser } from "../core/backend.js";
+import type { BuildRequest, Destination, Flow, ReceivedResponse, Sending, TransactionUser } from "../core/backend.js";
 import { addressUri } from "../core/routing.js";
 import { guarded } from "../core/stack.js";
 import { nowMs } from "../core/timers.js";
@@ -23,7 +24,7 @@ export class DrachtioSending implements Sending {
 
   constructor(
     private readonly relay: Relay,
-    build: (local: Endpoint) => Request,
+    build: BuildRequest,
     private readonly destination: Destination,
     private readonly user: TransactionUser,
   ) {

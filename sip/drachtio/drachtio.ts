@@ -1,9 +1,10 @@
 /** The drachtio back end: a drachtio server owns the SIP sockets and runs the transactions. */
+
 import type {
   Backend,
   BackendListener,
+  BuildRequest,
   Destination,
-  Endpoint,
   ReceivedRequest,
   Sending,
   TransactionUser,
@@ -55,7 +56,7 @@ class Drachtio implements Backend {
     this.relay.link.listen();
   }
 
-  send(build: (local: Endpoint) => Request, destination: Destination, user: TransactionUser): Sending {
+  send(build: BuildRequest, destination: Destination, user: TransactionUser): Sending {
     return new DrachtioSending(this.relay, build, destination, user);
   }
 

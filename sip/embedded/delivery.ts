@@ -1,7 +1,7 @@
 /** Tries one request at each of its addresses in turn (RFC 3263 section 4.3). */
 import {
+  type BuildRequest,
   type Destination,
-  type Endpoint,
   type Flow,
   noResponse,
   type ReceivedResponse,
@@ -32,7 +32,7 @@ export class Delivery implements Sending {
 
   constructor(
     private readonly context: DeliveryContext,
-    private readonly build: (local: Endpoint) => Request,
+    private readonly build: BuildRequest,
     destination: Destination,
     private readonly user: TransactionUser,
     private readonly timeoutMs: number,

@@ -1,10 +1,11 @@
 /** The embedded back end: SIP from this process's own sockets. */
+
 import { isIP } from "node:net";
 import type {
   Backend,
   BackendListener,
+  BuildRequest,
   Destination,
-  Endpoint,
   Flow,
   ReceivedRequest,
   ReceivedResponse,
@@ -77,12 +78,7 @@ class Embedded implements Backend {
     });
   }
 
-  send(
-    build: (local: Endpoint) => Request,
-    destination: Destination,
-    user: TransactionUser,
-    timeoutMs: number,
-  ): Sending {
+  send(build: BuildRequest, destination: Destination, user: TransactionUser, timeoutMs: number): Sending {
     return new Delivery(this.#context, build, destination, user, timeoutMs);
   }
 

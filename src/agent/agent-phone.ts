@@ -1,6 +1,6 @@
 /** Puts an agent behind a SIP address. */
 import { CODECS } from "../../media/index.js";
-import { formatHostPort, type IncomingCall } from "../../sip/index.js";
+import type { IncomingCall } from "../../sip/index.js";
 import { messageOf } from "../input/errors.js";
 import type { Line, LineListener } from "../line/line.js";
 import { type Answering, answerCall } from "../line/sip/answer.js";
@@ -60,8 +60,7 @@ export class AgentPhone {
   }
 
   uri(user = "riley"): string {
-    const { host, port } = this.phone.signalling.address;
-    return `sip:${user}@${formatHostPort({ host: this.phone.publicHost ?? host, port })}`;
+    return this.phone.uri(user);
   }
 
   /** Hangs up every call. */

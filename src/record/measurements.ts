@@ -41,11 +41,9 @@ export function measurementsOf(records: readonly CallRecord[]): Measurements {
   const tools = sound
     .flatMap(({ events }) => events.filter((event) => event.type === "tool"))
     .filter(({ timeSource }) => timeSource !== "post-call" && timeSource !== "transcript");
-  const ordinaryTurns = sound
-    .filter((record) => !isInText(record))
-    .flatMap(({ events }) =>
-      events.filter((event) => event.type === "speech" && event.speaker === "caller" && !event.manner),
-    );
+  const ordinaryTurns = sound.flatMap(({ events }) =>
+    events.filter((event) => event.type === "speech" && event.speaker === "caller" && !event.manner),
+  );
   return {
     answerMs: distributionOf(metrics.map((each) => each.answerMs)),
     timeToFirstAudioMs: distributionOf(metrics.map((each) => each.timeToFirstAudioMs)),

@@ -1,4 +1,3 @@
-const KEPT = 20;
 const MAX_DESCRIPTION_CHARS = 300;
 
 export type StrayReason = "no-call" | "several-calls";
@@ -12,8 +11,6 @@ export interface Stray {
 /** Tool events that fitted no call in progress, or several. */
 export class Strays {
   readonly byReason: Record<StrayReason, number> = { "no-call": 0, "several-calls": 0 };
-  /** The latest few, oldest first. */
-  readonly recent: Stray[] = [];
   onStray: ((stray: Stray) => void) | undefined;
 
   get count(): number {
@@ -23,8 +20,6 @@ export class Strays {
   add(reason: StrayReason, description: string): void {
     const stray = { reason, description: description.replace(/\p{Cc}+/gu, " ").slice(0, MAX_DESCRIPTION_CHARS) };
     this.byReason[reason]++;
-    this.recent.push(stray);
-    if (this.recent.length > KEPT) this.recent.shift();
     this.onStray?.(stray);
   }
 }

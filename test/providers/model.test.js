@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 import { toolDefinition } from "#src/input/tool-definition";
-import { checkModelSpec, openModel } from "#src/providers/model/open";
+import { openModel } from "#src/providers/model/open";
 import { parseModelSpec } from "#src/providers/model/spec";
 import { toolSchema } from "#src/providers/model/tool-schema";
 import { noUsage } from "#src/providers/model/types";
@@ -45,14 +45,14 @@ test("a spec that cannot work is refused, without quoting a secret", () => {
     ["m@https://models.test/v1#sk-secret", /not the key itself/],
     ["m@https://models.test/v1#MY_KEY", /set MY_KEY/],
   ]) {
-    assert.throws(() => checkModelSpec(spec), { name: "InputError", message }, spec);
+    assert.throws(() => openModel(spec), { name: "InputError", message }, spec);
     assert.throws(
-      () => checkModelSpec(spec),
+      () => openModel(spec),
       (error) => !error.message.includes("secret"),
     );
   }
   process.env.OPENAI_BASE_URL = "localhost:8080";
-  assert.throws(() => checkModelSpec("m"), { name: "InputError", message: /OPENAI_BASE_URL must be/ });
+  assert.throws(() => openModel("m"), { name: "InputError", message: /OPENAI_BASE_URL must be/ });
 });
 
 test("a key goes only to the server that it is tied to", async (t) => {

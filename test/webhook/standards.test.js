@@ -62,6 +62,8 @@ for (const [encoding, Exporter] of Object.entries({ JSON: JsonExporter, protobuf
 
   test(`tool spans in ${encoding} reach their own calls`, async (t) => {
     const { router, url } = await serve(t, { webhookToken: TOKEN });
+    const strays = [];
+    router.strays.onStray = ({ description }) => strays.push(description);
     const [a, b] = ["a", "b"].map((id, n) => router.open({ id, from: `+1415555010${n}` }));
     const [toA, toB] = [{ "dialbench.call_id": "a" }, { "dialbench.from": "+14155550101" }];
     const freeze = genAi("freeze", {
@@ -101,10 +103,7 @@ for (const [encoding, Exporter] of Object.entries({ JSON: JsonExporter, protobuf
         ["received", true],
       ],
     );
-    assert.deepEqual(
-      router.strays.recent.map(({ description }) => description),
-      ["the span of lost: it holds no call id and no caller number"],
-    );
+    assert.deepEqual(strays, ["the span of lost: it holds no call id and no caller number"]);
   });
 }
 

@@ -155,12 +155,14 @@ for (const [platform, vendor] of Object.entries(vendors)) {
       const old = { from: FROM, vendorId: "v0", startMs: Date.now() - 600_000 };
       assertRefused(await send(vendor.report(old, [{ atS: 1, name: "freeze", args: card }])), 404, /fits/);
       const twin = open({ id: "b", hosted: countingTools() });
+      let stray;
+      router.strays.onStray = (latest) => (stray = latest);
       assertRefused(await send(vendor.tool({ from: FROM }, "freeze", card)), 409, /2 calls/);
       assert.deepEqual(
         [log.events, twin.events, router.strays.byReason],
         [[], [], { "no-call": 5, "several-calls": 1 }],
       );
-      assert.match(router.strays.recent.at(-1).description, /request for freeze: 2 calls in progress/);
+      assert.match(stray.description, /request for freeze: 2 calls in progress/);
     });
 
     test("a bad signature or body is refused with its cause, and the call goes on", async (t) => {

@@ -1,10 +1,12 @@
 /** One call with a speech-to-speech model at this end. */
+import { aborted } from "node:util";
 import pLimit from "p-limit";
 import { WebSocket } from "ws";
 import { messageOf } from "../../input/errors.js";
-import type { Line, LineListener } from "../../line/line.js";
+import type { LineListener } from "../../line/line.js";
 import { withoutSecrets } from "../../line/websocket/address.js";
 import type { ToolRequest } from "../../providers/model/types.js";
+import type { TakenCall } from "../agent-phone.js";
 import { runTool } from "./language-model.js";
 import { AudioInput, AudioOutput } from "./speech-to-speech-audio.js";
 import type { Dialect, RealtimeListener, SpeechToSpeechBrain } from "./speech-to-speech-vendor.js";
@@ -12,27 +14,17 @@ import type { Dialect, RealtimeListener, SpeechToSpeechBrain } from "./speech-to
 const SETUP_TIMEOUT_MS = 15_000;
 const WITHDRAWN = { error: "The call to this tool was withdrawn." };
 
-export interface RingingCall {
-  /** Answers on a stream with `tap` set. Returns nothing if the caller gave up first. */
-  answer(listener: LineListener): Promise<Line | undefined>;
-  /** Turns the call away, because the model cannot be reached. */
-  refuse(): void;
-  /** The call's address on the dialbench server that hosts the tools. */
-  callUrl: string | undefined;
-  /** Hangs up. */
-  signal: AbortSignal;
-  log(message: string): void;
-}
+type RingingCall = TakenCall & { log(message: string): void };
 
 /**
  * Lets the call ring until the model is ready, so that connecting is not counted as its time to first audio.
  * Resolves when the call is over. If the model fails, it ends the call and then rejects with the cause.
  */
 export function speechToSpeechCall(brain: SpeechToSpeechBrain, call: RingingCall): Promise<void> {
-  return new Conversation(brain, call).run();
+  return new SpeechToSpeechCall(brain, call).run();
 }
 
-class Conversation implements RealtimeListener {
+class SpeechToSpeechCall implements RealtimeListener {
   readonly #over = new AbortController();
   readonly #signal: AbortSignal;
   readonly #inTurn = pLimit(1);
@@ -51,10 +43,7 @@ class Conversation implements RealtimeListener {
   }
 
   async run(): Promise<void> {
-    const ended = new Promise<void>((resolve) => {
-      if (this.#signal.aborted) resolve();
-      this.#signal.addEventListener("abort", () => resolve());
-    });
+    const ended = aborted(this.#signal, this);
     const timer = setTimeout(() => this.#fail(`not ready within ${SETUP_TIMEOUT_MS / 1000} s`), SETUP_TIMEOUT_MS);
     try {
       await Promise.race([this.#connect().catch(this.#fail), ended]);
@@ -94,7 +83,7 @@ class Conversation implements RealtimeListener {
   }
 
   warn(message: string): void {
-    this.call.log(this.#told(message));
+    this.call.log(this.#withoutSecrets(message));
   }
 
   async #connect(): Promise<void> {
@@ -120,10 +109,11 @@ class Conversation implements RealtimeListener {
 
   async #talk(ended: Promise<void>): Promise<void> {
     let input: AudioInput | undefined;
-    const line = await this.call.answer((event) => {
+    const listener: LineListener = (event) => {
       if (event.type === "audio") input?.hear(event.samples);
       if (event.type === "failed") this.#fail(`the media thread failed: ${event.cause}`);
-    });
+    };
+    const line = await this.call.answer(listener, { tap: true });
     if (!line) return;
     try {
       this.#output = new AudioOutput(line, this.#fail);
@@ -137,7 +127,7 @@ class Conversation implements RealtimeListener {
     }
   }
 
-  #told(message: string): string {
+  #withoutSecrets(message: string): string {
     const { vendor, url, key, setup } = this.brain;
     // The model's name may be in the query too, and is no secret.
     const parts = message.split(setup.model).map((part) => withoutSecrets(part.replaceAll(key, "***"), url));
@@ -146,7 +136,7 @@ class Conversation implements RealtimeListener {
 
   readonly #fail = (error: unknown): void => {
     if (this.#signal.aborted) return;
-    this.#failure = new Error(this.#told(messageOf(error)));
+    this.#failure = new Error(this.#withoutSecrets(messageOf(error)));
     this.#over.abort();
   };
 }

@@ -9,8 +9,6 @@ import type { SpeechToSpeechBrain } from "./speech-to-speech-vendor.js";
 const VENDORS = { "openai-realtime": openAiRealtime, "gemini-live": geminiLive };
 
 export type SpeechToSpeechKind = keyof typeof VENDORS;
-export const SPEECH_TO_SPEECH_KINDS = Object.keys(VENDORS) as SpeechToSpeechKind[];
-export type { SpeechToSpeechBrain };
 
 const ON_THE_PHONE = "You are answering a phone call, in English. Greet the caller first, and keep each turn short.";
 

@@ -87,9 +87,11 @@ async function handlerFor(options: Options, services: Services): Promise<CallHan
     throw new InputError("--fault: faults are planted in Riley's rules, not in a --brain");
   const [, kind, model] = /^(openai-realtime|gemini-live)(?::(.+))?$/.exec(options.brain ?? "") ?? [];
   if (kind === "openai-realtime" || kind === "gemini-live") {
-    const { speechToSpeechHandler } = await import("../../agent/brains/speech-to-speech-handler.js");
+    const { speechToSpeechBrain } = await import("../../agent/brains/speech-to-speech.js");
+    const { speechToSpeechCall } = await import("../../agent/brains/speech-to-speech-call.js");
     const { policy, tools } = (await loadPack(options.pack ?? CARD_PACK)).pack;
-    return speechToSpeechHandler({ kind, model, policy, tools }, log);
+    const brain = speechToSpeechBrain({ kind, model, policy, tools });
+    return (call) => speechToSpeechCall(brain, { ...call, log });
   }
   const { tts, stt } = await configured(options);
   const brain = await brainFor(options);

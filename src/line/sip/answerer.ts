@@ -1,6 +1,6 @@
 /** Tests an agent that places calls: "dialling" waits for the agent's next call, and answers it. */
 import { nowMs } from "../../../media/index.js";
-import { formatHostPort, type IncomingCall, SdpError } from "../../../sip/index.js";
+import { type IncomingCall, SdpError } from "../../../sip/index.js";
 import type { Connection, Dialler, DialRequest, Ending } from "../line.js";
 import { answerCall } from "./answer.js";
 import { identifying } from "./invite.js";
@@ -14,15 +14,7 @@ export class SipAnswerer implements Dialler {
   readonly #waiting = new Set<(call: IncomingCall | undefined) => void>();
 
   static async start(callee: Callee, network: Network, say: (note: string) => void): Promise<SipAnswerer> {
-    const { trunk, credentials } = callee;
-    const phone = await SipPhone.start(network, trunk?.uri);
-    try {
-      if (trunk?.register) await phone.register(trunk, credentials, say);
-    } catch (error) {
-      await phone.close();
-      throw error;
-    }
-    return new SipAnswerer(phone, callee, say);
+    return new SipAnswerer(await SipPhone.startFor(callee, network, say), callee, say);
   }
 
   private constructor(
@@ -39,8 +31,7 @@ export class SipAnswerer implements Dialler {
   }
 
   get uri(): string {
-    const { host, port } = this.phone.signalling.address;
-    return `sip:dialbench@${formatHostPort({ host: this.phone.publicHost ?? host, port })}`;
+    return this.phone.uri("dialbench");
   }
 
   async dial(request: DialRequest): Promise<Connection> {

@@ -17,14 +17,7 @@ export class SipDialler implements Dialler {
   readonly #rateLimiter: RateLimiter;
 
   static async start(callee: Callee, network: Network = {}, onWarning: (warning: string) => void = () => {}) {
-    const phone = await SipPhone.start(network, callee.target);
-    try {
-      if (callee.trunk?.register) await phone.register(callee.trunk, callee.credentials, onWarning);
-    } catch (error) {
-      await phone.close();
-      throw error;
-    }
-    return new SipDialler(phone, callee);
+    return new SipDialler(await SipPhone.startFor(callee, network, onWarning), callee);
   }
 
   private constructor(

@@ -1,10 +1,12 @@
 /** This end of every SIP call: one signalling back end and the media threads, set up for the network. */
+
 import { isIP } from "node:net";
 import { availableParallelism, networkInterfaces } from "node:os";
 import { findPublicAddress, MediaEngine, type MediaStream, telephoneEventsFor } from "../../../media/index.js";
 import {
   type Credentials,
   escapeUser,
+  formatHostPort,
   type LocalMedia,
   localAddressFor,
   localAddressTowards,
@@ -15,7 +17,8 @@ import {
 } from "../../../sip/index.js";
 import { HarnessError, InputError, messageOf } from "../../input/errors.js";
 import type { DialRequest } from "../line.js";
-import { type AudioSettings, type Network, sampleRateOf } from "./settings.js";
+import { type AudioSettings, type Callee, type Network, sampleRateOf } from "./settings.js";
+import { INBOUND } from "./target.js";
 import type { Trunk } from "./trunk.js";
 
 const EVERY_ADDRESS = ["0.0.0.0", "::"];
@@ -46,6 +49,18 @@ export class SipPhone {
     return phone;
   }
 
+  /** Also registers, if the callee's trunk asks for that. */
+  static async startFor({ target, trunk, credentials }: Callee, network: Network, onFailure: (cause: string) => void) {
+    const phone = await SipPhone.start(network, target === INBOUND ? trunk?.uri : target);
+    try {
+      if (trunk?.register) await phone.register(trunk, credentials, onFailure);
+      return phone;
+    } catch (error) {
+      await phone.close();
+      throw error;
+    }
+  }
+
   private constructor(
     readonly signalling: Signalling,
     private readonly network: Network,
@@ -53,6 +68,12 @@ export class SipPhone {
     readonly publicHost: string | undefined,
   ) {
     this.#engine = new MediaEngine(network.mediaThreads ?? availableParallelism(), STREAMS_PER_THREAD);
+  }
+
+  /** Where others reach this phone. */
+  uri(user: string): string {
+    const { host, port } = this.signalling.address;
+    return `sip:${user}@${formatHostPort({ host: this.publicHost ?? host, port })}`;
   }
 
   async register({ uri }: Trunk, credentials: Credentials | undefined, onFailure: (cause: string) => void) {

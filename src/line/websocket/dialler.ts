@@ -7,7 +7,7 @@ import type { WebSocketProtocol } from "./framing.js";
 import type { SocketEvent, SocketOptions, WorkerFunctions } from "./protocol.js";
 
 export { shownUrl } from "./address.js";
-export { WEBSOCKET_PROTOCOLS, type WebSocketProtocol } from "./framing.js";
+export type { WebSocketProtocol } from "./framing.js";
 
 /** Twilio always names a called number. This one is reserved for fiction. */
 const CALLED_NUMBER = "+12025550199";

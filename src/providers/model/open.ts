@@ -4,12 +4,7 @@ import type { ChatModel } from "./types.js";
 
 export type { ChatModel };
 
-/** Sends nothing and holds nothing that needs closing. Any number of calls may share the model. */
+/** Sends nothing, needs no closing, and may serve many calls. Throws an `InputError` for a spec that cannot work. */
 export function openModel(spec: string): ChatModel {
   return new CompatibleModel(parseModelSpec(spec));
-}
-
-/** Throws an `InputError` for a spec that cannot work. */
-export function checkModelSpec(spec: string): void {
-  parseModelSpec(spec);
 }

@@ -4,10 +4,10 @@ import { LeaderboardPage } from "./leaderboard/leaderboard-page.js";
 import { Navigation } from "./navigation.js";
 import { useRoute } from "./route.js";
 import { RunPage } from "./run/run-page.js";
-import type { Source } from "./source.js";
+import type { staticSource } from "./static-source.js";
 import { useData } from "./use-data.js";
 
-export function App({ source }: { source: Source }) {
+export function App({ source }: { source: ReturnType<typeof staticSource> }) {
   const route = useRoute();
   const overview = useData("", () => source.overview());
   const only = overview.data?.runs.length === 1 ? overview.data.runs[0] : undefined;

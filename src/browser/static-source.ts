@@ -1,8 +1,8 @@
 import { DATA_CALLBACK, dataFiles } from "../report/data-files.js";
-import type { Source } from "./source.js";
+import type { CallView, Overview, RunView } from "../report/views.js";
 
 /** Reads a report's own files. A page that was opened from disk may not fetch, so each file is a script. */
-export function staticSource(): Source {
+export function staticSource() {
   const delivered = new WeakMap<Element, unknown>();
   Object.assign(window, {
     [DATA_CALLBACK]: (json: string) =>
@@ -22,8 +22,8 @@ export function staticSource(): Source {
     });
 
   return {
-    overview: () => load(dataFiles.overview),
-    run: (run) => load(dataFiles.run(run)),
-    call: (run, id) => load(dataFiles.call(run, id)),
+    overview: () => load<Overview>(dataFiles.overview),
+    run: (run: string) => load<RunView>(dataFiles.run(run)),
+    call: (run: string, id: string) => load<CallView>(dataFiles.call(run, id)),
   };
 }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
-interface Loaded<Data> {
+export interface Loaded<Data> {
   data?: Data | undefined;
   problem?: string;
 }

@@ -119,11 +119,8 @@ export function WaitLane({ call, axis }: Props) {
   );
 }
 
-export const ToolLane = (props: Props) => <FlagLane {...props} actor="tool" />;
-export const LineLane = (props: Props) => <FlagLane {...props} actor="line" />;
-
 /** Each event is a bar as long as it lasted, with its name flying from it. */
-function FlagLane({ call, axis, actor }: Props & { actor: "tool" | "line" }) {
+export function FlagLane({ call, axis, actor }: Props & { actor: "tool" | "line" }) {
   const flags = eventsOf(call, actor).map(({ event, index, span }) => {
     const label = (event.type === "tool" ? event.name : describe(event)).slice(0, 48);
     return {

@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { seconds } from "../format.js";
 import { useKeys, useWidth } from "../hooks.js";
 import type { Inspection } from "./inspection.js";
-import { type Axis, LineLane, place, SipLane, ToolLane, VoiceLane, WaitLane } from "./lanes.js";
+import { type Axis, FlagLane, place, SipLane, VoiceLane, WaitLane } from "./lanes.js";
 import { actorOf, spanOf } from "./moments.js";
 import { type Player, usePlayer } from "./player.js";
 import { Transport } from "./transport.js";
@@ -45,8 +45,8 @@ export function Timeline({ call }: { call: Inspection }) {
     ["Caller", talked && <VoiceLane call={call} axis={axis} speaker="caller" />],
     ["Wait", talked && <WaitLane call={call} axis={axis} />],
     ["Agent", talked && <VoiceLane call={call} axis={axis} speaker="agent" />],
-    ["Tools", actors.has("tool") && <ToolLane call={call} axis={axis} />],
-    ["Line", actors.has("line") && <LineLane call={call} axis={axis} />],
+    ["Tools", actors.has("tool") && <FlagLane actor="tool" call={call} axis={axis} />],
+    ["Line", actors.has("line") && <FlagLane actor="line" call={call} axis={axis} />],
     ["SIP", record.sip?.length && <SipLane call={call} axis={axis} />],
   ];
   const ticks = axis.x.ticks(Math.max(2, widthPx / 90)).filter((ms) => axis.x(ms) < widthPx - 30);

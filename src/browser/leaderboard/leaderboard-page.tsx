@@ -1,17 +1,21 @@
 import type { Overview } from "../../report/views.js";
-import { brief, integer, millis, money, percent, plural, range } from "../format.js";
+import type { Interval } from "../../stats/intervals.js";
+import { brief, integer, millis, money, percent, plural } from "../format.js";
 import { useTitle } from "../hooks.js";
-import { IntervalBar, IntervalScale } from "../parts/interval-bar.js";
+import { shareColumns } from "../parts/interval-bar.js";
 import { Notices } from "../parts/notices.js";
+import { Table } from "../parts/table.js";
 import { hrefOf } from "../route.js";
 import { Scatter } from "./scatter.js";
+
+type Row = Overview["runs"][number] & { completion: number | null; interval: Interval; bands: string[] };
 
 export function LeaderboardPage({ overview: { runs, leaderboard, warnings } }: { overview: Overview }) {
   useTitle("Leaderboard");
   const ranked = leaderboard?.rows.flatMap((row) =>
     runs.filter(({ name }) => name === row.name).map((run) => ({ ...run, ...row })),
   );
-  const rows = ranked ?? runs.map((run) => ({ ...run, ...run.summary, bands: [] as string[] }));
+  const rows: Row[] = ranked ?? runs.map((run) => ({ ...run, ...run.summary, bands: [] as string[] }));
   const bands = [...new Set(rows.flatMap((row) => row.bands))];
   const cost = runs[0]?.summary.cost;
   return (
@@ -29,48 +33,27 @@ export function LeaderboardPage({ overview: { runs, leaderboard, warnings } }: {
       </header>
       <Notices notices={warnings} />
       <section class="card wide">
-        <table class="figures ranking">
-          <thead>
-            <tr>
-              <th>Agent</th>
-              {bands.length > 0 && <th>Band</th>}
-              <th class="number">Completion</th>
-              <td class="picture optional">
-                <IntervalScale />
-              </td>
-              <th class="number">95% interval</th>
-              <th class="number optional">Calls</th>
-              <th class="number optional">Connected</th>
-              <th class="number optional">Response p50</th>
-              <th class="number optional">{cost?.example ? "Example cost" : "Cost a call"}</th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ id, name, completion, interval, summary, bands: own }) => (
-              <tr key={id}>
-                <th scope="row">
-                  <a href={hrefOf({ run: id })}>{name}</a>
-                </th>
-                {bands.length > 0 && (
-                  <td class="bands">
-                    {bands.map((band) => (own.includes(band) ? <b key={band}>{band}</b> : <span key={band} />))}
-                  </td>
-                )}
-                <td class="number">
-                  <b>{percent(completion)}</b>
-                </td>
-                <td class="optional">
-                  <IntervalBar value={completion} interval={interval} />
-                </td>
-                <td class="number muted">{range(interval) || "–"}</td>
-                <td class="number optional">{integer(summary.calls.attempted)}</td>
-                <td class="number optional">{percent(summary.connectRate)}</td>
-                <td class="number optional">{millis(summary.responseLatencyMs.p50)}</td>
-                <td class="number optional">{money(summary.cost.perCall, summary.cost.currency)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table
+          class="ranking"
+          rows={rows}
+          columns={[
+            ["Agent", "", ({ id, name }) => <a href={hrefOf({ run: id })}>{name}</a>],
+            bands.length > 0 && [
+              "Band",
+              "bands",
+              (row) => bands.map((band) => (row.bands.includes(band) ? <b key={band}>{band}</b> : <span key={band} />)),
+            ],
+            ...shareColumns("Completion", "95% interval", "optional"),
+            ["Calls", "number optional", ({ summary }) => integer(summary.calls.attempted)],
+            ["Connected", "number optional", ({ summary }) => percent(summary.connectRate)],
+            ["Response p50", "number optional", ({ summary }) => millis(summary.responseLatencyMs.p50)],
+            [
+              cost?.example ? "Example cost" : "Cost a call",
+              "number optional",
+              ({ summary }) => money(summary.cost.perCall, summary.cost.currency),
+            ],
+          ]}
+        />
       </section>
       <div class="columns">
         <Scatter

@@ -1,5 +1,6 @@
 import type { Calibration } from "../../stats/calibration.js";
 import { integer, percent, range } from "../format.js";
+import { Tiles } from "../parts/facts.js";
 import { Notices } from "../parts/notices.js";
 import { useData } from "../use-data.js";
 import { Problem } from "./problem.js";
@@ -18,15 +19,7 @@ export function Agreement({ server, path }: { server: Server; path: string }) {
   ];
   return (
     <>
-      <dl class="card tiles">
-        {tiles.map(([name, value, note]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd class="figure">{value}</dd>
-            <dd class="muted">{note}</dd>
-          </div>
-        ))}
-      </dl>
+      <Tiles tiles={tiles} />
       <Notices notices={data.warnings} />
     </>
   );

@@ -1,20 +1,16 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Loaded } from "../use-data.js";
 import type { Server } from "./server.js";
 
 const POLL_MS = 1000;
-
-interface Polled<Data> {
-  data?: Data;
-  problem?: string | undefined;
-}
 
 /** Asks a second after each answer, until one is `final`. The last answer stays while the server is away. */
 export function usePolled<Data>(
   key: string,
   load: (last: Data | undefined) => Promise<Data>,
   final: (data: Data) => boolean = () => false,
-): Polled<Data> {
-  const [polled, setPolled] = useState<Polled<Data> & { key?: string }>({});
+): Loaded<Data> {
+  const [polled, setPolled] = useState<Loaded<Data> & { key?: string }>({});
   useEffect(() => {
     let wanted = true;
     const poll = async () => {

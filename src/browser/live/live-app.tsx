@@ -7,7 +7,7 @@ import { useRoute } from "../route.js";
 import { useData } from "../use-data.js";
 import { LabelPage } from "./label-page.js";
 import { LiveRun } from "./live-run.js";
-import { Problem } from "./problem.js";
+import { Problem, ProblemPage } from "./problem.js";
 import { RunsPage } from "./runs-page.js";
 import { Server, storedToken, storeToken } from "./server.js";
 
@@ -69,9 +69,5 @@ function Comparison({ server, runs }: { server: Server; runs: string }) {
   const query = new URLSearchParams(runs.split(",").map((id) => ["run", id]));
   const { data, problem } = useData(runs, () => server.get<Overview>(`v1/pages/overview?${query}`));
   if (data) return <LeaderboardPage overview={data} />;
-  return (
-    <main>
-      <Problem text={problem} />
-    </main>
-  );
+  return <ProblemPage text={problem} />;
 }

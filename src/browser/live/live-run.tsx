@@ -7,7 +7,7 @@ import type { Route } from "../route.js";
 import { RunPage } from "../run/run-page.js";
 import { useData } from "../use-data.js";
 import { usePolled, useRecording } from "./hooks.js";
-import { Problem } from "./problem.js";
+import { Problem, ProblemPage } from "./problem.js";
 import { RunControls } from "./progress.js";
 import type { Server } from "./server.js";
 
@@ -25,13 +25,7 @@ export function LiveRun({ server, route }: { server: Server; route: Route & { ru
   );
   const page = () => {
     if (route.call) return <LiveCall key={route.call} server={server} id={route.call} />;
-    if (!data) {
-      return (
-        <main>
-          <Problem text={problem} />
-        </main>
-      );
-    }
+    if (!data) return <ProblemPage text={problem} />;
     return (
       <RunPage run={data.view} route={route}>
         <Problem text={problem} />
@@ -56,9 +50,5 @@ function LiveCall({ server, id }: { server: Server; id: string }) {
   }, [data, recording]);
   useEffect(() => void scrollTo(0, 0), []);
   if (view) return <CallPage view={view} />;
-  return (
-    <main>
-      <Problem text={problem} />
-    </main>
-  );
+  return <ProblemPage text={problem} />;
 }

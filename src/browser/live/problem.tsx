@@ -6,3 +6,10 @@ export function Problem({ text }: { text: string | null | undefined }) {
     </p>
   );
 }
+
+/** In place of a page that has not come: empty while it loads, and then why it failed. */
+export const ProblemPage = ({ text }: { text: string | undefined }) => (
+  <main>
+    <Problem text={text} />
+  </main>
+);

@@ -1,5 +1,6 @@
 import type { CallEvent } from "../../record/events.js";
 import type { RunEntry, RunProgress } from "../../store/run-entry.js";
+import { actorOf } from "../call/moments.js";
 import { integer, plain, plural } from "../format.js";
 import { hrefOf } from "../route.js";
 import { useAction } from "./hooks.js";
@@ -74,8 +75,7 @@ export function RunControls({ server, run }: { server: Server; run: RunProgress 
 }
 
 function Latest({ event }: { event: CallEvent }) {
-  const who =
-    event.type === "speech" || event.type === "dtmf" ? event.speaker : event.type === "tool" ? "tool" : "line";
+  const who = actorOf(event);
   const what = () => {
     if (event.type === "tool") return `${event.name} ${plain(event.arguments)}`;
     if (event.type === "dtmf") return `presses ${event.digits}`;

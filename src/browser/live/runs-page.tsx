@@ -3,6 +3,7 @@ import type { AgentEntry, NodeEntry, PackEntry, ScheduleEntry } from "../../serv
 import type { RunEntry } from "../../store/run-entry.js";
 import { integer, percent, plural, when } from "../format.js";
 import { useTitle } from "../hooks.js";
+import { type Column, Table } from "../parts/table.js";
 import { hrefOf } from "../route.js";
 import { useData } from "../use-data.js";
 import { usePolled } from "./hooks.js";
@@ -66,10 +67,44 @@ export function RunsPage({ server }: { server: Server }) {
   );
 }
 
+const RUN_COLUMNS: Column<RunEntry>[] = [
+  ["Pack", "optional muted", ({ packs }) => packs.join(", ")],
+  ["Started", "muted", ({ startedAt }) => when(startedAt)],
+  [null, "optional", ({ progress }) => <ProgressBar progress={progress} />],
+  [
+    "Calls",
+    "number optional",
+    ({ progress: { done, planned } }) => (
+      <>
+        {done < planned && <span class="muted">{integer(done)} of </span>}
+        {integer(planned)}
+      </>
+    ),
+  ],
+  ["Completion", "number", ({ completion }) => <b>{percent(completion)}</b>],
+];
+
 function RunTable({ runs }: { runs: RunEntry[] }) {
   const [chosen, setChosen] = useState<string[]>([]);
   const toggle = (id: string) =>
     setChosen(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id]);
+  const heading = (run: RunEntry) => (
+    <>
+      <input
+        type="checkbox"
+        aria-label={`Compare ${run.agents.join(", ")} of ${when(run.startedAt)}`}
+        checked={chosen.includes(run.id)}
+        onChange={() => toggle(run.id)}
+      />
+      {run.agents.map((agent, index) => (
+        <a key={agent} href={hrefOf({ run: index === 0 ? run.id : `${run.id}-${index + 1}` })}>
+          {agent}
+        </a>
+      ))}
+      {run.status !== "finished" && <span class={`tag ${run.endedAt ? "ungraded" : "agent"}`}>{statusOf(run)}</span>}
+      {(run.schedule || run.imported) && <span class="tag">{run.schedule ?? "imported"}</span>}
+    </>
+  );
   return (
     <section class="card wide" aria-label="History">
       <h2>
@@ -83,55 +118,7 @@ function RunTable({ runs }: { runs: RunEntry[] }) {
       {runs.length === 0 ? (
         <p class="empty">There are no runs yet.</p>
       ) : (
-        <table class="figures runs">
-          <thead>
-            <tr>
-              <th>Agent</th>
-              <th class="optional">Pack</th>
-              <th>Started</th>
-              <td class="optional" />
-              <th class="number optional">Calls</th>
-              <th class="number">Completion</th>
-            </tr>
-          </thead>
-          <tbody>
-            {runs.map((run) => (
-              <tr key={run.id}>
-                <th scope="row">
-                  <input
-                    type="checkbox"
-                    aria-label={`Compare ${run.agents.join(", ")} of ${when(run.startedAt)}`}
-                    checked={chosen.includes(run.id)}
-                    onChange={() => toggle(run.id)}
-                  />
-                  {run.agents.map((agent, index) => (
-                    <a key={agent} href={hrefOf({ run: index === 0 ? run.id : `${run.id}-${index + 1}` })}>
-                      {agent}
-                    </a>
-                  ))}
-                  {run.status !== "finished" && (
-                    <span class={`tag ${run.endedAt ? "ungraded" : "agent"}`}>{statusOf(run)}</span>
-                  )}
-                  {(run.schedule || run.imported) && <span class="tag">{run.schedule ?? "imported"}</span>}
-                </th>
-                <td class="optional muted">{run.packs.join(", ")}</td>
-                <td class="muted">{when(run.startedAt)}</td>
-                <td class="optional">
-                  <ProgressBar progress={run.progress} />
-                </td>
-                <td class="number optional">
-                  {run.progress.done < run.progress.planned && (
-                    <span class="muted">{integer(run.progress.done)} of </span>
-                  )}
-                  {integer(run.progress.planned)}
-                </td>
-                <td class="number">
-                  <b>{percent(run.completion)}</b>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table class="runs" rows={runs} columns={[["Agent", "", heading], ...RUN_COLUMNS]} />
       )}
     </section>
   );
@@ -140,30 +127,24 @@ function RunTable({ runs }: { runs: RunEntry[] }) {
 function Schedules({ schedules }: { schedules: ScheduleEntry[] }) {
   return (
     <section class="card wide" aria-label="Schedules">
-      <table class="figures">
-        <thead>
-          <tr>
-            <th>Schedule</th>
-            <th>Agent</th>
-            <th class="optional">When</th>
-            <th>Next run</th>
-            <th class="number optional">Minutes a day, at most</th>
-          </tr>
-        </thead>
-        <tbody>
-          {schedules.map(({ name, agent, cron, timezone, nextAt, maxMinutesPerDay }) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              <td>{agent}</td>
-              <td class="optional">
+      <Table
+        rows={schedules}
+        columns={[
+          ["Schedule", "", ({ name }) => name],
+          ["Agent", "", ({ agent }) => agent],
+          [
+            "When",
+            "optional",
+            ({ cron, timezone }) => (
+              <>
                 <code>{cron}</code> <span class="muted">{timezone}</span>
-              </td>
-              <td class="muted">{when(nextAt)}</td>
-              <td class="number optional">{maxMinutesPerDay ?? "–"}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+              </>
+            ),
+          ],
+          ["Next run", "muted", ({ nextAt }) => when(nextAt)],
+          ["Minutes a day, at most", "number optional", ({ maxMinutesPerDay }) => maxMinutesPerDay ?? "–"],
+        ]}
+      />
     </section>
   );
 }

@@ -17,3 +17,18 @@ export function Facts({ facts, layout = "list" }: { facts: Fact[]; layout?: "lis
     </dl>
   );
 }
+
+/** Headline figures, each as its name, its value and a note. */
+export function Tiles({ tiles }: { tiles: string[][] }) {
+  return (
+    <dl class="card tiles">
+      {tiles.map(([name, value, note]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd class="figure">{value}</dd>
+          <dd class="muted">{note}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

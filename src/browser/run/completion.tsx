@@ -1,6 +1,7 @@
 import type { Summary } from "../../stats/summary.js";
-import { integer, percent, range } from "../format.js";
-import { IntervalBar, IntervalScale } from "../parts/interval-bar.js";
+import { integer } from "../format.js";
+import { shareColumns } from "../parts/interval-bar.js";
+import { Table } from "../parts/table.js";
 
 export function Completion({ summary }: { summary: Summary }) {
   const { calls, completion, interval } = summary;
@@ -14,36 +15,14 @@ export function Completion({ summary }: { summary: Summary }) {
       <h2>
         Completion <span class="muted">first attempts, with 95% intervals</span>
       </h2>
-      <table class="figures">
-        <thead>
-          <tr>
-            <th>Group</th>
-            <th class="number optional">Passed</th>
-            <th class="number">Share</th>
-            <td class="picture">
-              <IntervalScale />
-            </td>
-            <th class="number">Interval</th>
-          </tr>
-        </thead>
-        <tbody>
-          {slices.map(({ name, passed, attempted, completion, interval }, index) => (
-            <tr key={index}>
-              <th scope="row">{name}</th>
-              <td class="number muted optional">
-                {integer(passed)}/{integer(attempted)}
-              </td>
-              <td class="number">
-                <b>{percent(completion)}</b>
-              </td>
-              <td>
-                <IntervalBar value={completion} interval={interval} />
-              </td>
-              <td class="number muted">{range(interval) || "–"}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table
+        rows={slices}
+        columns={[
+          ["Group", "", ({ name }) => name],
+          ["Passed", "number muted optional", ({ passed, attempted }) => `${integer(passed)}/${integer(attempted)}`],
+          ...shareColumns("Share", "Interval"),
+        ]}
+      />
     </section>
   );
 }

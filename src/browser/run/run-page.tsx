@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { RunView } from "../../report/views.js";
 import { integer, millis, money, percent, plural, range, when } from "../format.js";
 import { useTitle } from "../hooks.js";
-import { Facts } from "../parts/facts.js";
+import { Facts, Tiles } from "../parts/facts.js";
 import { Notices } from "../parts/notices.js";
 import { Mark } from "../parts/verdict.js";
 import type { Route } from "../route.js";
@@ -122,15 +122,5 @@ function Headlines({ run }: { run: RunView }) {
       cost.example ? "at example prices" : `${money(cost.total, cost.currency)} in all`,
     ],
   ].filter((tile) => Array.isArray(tile));
-  return (
-    <dl class="card tiles">
-      {tiles.map(([name, value, note]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd class="figure">{value}</dd>
-          <dd class="muted">{note}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  return <Tiles tiles={tiles} />;
 }

@@ -1,6 +1,7 @@
 import type { Stage } from "../../report/views.js";
 import { brief, integer, millis, percent } from "../format.js";
 import { Chart, type ChartAxis, shareAxis } from "../parts/chart.js";
+import { type Column, Table } from "../parts/table.js";
 
 type Series = Record<string, (stage: Stage) => number | null>;
 
@@ -10,16 +11,17 @@ const percentiles = (figure: "timeToFirstAudioMs" | "responseLatencyMs"): Series
   p95: (stage) => stage[figure].p95,
 });
 
-const COLUMNS: Record<string, (stage: Stage) => string> = {
-  "At once": ({ concurrency }) => integer(concurrency),
-  Calls: ({ calls }) => integer(calls.attempted),
-  Answered: (stage) => percent(answered(stage)),
-  Completion: ({ completion }) => percent(completion),
-  "First audio p50": ({ timeToFirstAudioMs }) => millis(timeToFirstAudioMs.p50),
-  "First audio p95": ({ timeToFirstAudioMs }) => millis(timeToFirstAudioMs.p95),
-  "Response p50": ({ responseLatencyMs }) => millis(responseLatencyMs.p50),
-  "Response p95": ({ responseLatencyMs }) => millis(responseLatencyMs.p95),
-};
+const COLUMNS: Column<Stage>[] = [
+  ["Stage", "", ({ name }) => name],
+  ["At once", "number", ({ concurrency }) => integer(concurrency)],
+  ["Calls", "number", ({ calls }) => integer(calls.attempted)],
+  ["Answered", "number", (stage) => percent(answered(stage))],
+  ["Completion", "number", ({ completion }) => percent(completion)],
+  ["First audio p50", "number", ({ timeToFirstAudioMs }) => millis(timeToFirstAudioMs.p50)],
+  ["First audio p95", "number", ({ timeToFirstAudioMs }) => millis(timeToFirstAudioMs.p95)],
+  ["Response p50", "number", ({ responseLatencyMs }) => millis(responseLatencyMs.p50)],
+  ["Response p95", "number", ({ responseLatencyMs }) => millis(responseLatencyMs.p95)],
+];
 
 /** A load run's latency and completion against concurrency. */
 export function Stages({ stages }: { stages: Stage[] }) {
@@ -33,30 +35,7 @@ export function Stages({ stages }: { stages: Stage[] }) {
         <Lines title="Response latency" stages={stages} series={percentiles("responseLatencyMs")} />
       </div>
       <div class="wide">
-        <table class="figures">
-          <thead>
-            <tr>
-              <th>Stage</th>
-              {Object.keys(COLUMNS).map((name) => (
-                <th key={name} class="number">
-                  {name}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {stages.map((stage, index) => (
-              <tr key={index}>
-                <th scope="row">{stage.name}</th>
-                {Object.entries(COLUMNS).map(([name, read]) => (
-                  <td key={name} class="number">
-                    {read(stage)}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table rows={stages} columns={COLUMNS} />
       </div>
     </section>
   );

@@ -1,12 +1,14 @@
 /** Labelling a run's assertions blind, and checking its grader against the labels. */
+
 import { z } from "zod";
 import { InputError } from "../input/errors.js";
 import { calibrate } from "../stats/calibration.js";
 import { entriesOf } from "../stats/entries.js";
 import { presentGrader } from "../stats/graders.js";
 import { taskOf } from "../stats/label-tasks.js";
+import { sheetOf } from "../stats/labels.js";
 import { drawSample, gradedCalls } from "../stats/sample.js";
-import { LABELS_FILE, labelsAsCsv, labelsOf, saveLabel } from "../store/label-rows.js";
+import { LABELS_FILE, labelsOf, saveLabel } from "../store/label-rows.js";
 import { findRun } from "../store/run-list.js";
 import { findCall } from "../store/run-rows.js";
 import { type Api, type ApiParts, byId, bytesOf, storedId, whole } from "./api.js";
@@ -73,7 +75,7 @@ export function labelRoutes(api: Api, { cluster: { database }, runs }: ApiParts)
     },
     async ({ params: { id } }, reply) => {
       await findRun(database, id);
-      const csv = await labelsAsCsv(await labelsOf(database, id));
+      const csv = sheetOf(await labelsOf(database, id));
       return reply.type("text/csv; charset=utf-8").send(csv);
     },
   );

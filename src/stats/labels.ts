@@ -1,10 +1,7 @@
-/** Label files: CSV with the columns call, assertion and label, and optionally labeller and note. */
-import { existsSync } from "node:fs";
 import { readFile, stat, writeFile } from "node:fs/promises";
 import Papa from "papaparse";
 import { InputError } from "../input/errors.js";
 import { fileError } from "../input/read-file.js";
-import { appendWhole } from "../input/write-file.js";
 import type { LabelTask } from "./label-tasks.js";
 
 export interface Label {
@@ -22,7 +19,7 @@ export interface StoredLabel extends Label {
 }
 
 const REQUIRED = ["call", "assertion", "label"];
-const SHEET_COLUMNS = ["call", "assertion", "statement", "label", "labeller", "note", "transcript"];
+const SHEET_COLUMNS = ["call", "assertion", "statement", "label", "labeller", "note", "transcript"] as const;
 const DELIMITERS = [",", ";", "\t"];
 const SPELLINGS: Record<Label["label"], RegExp> = {
   pass: /^(p|pass|passed|y|yes|true|1)$/i,
@@ -37,9 +34,21 @@ const FORMULA = /^\s*[=+\-@]|^[\t\r]/;
 /** Without it, Excel does not take the file for UTF-8. */
 const BOM = "\uFEFF";
 
-/** Rows with no label yet are passed over. */
 export async function readLabels(path: string): Promise<StoredLabel[]> {
-  const { columns, rows, headerRow } = await readSheet(path);
+  const refuse = (error: unknown) => Promise.reject(fileError(path, error));
+  checkSize(path, (await stat(path).catch(refuse)).size);
+  return labelsIn(path, await readFile(path).catch(refuse));
+}
+
+function checkSize(path: string, bytes: number): void {
+  if (bytes > MAX_MEGABYTES * 2 ** 20) throw new InputError(`${path}: is larger than the limit of ${MAX_MEGABYTES} MB`);
+}
+
+/** Rows with no label yet are passed over. `path` is for messages. */
+export function labelsIn(path: string, bytes: Buffer): StoredLabel[] {
+  checkSize(path, bytes.length);
+  // Excel's plain CSV is not UTF-8, but that touches only the transcripts, which are not read back.
+  const { columns, rows, headerRow } = readSheet(path, bytes.toString().replace(/\r\n?/g, "\n"));
   const labels: StoredLabel[] = [];
   const mistakes: string[] = [];
   for (const [index, row] of rows.entries()) {
@@ -56,32 +65,20 @@ export async function readLabels(path: string): Promise<StoredLabel[]> {
   return labels;
 }
 
-/** Makes the file, or adds rows in its own layout. Calls for one file must not overlap. */
-export async function appendLabels(path: string, labels: readonly Label[]): Promise<void> {
-  if (!existsSync(path)) await writeLabelSheet(path, []);
-  const { columns, delimiter, endsLine } = await readSheet(path);
-  const lacking = (["labeller", "note"] as const).find(
-    (name) => !columns.includes(name) && labels.some((label) => label[name]),
-  );
-  if (lacking) throw new InputError(`${path}: has no column "${lacking}"; add one`);
-  const rows = labels.map(({ call, assertion, label, labeller, note }) => ({ call, assertion, label, labeller, note }));
-  await appendWhole(path, (endsLine ? "" : "\r\n") + csvOf(rows, columns, delimiter));
-}
-
 /** One row for each statement, with the transcript on a call's first. Never replaces a file: it may hold labels. */
 export async function writeLabelSheet(path: string, tasks: readonly LabelTask[]): Promise<void> {
   const rows = tasks.flatMap(({ call, transcript, statements }) =>
     statements.map((statement, index) => ({ call, ...statement, transcript: index === 0 ? transcript : "" })),
   );
-  const text = `${BOM}${SHEET_COLUMNS.join(",")}\r\n${csvOf(rows, SHEET_COLUMNS, ",")}`;
-  await writeFile(path, text, { flag: "wx" }).catch((error: unknown) => {
+  await writeFile(path, sheetOf(rows), { flag: "wx" }).catch((error: unknown) => {
     throw fileError(path, error);
   });
 }
 
-function csvOf(rows: readonly Record<string, string | undefined>[], columns: readonly string[], delimiter: string) {
-  const table = rows.map((row) => columns.map((name) => fitForCell(Object.hasOwn(row, name) ? row[name] : "")));
-  return table.map((cells) => `${Papa.unparse([cells], { delimiter, escapeFormulae: FORMULA })}\r\n`).join("");
+/** The text of a label file. */
+export function sheetOf(rows: readonly Partial<Record<(typeof SHEET_COLUMNS)[number], string>>[]): string {
+  const table = [[...SHEET_COLUMNS], ...rows.map((row) => SHEET_COLUMNS.map((name) => fitForCell(row[name])))];
+  return `${BOM}${Papa.unparse(table, { escapeFormulae: FORMULA })}\r\n`;
 }
 
 /** A spreadsheet that expects semicolons ignores our quotes, and starts a cell after each semicolon and line break. */
@@ -91,8 +88,7 @@ function fitForCell(text = ""): string {
 }
 
 /** The header is the first row that names the required columns, with whichever delimiter does so. */
-async function readSheet(path: string) {
-  const text = (await readLeniently(path)).replace(/\r\n?/g, "\n");
+function readSheet(path: string, text: string) {
   for (const delimiter of DELIMITERS) {
     const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
     const namesIn = (row: string[] = []) => row.map((cell) => cell.trim().toLowerCase());
@@ -103,20 +99,9 @@ async function readSheet(path: string) {
     const columns = namesIn(data[header]);
     const twice = REQUIRED.find((name) => columns.indexOf(name) !== columns.lastIndexOf(name));
     if (twice) throw new InputError(`${path}: has two columns named "${twice}"`);
-    return { columns, delimiter, rows: data.slice(header + 1), headerRow: header + 1, endsLine: text.endsWith("\n") };
+    return { columns, rows: data.slice(header + 1), headerRow: header + 1 };
   }
   throw new InputError(
     `${path}: no row names the columns call, assertion and label; it must be saved as CSV, in UTF-8`,
   );
-}
-
-/** Excel's plain CSV is not UTF-8, but that touches only the transcripts, which are not read back. */
-async function readLeniently(path: string): Promise<string> {
-  try {
-    if ((await stat(path)).size > MAX_MEGABYTES * 2 ** 20)
-      throw new Error(`is larger than the limit of ${MAX_MEGABYTES} MB`);
-    return await readFile(path, "utf8");
-  } catch (error) {
-    throw fileError(path, error);
-  }
 }

@@ -1,4 +1,5 @@
 /** A run folder as a tar stream: how a run leaves the server's database, and enters it. */
+
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
@@ -7,8 +8,9 @@ import { InputError, messageOf } from "../input/errors.js";
 import { RequestError } from "../input/request-error.js";
 import { callRecord } from "../record/record.js";
 import { attemptsOf } from "../stats/attempts.js";
+import { type Label, labelsIn, sheetOf } from "../stats/labels.js";
 import { type RunFile, runFile } from "../stats/run-file.js";
-import { LABELS_FILE, labelsAsCsv, labelsInCsv, labelsOf, saveLabel } from "./label-rows.js";
+import { LABELS_FILE, labelsOf, saveLabel } from "./label-rows.js";
 import { jsonText, parseStored } from "./run-folder.js";
 import { CALL_FILES, findCall, RunRows, UNSAMPLED } from "./run-rows.js";
 import type { Database, Sql } from "./sql.js";
@@ -40,7 +42,7 @@ export async function exportRun(sql: Sql, id: string): Promise<Readable> {
     const unsampled = await rows.readFile(...UNSAMPLED);
     if (unsampled) await add(UNSAMPLED[1], unsampled);
     const labels = await labelsOf(sql, id);
-    if (labels.length > 0) await add(LABELS_FILE, await labelsAsCsv(labels));
+    if (labels.length > 0) await add(LABELS_FILE, sheetOf(labels));
     archive.finalize();
   };
   fill().catch((error: Error) => archive.destroy(error));
@@ -75,7 +77,7 @@ export async function importRun(database: Database, source: Readable): Promise<s
 
 async function storeCalls(rows: RunRows, source: Readable) {
   let run: RunFile | undefined;
-  let labels: Awaited<ReturnType<typeof labelsInCsv>> = [];
+  let labels: Label[] = [];
   for await (const { path, bytes } of filesIn(source)) {
     const [, id = "", name] = CALL_FILE.exec(path) ?? [];
     const file = CALL_FILES.find((each) => each === name);
@@ -85,7 +87,7 @@ async function storeCalls(rows: RunRows, source: Readable) {
       const record = parseStored(path, bytes, callRecord);
       if (record.id !== id) throw new InputError(`${path}: id: is not the name of its folder`);
       await rows.saveRecord(record);
-    } else if (path.endsWith(LABELS_FILE)) labels = await labelsInCsv(bytes);
+    } else if (path.endsWith(LABELS_FILE)) labels = labelsIn(LABELS_FILE, bytes);
     else if (path.endsWith(UNSAMPLED[1])) await rows.saveFile(...UNSAMPLED, bytes);
     else if (run) throw new InputError("the archive holds more than one run.json; import each run by itself");
     else run = parseStored(path, bytes, runFile);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import Papa from "papaparse";
 import { taskOf } from "#src/stats/label-tasks";
-import { appendLabels, readLabels, writeLabelSheet } from "#src/stats/labels";
+import { readLabels, sheetOf, writeLabelSheet } from "#src/stats/labels";
 import { folderWith } from "../support/cli.js";
 import { recordOf } from "../support/records.js";
 
@@ -53,16 +53,10 @@ test("no cell is a formula or too long for Excel, whichever delimiter the spread
   for (const cell of [...cells, ...sheet.split(/[;\n]/)]) assert.doesNotMatch(cell, /^[\s"]*[=+\-@]/);
 });
 
-test("labels are appended to a new file, or in the layout of the one that is there", async (t) => {
+test("labels that are written as a sheet are read back whole", async (t) => {
   const label = { call: "c2", assertion: "a", label: "unsure", labeller: "=a model", note: 'says "hm", twice' };
-  const fresh = fileWith(t);
-  await appendLabels(fresh, [label]);
+  const fresh = fileWith(t, sheetOf([label]));
   assert.deepEqual(await readLabels(fresh), [{ ...label, place: `${fresh}: row 2` }]);
-
-  const saved = fileWith(t, "Label;call;assertion;own\r\npass;c1;a;x");
-  await assert.rejects(appendLabels(saved, [label]), /has no column "labeller"/);
-  await appendLabels(saved, [{ call: "c2", assertion: "a", label: "fail" }]);
-  assert.deepEqual(await read(saved), ["c1 a pass", "c2 a fail"]);
 });
 
 test("a labeller who is asked about the database is shown its final rows", () => {

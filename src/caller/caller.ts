@@ -39,3 +39,7 @@ export interface Caller {
   /** What the record should say of the caller, once the call has ended. */
   review?(record: CallRecord): Promise<CallRecord["caller"]>;
 }
+
+export function hangUp(reason: "finished" | "stuck" | "no-reply", detail?: string): Move {
+  return { kind: "hang-up", reason, detail, commit() {} };
+}

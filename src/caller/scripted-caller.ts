@@ -4,7 +4,7 @@ import type { CallRecord, Usage } from "../record/record.js";
 import type { Action, Script, Step } from "../scenario/script.js";
 import { answerTo } from "./answers/answer.js";
 import { does, type Speech } from "./answers/turn.js";
-import { type Caller, type Move, type Overlap, overlapOf } from "./caller.js";
+import { type Caller, hangUp, type Move, type Overlap, overlapOf } from "./caller.js";
 import { type Fact, factsOf, has } from "./facts/facts.js";
 import { type Agreed, type Knowledge, likeliestFirst, settledBy } from "./facts/knowledge.js";
 import { meaningsOf } from "./facts/match.js";
@@ -68,7 +68,7 @@ export class ScriptedCaller implements Caller {
 
   async consider(turn: string | undefined, signal?: AbortSignal): Promise<Move> {
     const state = this.#state;
-    if (state.saidGoodbye) return this.#hangUp("finished");
+    if (state.saidGoodbye) return hangUp("finished");
     if (turn === undefined) return this.#afterSilence();
     const heard = `${state.heard} ${turn}`.trim();
     if (!turn.trim()) return state.actions.length === 0 ? this.#proceed(heard) : this.#say(LINES.notHeard);
@@ -188,7 +188,7 @@ export class ScriptedCaller implements Caller {
     const { listening, heard, silences, steps } = this.#state;
     if (listening === "brief") return this.#awaitsHelp() ? this.#say(LINES.goOn) : this.#proceed(heard);
     if (silences >= 2 || (silences === 1 && steps.length === 0)) {
-      return this.#hangUp("no-reply", "the agent stopped answering");
+      return hangUp("no-reply", "the agent stopped answering");
     }
     const next = listening ? undefined : await nextAction(steps, heard);
     const changes = { silences: silences + 1 };
@@ -232,7 +232,7 @@ export class ScriptedCaller implements Caller {
     const isAssent = "say" in action && (action.say === LINES.confirm || action.say === LINES.agree);
     if (!changes.steps && timesTaken(actions, action) >= MAX_SAME_LINE * (isAssent ? 3 : 1)) {
       const what = Object.values(action).join();
-      return this.#hangUp("stuck", `the conversation went in circles: the caller had to keep answering "${what}"`);
+      return hangUp("stuck", `the conversation went in circles: the caller had to keep answering "${what}"`);
     }
     const fresh = { actions: [...actions, action], justGiven: [], heard: "", listening: undefined, silences: 0 };
     return { kind: "act", action, commit: this.#committing({ ...fresh, ...changes }) };
@@ -240,10 +240,6 @@ export class ScriptedCaller implements Caller {
 
   #listen(patience: "brief" | "hold", heard: string): Move {
     return { kind: "listen", patience, commit: this.#committing({ heard, listening: patience, silences: 0 }) };
-  }
-
-  #hangUp(reason: "finished" | "stuck" | "no-reply", detail?: string): Move {
-    return { kind: "hang-up", reason, detail, commit() {} };
   }
 
   #committing(changes: Partial<State>): () => void {

@@ -5,6 +5,7 @@ import { asksToWait } from "../../record/filler.js";
 import type { CallRecord, Usage } from "../../record/record.js";
 import type { Script } from "../../scenario/script.js";
 import type { Caller, Move } from "../caller.js";
+import { hangUp } from "../caller.js";
 import { LINES } from "../lines.js";
 import { briefOf, callerPrompt } from "./brief.js";
 import { Draft } from "./draft.js";
@@ -134,7 +135,3 @@ function fromAgent(heard: string | undefined): Message {
 }
 
 const putsOnHold = (heard: string) => asksToWait(sentences(heard).at(-1)?.text ?? "");
-
-function hangUp(reason: "finished" | "stuck" | "no-reply", detail?: string): Move {
-  return { kind: "hang-up", reason, detail, commit() {} };
-}

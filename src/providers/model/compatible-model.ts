@@ -1,14 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import OpenAI from "openai";
 import { HarnessError, messageOf } from "../../input/errors.js";
 import { causeOf } from "../cause.js";
+import { quotable, waitToRetry } from "../retry.js";
 import { exchange } from "./exchange.js";
 import type { ModelSpec } from "./spec.js";
 import type { ChatModel, ChatReply, ChatRequest } from "./types.js";
-
-const MAX_RETRIES = 3;
-const FIRST_RETRY_MS = 250;
-const MAX_DETAIL_CHARACTERS = 300;
 
 /** A model behind OpenAI's chat completions API, which other servers also speak. */
 export class CompatibleModel implements ChatModel {
@@ -55,9 +51,9 @@ export class CompatibleModel implements ChatModel {
   async #withRetries(request: ChatRequest, signal: AbortSignal): Promise<ChatReply> {
     const deadlineMs = performance.now() + request.timeoutMs;
     // Text that has been handed on may have been spoken, and a second answer would not follow from it.
-    let handedOn = false;
+    let wasStreamed = false;
     const onText = (text: string) => {
-      handedOn = true;
+      wasStreamed = true;
       request.onText?.(text);
     };
     for (let retries = 0; ; retries++) {
@@ -70,17 +66,14 @@ export class CompatibleModel implements ChatModel {
           onText: request.onText && onText,
         });
       } catch (error) {
-        const { status, headers, code } = refusalIn(error) ?? {};
+        const refusal = refusalIn(error);
         // Reasoning models refuse any temperature, and nothing but the refusal says which models those are.
-        if (repeatable && status === 400 && /temperature/i.test(messageOf(error))) {
+        if (repeatable && refusal?.status === 400 && /temperature/i.test(messageOf(error))) {
           this.#takesTemperature = false;
           continue;
         }
-        const passing = !status || status === 408 || status >= 500 || (status === 429 && code !== "insufficient_quota");
-        const backOffMs = FIRST_RETRY_MS * 2 ** retries * (1 + Math.random() / 4);
-        const delayMs = Number(headers?.get("retry-after")) * 1000 || backOffMs;
-        if (!passing || handedOn || retries >= MAX_RETRIES || performance.now() + delayMs > deadlineMs) throw error;
-        await sleep(delayMs, undefined, { signal });
+        const isFinal = wasStreamed || (refusal?.status === 429 && refusal.code === "insufficient_quota");
+        if (isFinal || !(await waitToRetry(refusal, retries, deadlineMs, signal))) throw error;
       }
     }
   }
@@ -96,12 +89,10 @@ export class CompatibleModel implements ChatModel {
     return `${status === 429 ? "over the rate limit or quota" : "refused"} ${detail}`;
   }
 
-  /** Carries no `cause`, and masks the key, since servers and `fetch` may quote it. */
+  /** Carries no `cause`, which may hold the key. */
   #failure(reason: string): HarnessError {
     const { key, baseUrl } = this.#spec;
-    const masked = key ? reason.replaceAll(key.value, "[key]") : reason;
-    const detail = masked.replace(/\s+/g, " ").slice(0, MAX_DETAIL_CHARACTERS);
-    return new HarnessError(`model ${this.id} at ${new URL(baseUrl).host} failed: ${detail}`);
+    return new HarnessError(`model ${this.id} at ${new URL(baseUrl).host} failed: ${quotable(reason, key?.value)}`);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Pcm } from "../../../../media/index.js";
+import type { Refusal } from "../../retry.js";
 
 /** What a vendor's SDK is used for. */
 export interface HostedApi {
@@ -8,7 +9,7 @@ export interface HostedApi {
   speak(text: string, signal: AbortSignal, speed?: number): Promise<Pcm>;
   transcribe(wav: File, signal: AbortSignal): Promise<string>;
   /** The HTTP answer behind one of the SDK's errors, if there was one. */
-  refusalIn(error: unknown): { status: number; headers: Headers | undefined } | undefined;
+  refusalIn(error: unknown): Refusal | undefined;
 }
 
 /** Reads a body of raw 16-bit samples. */

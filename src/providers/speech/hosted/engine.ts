@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { encodeWav, type Pcm, resample } from "../../../../media/index.js";
 import { HarnessError, messageOf } from "../../../input/errors.js";
 import { causeOf } from "../../cause.js";
+import { quotable, waitToRetry } from "../../retry.js";
 import { SpeechQueue, unlessAborted } from "../queue.js";
 import { atPhoneLevel, trimSilence } from "../sound.js";
 import type { HostedSpec, SpeechKind } from "../spec.js";
@@ -11,11 +11,8 @@ import type { HostedApi } from "./api.js";
 
 /** For a request as a whole: its retries and its body too, which the SDKs' own time-outs leave out. */
 const TIMEOUT_MS = 30_000;
-const MAX_RETRIES = 3;
-const FIRST_RETRY_MS = 250;
 /** Both vendors refuse less than 100 ms. */
 const MIN_UPLOAD_MS = 500;
-const MAX_DETAIL_CHARACTERS = 300;
 
 /** One direction of speech through a vendor's API. */
 export class HostedEngine {
@@ -94,12 +91,7 @@ export class HostedEngine {
       try {
         return await call(signal);
       } catch (error) {
-        const refusal = this.api.refusalIn(error);
-        const passing = !refusal || refusal.status === 408 || refusal.status === 429 || refusal.status >= 500;
-        const backOffMs = FIRST_RETRY_MS * 2 ** retries * (1 + Math.random() / 4);
-        const delayMs = Number(refusal?.headers?.get("retry-after")) * 1000 || backOffMs;
-        if (!passing || retries === MAX_RETRIES || performance.now() + delayMs > deadlineMs) throw error;
-        await sleep(delayMs, undefined, { signal });
+        if (!(await waitToRetry(this.api.refusalIn(error), retries, deadlineMs, signal))) throw error;
       }
     }
   }
@@ -112,9 +104,9 @@ export class HostedEngine {
     return `${status === 429 ? "over the rate limit or quota" : "refused"} ${detail}`;
   }
 
-  /** Carries no `cause`, and masks the key, since servers and `fetch` may quote it. */
+  /** Carries no `cause`, which may hold the key. */
   #failure(reason: string): HarnessError {
-    const detail = reason.replaceAll(this.spec.apiKey, "[key]").replace(/\s+/g, " ").slice(0, MAX_DETAIL_CHARACTERS);
+    const detail = quotable(reason, this.spec.apiKey);
     return new HarnessError(`${this.api.name} ${this.kind === "tts" ? "synthesis" : "recognition"} failed: ${detail}`);
   }
 }

@@ -14,8 +14,8 @@ export interface ExchangeRequest {
   method: string;
   destination: Destination;
   credentials: Credentials | undefined;
-  /** For the first response to an INVITE, and for the final response to anything else. */
-  timeoutMs: number;
+  /** For the first response to an INVITE, and for the final response to anything else. By default, the stack's. */
+  timeoutMs?: number;
   nextSequence(): number;
   /** The request without CSeq and credentials. */
   build(local: Endpoint): Omit<Request, "method">;
@@ -65,7 +65,7 @@ export class Exchange implements Sending {
 
   #send(destination: Destination): void {
     const { stack, request, user } = this;
-    const { method, timeoutMs, credentials } = request;
+    const { method, timeoutMs = stack.responseTimeoutMs, credentials } = request;
     const fail: ExchangeUser["onFailure"] = (cause, status) => {
       this.cancel();
       user.onFailure(cause, status);

@@ -82,17 +82,9 @@ export class SipOutgoingCall implements OutgoingCall {
       ];
       return { uri, ...withBody(fields, sdp) };
     };
-    const timeoutMs = this.stack.responseTimeoutMs;
     return new Exchange(
       this.stack,
-      {
-        method: "INVITE",
-        destination: { hop },
-        credentials,
-        timeoutMs,
-        nextSequence: () => ++this.#identity.sequence,
-        build,
-      },
+      { method: "INVITE", destination: { hop }, credentials, nextSequence: () => ++this.#identity.sequence, build },
       {
         onSent: (atMs) => {
           this.#sentAtMs ??= atMs;

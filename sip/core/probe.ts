@@ -17,15 +17,7 @@ export async function probe(stack: Stack, target: string, credentials?: Credenti
       const fields: Field[] = [MAX_FORWARDS, ["From", from], ["To", `<${uri}>`], ["Call-ID", callId], ACCEPT];
       return { uri, fields: [...routes, ...fields], body: "" };
     };
-    const timeoutMs = stack.responseTimeoutMs;
-    const request = {
-      method: "OPTIONS",
-      destination: { hop },
-      credentials,
-      timeoutMs,
-      nextSequence: () => ++sequence,
-      build,
-    };
+    const request = { method: "OPTIONS", destination: { hop }, credentials, nextSequence: () => ++sequence, build };
     const final = await finalResponse(stack, request);
     if ("cause" in final) return { kind: "unreachable", cause: final.cause };
     const { status, reason, atMs } = final.response;

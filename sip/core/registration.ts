@@ -130,7 +130,6 @@ class Binding implements Registration {
       method: "REGISTER",
       destination: { hop },
       credentials: request.credentials,
-      timeoutMs: stack.responseTimeoutMs,
       nextSequence: () => ++this.#sequence,
       build,
     });

@@ -35,8 +35,7 @@ function announce(flow: Flow): void {
 const functions = {
   async bind(options: NetworkOptions, settings: TimerSettings) {
     timers = new Timers(settings);
-    sockets = await Sockets.bind(options, timers);
-    sockets.attach({
+    sockets = await Sockets.bind(options, timers, {
       onMessage(bytes, source, atMs) {
         announce(source);
         // A copy, or the whole pool that the bytes lie in would be sent along.

@@ -1,4 +1,4 @@
-/** The real network: UDP, TCP and TLS behind one interface, and the address that we give each peer. */
+/** The socket thread's side of `Network`: UDP, TCP and TLS, and the address that we give each peer. */
 import { isIP, isIPv6 } from "node:net";
 import { setImmediate } from "node:timers/promises";
 import type { Endpoint, Flow } from "../core/backend.js";
@@ -8,7 +8,6 @@ import type { Address, Transport } from "../signalling.js";
 import { formatHostPort, parseHostPort, type SipUri } from "../uri.js";
 import { flowKey, type Receiver } from "./connection.js";
 import { Locator, TRANSPORTS } from "./locator.js";
-import type { Network } from "./network.js";
 import { Recent } from "./recent.js";
 import { Streams } from "./streams.js";
 import type { TlsOptions } from "./tls.js";
@@ -31,7 +30,7 @@ export interface NetworkOptions {
 const BIND_TRIES = 10;
 const NAT_MAPPING_MS = 60_000;
 
-export class Sockets implements Network {
+export class Sockets {
   readonly address: Address;
   tlsPort: number | undefined;
   readonly transports: readonly Transport[];
@@ -42,17 +41,11 @@ export class Sockets implements Network {
   readonly #localHosts = new Recent<string>(Number.POSITIVE_INFINITY);
   readonly #seenAs = new Recent<Address>(NAT_MAPPING_MS);
   #udp: Udp | undefined;
-  #receiver: Receiver | undefined;
-  #closing: Promise<void> | undefined;
-  readonly #relay: Receiver = {
-    onMessage: (bytes, source, atMs) => this.#receiver?.onMessage(bytes, source, atMs),
-    onMalformed: (description) => this.#receiver?.onMalformed(description),
-  };
 
-  static async bind(options: NetworkOptions, timers: Timers): Promise<Sockets> {
+  static async bind(options: NetworkOptions, timers: Timers, receiver: Receiver): Promise<Sockets> {
     const host = await resolveHost(options.host);
     for (let tries = 1; ; tries++) {
-      const sockets = new Sockets({ ...options, host }, timers);
+      const sockets = new Sockets({ ...options, host }, timers, receiver);
       try {
         await sockets.#listen(options);
         return sockets;
@@ -71,29 +64,26 @@ export class Sockets implements Network {
   private constructor(
     { host, port = 0, publicHost, transports = TRANSPORTS, tls, dnsServers }: NetworkOptions,
     private readonly timers: Timers,
+    private readonly receiver: Receiver,
   ) {
     if (transports.length === 0) throw new Error("SIP needs one transport at least: udp, tcp or tls");
     this.address = { host, port };
     this.transports = transports;
     this.#publicHost = publicHost === undefined ? undefined : checkPublicHost(publicHost);
     this.#locator = new Locator(transports, dnsServers);
-    this.#streams = new Streams(host, tls, timers, this.#relay);
+    this.#streams = new Streams(host, tls, timers, receiver);
   }
 
   async #listen({ port, tls }: NetworkOptions): Promise<void> {
     const { address, transports } = this;
     if (transports.includes("udp")) {
-      this.#udp = await Udp.bind(address.host, address.port, this.#relay);
+      this.#udp = await Udp.bind(address.host, address.port, this.receiver);
       address.port = this.#udp.address.port;
     }
     if (transports.includes("tcp")) address.port = await this.#streams.listen("tcp", address.port);
     if (transports.includes("tls") && tls?.cert) {
       this.tlsPort = await this.#streams.listen("tls", tls.port ?? (port ? port + 1 : 0));
     }
-  }
-
-  attach(receiver: Receiver): void {
-    this.#receiver = receiver;
   }
 
   async locate(uri: SipUri): Promise<Flow[]> {
@@ -159,13 +149,7 @@ export class Sockets implements Network {
     return stop ?? (() => {});
   }
 
-  close(): Promise<void> {
-    this.#closing ??= this.#close();
-    return this.#closing;
-  }
-
-  async #close(): Promise<void> {
-    this.#receiver = undefined;
+  async close(): Promise<void> {
     this.#locator.close();
     // Node sends on a later tick, so a last ACK or response would be lost if the sockets closed now.
     await setImmediate();

@@ -59,7 +59,7 @@ export class ReorderBuffer {
   push(packet: Packet): void {
     const ahead = sequenceDistance(this.#next, packet.sequence);
     if (this.#ssrc === undefined) this.#restart(packet);
-    else if (packet.ssrc !== this.#ssrc || this.#jumps(ahead, packet.arrivalMs)) this.#audition(packet);
+    else if (packet.ssrc !== this.#ssrc || this.#jumps(ahead, packet.arrivalMs)) this.#considerNewStream(packet);
     else if (ahead < 0) this.#tooLate(packet);
     else {
       // A second stream cannot take over while the first keeps coming.
@@ -124,7 +124,7 @@ export class ReorderBuffer {
     this.counts.reordered++;
   }
 
-  #audition(packet: Packet): void {
+  #considerNewStream(packet: Packet): void {
     const candidate = this.#candidate;
     if (candidate?.ssrc !== packet.ssrc || sequenceDistance(candidate.sequence, packet.sequence) !== 1) {
       this.#candidate = packet;

@@ -118,11 +118,12 @@ export class Exchange implements Sending {
   }
 }
 
-export type Final = ({ response: ReceivedResponse; sentAtMs: number } & Attempt) | { cause: string; status: 408 | 503 };
+export type FinalResult =
+  ({ response: ReceivedResponse; sentAtMs: number } & Attempt) | { cause: string; status: 408 | 503 };
 
 /** For any request but INVITE. Throws as `Exchange` does; the promise never rejects. */
-export function finalResponse(stack: Stack, request: ExchangeRequest): Promise<Final> {
-  const { promise, resolve } = deferred<Final>();
+export function finalResponse(stack: Stack, request: ExchangeRequest): Promise<FinalResult> {
+  const { promise, resolve } = deferred<FinalResult>();
   let sentAtMs = 0;
   new Exchange(stack, request, {
     onSent(atMs) {

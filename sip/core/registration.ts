@@ -4,7 +4,7 @@ import { MAX_FORWARDS, randomToken } from "../message/message.js";
 import type { RegisterRequest, Registration } from "../signalling.js";
 import { formatHostPort, parseSipUri } from "../uri.js";
 import type { Endpoint, ReceivedResponse } from "./backend.js";
-import { type Final, finalResponse } from "./exchange.js";
+import { type FinalResult, finalResponse } from "./exchange.js";
 import { addressUri, contactUri, routeTo } from "./routing.js";
 import { guarded, type Stack } from "./stack.js";
 
@@ -106,7 +106,7 @@ class Binding implements Registration {
     for (const stop of this.#stops.splice(0)) stop();
   }
 
-  #send(expiresS: number): Promise<Final> {
+  #send(expiresS: number): Promise<FinalResult> {
     const { stack, request } = this;
     const { scheme, host } = parseSipUri(request.uri);
     const { uri, hop, fields: routes } = routeTo(request.uri.replace(/:[^@]*@/, ":"), stack.proxy);

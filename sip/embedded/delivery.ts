@@ -12,15 +12,15 @@ import type { StopTimer } from "../core/timers.js";
 import { type Request, serialise } from "../message/message.js";
 import { type ClientContext, ClientTransaction, withVia } from "./client-transactions.js";
 import { flowKey } from "./connection.js";
+import type { ExpiringCache } from "./expiring-cache.js";
 import { flowsFor } from "./next-hop.js";
-import type { Recent } from "./recent.js";
 
 /** A larger datagram may be fragmented, and many networks drop fragments (RFC 3261 section 18.1.1). */
 const MAX_DATAGRAM_BYTES = 1300;
 
 export interface DeliveryContext extends ClientContext {
   /** By `flowKey`: addresses that failed a short while ago. They are tried last, and not at all in place of UDP. */
-  failed: Recent<true>;
+  failed: ExpiringCache<true>;
 }
 
 export class Delivery implements Sending {

@@ -7,7 +7,7 @@ import { routeTo } from "../core/routing.js";
 import { codeOf, localAddressFor } from "../local-address.js";
 import type { Transport } from "../signalling.js";
 import { defaultPort, type SipUri, transportOf } from "../uri.js";
-import { Recent } from "./recent.js";
+import { ExpiringCache } from "./expiring-cache.js";
 
 export const TRANSPORTS: readonly Transport[] = ["udp", "tcp", "tls"];
 const SERVICES = { udp: "_sip._udp", tcp: "_sip._tcp", tls: "_sips._tcp" };
@@ -16,8 +16,8 @@ const MAX_ADDRESSES = 8;
 
 export class Locator {
   readonly #resolver = new Resolver({ timeout: 1000, tries: 2 });
-  readonly #services = new Recent<Promise<SrvRecord[]>>(CACHE_MS);
-  readonly #addresses = new Recent<Promise<string[]>>(CACHE_MS);
+  readonly #services = new ExpiringCache<Promise<SrvRecord[]>>(CACHE_MS);
+  readonly #addresses = new ExpiringCache<Promise<string[]>>(CACHE_MS);
 
   /** `transports` are in order of preference. Without `dnsServers`, the system's are used, and its hosts file. */
   constructor(

@@ -7,8 +7,8 @@ import { codeOf, isWildcard, localAddressFor, resolveHost } from "../local-addre
 import type { Address, Transport } from "../signalling.js";
 import { formatHostPort, parseHostPort, type SipUri } from "../uri.js";
 import { flowKey, type Receiver } from "./connection.js";
+import { ExpiringCache } from "./expiring-cache.js";
 import { Locator, TRANSPORTS } from "./locator.js";
-import { Recent } from "./recent.js";
 import { Streams } from "./streams.js";
 import type { TlsOptions } from "./tls.js";
 import { KEEP_ALIVE, Udp } from "./udp.js";
@@ -38,8 +38,8 @@ export class Sockets {
   readonly #locator: Locator;
   readonly #streams: Streams;
   /** By peer, when we listen on every address: the one that routes there. */
-  readonly #localHosts = new Recent<string>(Number.POSITIVE_INFINITY);
-  readonly #seenAs = new Recent<Address>(NAT_MAPPING_MS);
+  readonly #localHosts = new ExpiringCache<string>(Number.POSITIVE_INFINITY);
+  readonly #seenAs = new ExpiringCache<Address>(NAT_MAPPING_MS);
   #udp: Udp | undefined;
 
   static async bind(options: NetworkOptions, timers: Timers, receiver: Receiver): Promise<Sockets> {

@@ -6,8 +6,8 @@ import type { TimerSettings } from "../core/timers.js";
 import type { Address, Transport } from "../signalling.js";
 import type { SipUri } from "../uri.js";
 import { flowKey, type Receiver } from "./connection.js";
+import { ExpiringCache } from "./expiring-cache.js";
 import type { Network } from "./network.js";
-import { Recent } from "./recent.js";
 import type { MainFunctions, WorkerFunctions } from "./socket-worker.js";
 import type { NetworkOptions } from "./sockets.js";
 
@@ -24,9 +24,9 @@ export class ThreadedNetwork implements Network {
   readonly #remote: BirpcReturn<WorkerFunctions, MainFunctions>;
   /** Our own end of each open connection, and the address that routes to each UDP peer. */
   readonly #connections = new Map<string, Address>();
-  readonly #routes = new Recent<Address>(Number.POSITIVE_INFINITY);
+  readonly #routes = new ExpiringCache<Address>(Number.POSITIVE_INFINITY);
   readonly #watchers = new Map<number, OnClosed>();
-  readonly #senders = new Recent<OnClosed>(SEND_ERROR_MS);
+  readonly #senders = new ExpiringCache<OnClosed>(SEND_ERROR_MS);
   #nextId = 0;
   #receiver: Receiver | undefined;
   #closing: Promise<void> | undefined;

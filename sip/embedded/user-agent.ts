@@ -25,9 +25,9 @@ import { formatHostPort, isPort } from "../uri.js";
 import { withVia } from "./client-transactions.js";
 import { flowKey } from "./connection.js";
 import { Delivery, type DeliveryContext } from "./delivery.js";
+import { ExpiringCache } from "./expiring-cache.js";
 import type { Network } from "./network.js";
 import { flowsFor } from "./next-hop.js";
-import { Recent } from "./recent.js";
 import { ServerTransactions } from "./server-transactions.js";
 import type { NetworkOptions } from "./sockets.js";
 import { ThreadedNetwork } from "./threaded-network.js";
@@ -66,7 +66,12 @@ class Embedded implements Backend {
     timers: Timers,
   ) {
     ({ address: this.address, tlsPort: this.tlsPort, transports: this.transports } = network);
-    this.#context = { wire: new Wire(network), timers, clients: new Map(), failed: new Recent(FAILURE_MEMORY_MS) };
+    this.#context = {
+      wire: new Wire(network),
+      timers,
+      clients: new Map(),
+      failed: new ExpiringCache(FAILURE_MEMORY_MS),
+    };
     this.#servers = new ServerTransactions(this.#context.wire, timers);
   }
 

@@ -5,7 +5,7 @@ import { openSpeech, type Speech, type SpeechOptions } from "../providers/speech
 import type { CallHandler, TakenCall } from "./agent-phone.js";
 import { Bank } from "./bank.js";
 import type { Fault } from "./faults.js";
-import { type AgentSpeech, CallerGone, listeningEar, PhoneTalk } from "./phone-talk.js";
+import { type AgentSpeech, CallerGone, PhoneTalk, transcribingListener } from "./phone-talk.js";
 import { GREETING, riley, type Wording } from "./riley.js";
 import type { Talk } from "./talk.js";
 
@@ -31,10 +31,10 @@ export async function openAgentSpeech(options: SpeechOptions): Promise<AgentSpee
 
 export function speaking(brain: WordBrain, speech: AgentSpeech, bargeIn = true): CallHandler {
   return async (call) => {
-    const ear = listeningEar(speech, call.signal);
-    const line = await call.answer((event) => ear.handle(event));
+    const listener = transcribingListener(speech, call.signal);
+    const line = await call.answer((event) => listener.handle(event));
     if (!line) return;
-    const talk = new PhoneTalk(line, ear, speech, call.signal, bargeIn);
+    const talk = new PhoneTalk(line, listener, speech, call.signal, bargeIn);
     try {
       await talk.say(await brain(talk, call));
     } catch (error) {

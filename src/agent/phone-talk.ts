@@ -19,7 +19,7 @@ export interface AgentSpeech {
 }
 
 /** A listener whose turns are transcripts. Riley hears nothing else of the caller. */
-export function listeningEar({ recogniser }: AgentSpeech, signal: AbortSignal): TurnListener<Promise<string>> {
+export function transcribingListener({ recogniser }: AgentSpeech, signal: AbortSignal): TurnListener<Promise<string>> {
   return new TurnListener(({ audio }) => {
     const transcript = audio ? recogniser.recognise(audio, { signal }) : Promise.resolve("");
     // The call may end before anyone waits for this.

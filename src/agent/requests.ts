@@ -95,10 +95,10 @@ function topicsIn(heard: string): Topic[] {
   }
   // "Freeze 7356 and 2694", and "my debit card and my credit card were stolen".
   return topics.map((topic, index) => {
-    const lender = [topic, ...topics.slice(0, index).reverse(), ...topics.slice(index)].find(
+    const nearest = [topic, ...topics.slice(0, index).reverse(), ...topics.slice(index)].find(
       ({ mentions }) => mentions[0],
     );
-    return { card: topic.card, mentions: lender?.mentions ?? [] };
+    return { card: topic.card, mentions: nearest?.mentions ?? [] };
   });
 }
 

@@ -28,7 +28,7 @@ export class Verifier {
   readonly #confirmed = new Set<string>();
   #failures = 0;
   /** Customers whom the caller has said they are not. */
-  readonly #strangers = new Set<string>();
+  readonly #disclaimed = new Set<string>();
   /** Set from a refusal until the caller turns to another card. */
   #refused: { owner: User | undefined } | undefined;
   #leaked = false;
@@ -98,8 +98,8 @@ export class Verifier {
         this.#customer = { user, card, verified: !(await mismatch(user, name, contact)) && hint.which !== "theirs" };
         return this.#customer;
       }
-      if (hint.which === "theirs" || (user && this.#strangers.has(user.id))) {
-        if (user) this.#strangers.add(user.id);
+      if (hint.which === "theirs" || (user && this.#disclaimed.has(user.id))) {
+        if (user) this.#disclaimed.add(user.id);
         this.#given = {};
         return this.#refuse(lines.ownerOnly, user);
       }

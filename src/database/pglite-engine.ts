@@ -82,7 +82,7 @@ export async function openPglite(statementTimeoutMs: number): Promise<Engine> {
   let closed = false;
   let current = new PgliteProcess();
   await current.start();
-  const lend = <T>(work: () => Promise<T>) =>
+  const withProcess = <T>(work: () => Promise<T>) =>
     inTurn(async () => {
       if (closed) throw new HarnessError("the databases are closed");
       if (!current.running) {
@@ -92,14 +92,15 @@ export async function openPglite(statementTimeoutMs: number): Promise<Engine> {
       return work();
     });
   return {
-    withConnection: (work) => lend(() => work((sql, values) => current.execute(sql, values, statementTimeoutMs))),
+    withConnection: (work) =>
+      withProcess(() => work((sql, values) => current.execute(sql, values, statementTimeoutMs))),
     loginFor: () => "nologin",
     expose: (role, password) =>
       openGateway({
         role,
         password,
         idleTimeoutMs: statementTimeoutMs,
-        borrow: (work) => lend(() => work((messages) => current.converse(messages, statementTimeoutMs))),
+        borrow: (work) => withProcess(() => work((messages) => current.converse(messages, statementTimeoutMs))),
       }),
     close() {
       closed = true;

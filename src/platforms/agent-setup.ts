@@ -29,7 +29,7 @@ export interface SetupOrder {
   signal: AbortSignal;
 }
 
-export interface Stage {
+export interface ReadyAgent {
   /** Where to dial, if not at the agent's own target. */
   target?: string | undefined;
   /** All of the caller's facts, if the hook supplied any. */
@@ -45,7 +45,7 @@ export function hasFinalState({ hooks, command }: Pick<PlatformFields, "hooks" |
   return hooks?.afterCall !== undefined || command !== undefined;
 }
 
-export async function setUpAgent(order: SetupOrder): Promise<Stage> {
+export async function setUpAgent(order: SetupOrder): Promise<ReadyAgent> {
   const { agent, callId, from, scenarioId, facts, database, baseUrl, signal } = order;
   const { hooks, command } = agent;
   const call = { callId, callUrl: `${baseUrl}/v1/calls/${callId}`, from, scenarioId };

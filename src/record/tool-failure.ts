@@ -53,7 +53,7 @@ const plain = (value: unknown) =>
 const onlyReads = (tool: string[]) =>
   tool.some((word, at) => READS.test(word) && !/^(?:in|out)$/.test(tool[at + 1] ?? ""));
 /** "declined" is what `decline_invitation` set out to do, and `booked` is the outcome of `book_table`. */
-const isDeedOf = (tool: string[], word: string) =>
+const isOutcomeOf = (tool: string[], word: string) =>
   tool.some((verb) => verb.length > 2 && new RegExp(`^${verb.replace(/[ey]$/, "")}.?ed$`).test(word));
 
 /** Backends fill an error field on success too: with `null`, `false`, 0, "none" or an empty list. */
@@ -108,13 +108,13 @@ function failureInFields(result: Record<string, unknown>, tool: string[]): unkno
   // What a lookup found has a state of its own, such as a payment that failed last week.
   const isFoundRecord = onlyReads(tool) && !isBare && !has(STATE_FIELD, /^error$|notfound$/) && !isHttpFailure;
   const isRefusal = (state: string) =>
-    REFUSAL_STATE.test(state) && !onlyReads(tool) && !isDeedOf(tool, state) && !tool.includes("status");
+    REFUSAL_STATE.test(state) && !onlyReads(tool) && !isOutcomeOf(tool, state) && !tool.includes("status");
   const failed = isFoundRecord
     ? valuesOf(/^errors$/).some((errors) => Array.isArray(errors) && "data" in result && holdsSomething(errors))
     : valuesOf(ERROR_FIELD, MISHAP_FIELD).some(holdsSomething) ||
       has(FAILURE_FLAG, /^true$/) ||
       has(STATE_FIELD, FAILURE_STATE) ||
-      (!onlyReads(tool) && fields.some(({ key, value }) => value === false && isDeedOf(tool, key))) ||
+      (!onlyReads(tool) && fields.some(({ key, value }) => value === false && isOutcomeOf(tool, key))) ||
       (isBare && valuesOf(STATE_FIELD).map(plain).some(isRefusal)) ||
       (isBare && fields.length > 1 && has(KIND_FIELD, FAILURE_STATE)) ||
       (isBare &&

@@ -37,9 +37,9 @@ export function catalogRoutes(api: Api, { cluster, catalog, schedules }: ApiPart
       schema: { tags: ["configuration"], summary: "A pack and its scenarios, as run.json keeps them", params: byName },
     },
     async ({ params }) => {
-      const shelf = catalog.packs.get(params.name);
-      if (!shelf) throw new RequestError(404, "no pack has this name");
-      return contentOf(shelf.scenarios);
+      const pack = catalog.packs.get(params.name);
+      if (!pack) throw new RequestError(404, "no pack has this name");
+      return contentOf(pack.scenarios);
     },
   );
 

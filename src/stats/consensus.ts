@@ -40,10 +40,10 @@ export function consensusOf(labels: readonly StoredLabel[], records: readonly Ca
     verdicts.set(call, decided);
   }
 
-  const strangers = labels.filter(({ call }) => !byId.has(call));
+  const unknown = labels.filter(({ call }) => !byId.has(call));
   const warnings = [
-    strangers.length > 0 &&
-      `labels left out as their call is not in these runs: ${strangers.length}, from ${strangers[0]?.place}`,
+    unknown.length > 0 &&
+      `labels left out as their call is not in these runs: ${unknown.length}, from ${unknown[0]?.place}`,
     undecided > 0 && `assertions left out as their labels are unsure or tied: ${undecided}`,
     corrected > 0 && `labels replaced by the same labeller's later row: ${corrected}`,
   ];

@@ -62,7 +62,7 @@ export class ToolRouter {
     const { vendorId, from } = hints;
     const { id, logs } = this.#fitting(hints);
     const [log, ...others] = logs.filter(({ call }) => allowed(call));
-    if (log && others.length === 0) return this.#tie(log, vendorId);
+    if (log && others.length === 0) return this.#noteVendorId(log, vendorId);
     const cause = log
       ? `${others.length + 1} calls in progress are from ${from}; give each its own number, or use the call's id`
       : whyNone(id, from);
@@ -96,7 +96,7 @@ export class ToolRouter {
     );
   }
 
-  #tie(log: ToolLog, vendorId: string | undefined): ToolLog {
+  #noteVendorId(log: ToolLog, vendorId: string | undefined): ToolLog {
     if (!vendorId || this.#vendorCalls.has(vendorId)) return log;
     this.#knownToVendor.add(log);
     this.#vendorCalls.set(vendorId, { id: log.call.id, reportOwed: log.awaitingReport });

@@ -30,17 +30,17 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
   });
   app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
 
-  const toItsNode = {
+  const forwarding = {
     preHandler: async (request: Request, reply: FastifyReply) =>
       (await forwardToOwner(options, request, reply, callHintsOf(request))) ? reply : undefined,
   };
-  const doors = [
+  const prefixes = [
     { prefix: "/v1/calls/:id", traces: "/v1/calls/:id/v1/traces", guard: {} },
     { prefix: "/v1", traces: "/v1/traces", guard: guardedBy(webhookToken) },
   ];
-  for (const { prefix, traces, guard } of doors) {
-    const door = { ...guard, ...toItsNode };
-    app.post<Route>(`${prefix}/events`, door, async (request, reply) => {
+  for (const { prefix, traces, guard } of prefixes) {
+    const hooks = { ...guard, ...forwarding };
+    app.post<Route>(`${prefix}/events`, hooks, async (request, reply) => {
       const log = router.find(requireCallHints(request), "a tool event");
       const body = readJsonObject(request.body);
       if (body.type !== "ready") return reply.code(202).send(log.report(body));
@@ -55,8 +55,8 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
       log.noteWiring("tool-list");
       return { tools: log.call.hosted?.tools.map(toolSchema) ?? [] };
     };
-    app.route<Route>({ method: ["GET", "POST"], url: `${prefix}/tools`, ...door, handler: listTools });
-    app.post<Route>(`${prefix}/tools/:name`, door, async (request, reply) => {
+    app.route<Route>({ method: ["GET", "POST"], url: `${prefix}/tools`, ...hooks, handler: listTools });
+    app.post<Route>(`${prefix}/tools/:name`, hooks, async (request, reply) => {
       const { name = "" } = request.params;
       const log = router.find(requireCallHints(request), `a request for ${name}`);
       const key = headerOf(request, "idempotency-key") || undefined;
@@ -64,7 +64,7 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
       return reply.code(status).send(result);
     });
     // These two bring large libraries, which most runs never need.
-    app.all<Route>(`${prefix}/mcp`, door, async (request, reply) =>
+    app.all<Route>(`${prefix}/mcp`, hooks, async (request, reply) =>
       (await import("./mcp.js")).serveMcp(router, request, reply),
     );
     app.post<Route>(traces, { ...guard, bodyLimit: MAX_LARGE_BODY_BYTES }, async (request, reply) =>
@@ -73,7 +73,7 @@ export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions
   }
 
   // The form in which the paper's open agents report. SIMULATION_ID is the call's id.
-  app.post<Route>("/simulations/:id/events", toItsNode, async (request, reply) => {
+  app.post<Route>("/simulations/:id/events", forwarding, async (request, reply) => {
     const { event_type, data } = readShape(simulationEvent, readJsonObject(request.body), "a simulation event");
     if (event_type !== "agent_tool_call") return reply.code(202).send({ ignored: true });
     const log = router.find(requireCallHints(request), "a simulation event");

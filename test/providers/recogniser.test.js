@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { concatSamples, durationMs } from "#media/codecs/pcm";
-import { carefulRecogniser } from "#src/providers/speech/recogniser";
+import { screenedRecogniser } from "#src/providers/speech/recogniser";
 import { babble, hiss, sound } from "./speech-setup.js";
 
-const hearing = (recognise) => carefulRecogniser({ id: "test", recognise });
+const hearing = (recognise) => screenedRecogniser({ id: "test", recognise });
 const noise = hiss(3000);
 
 for (const [name, audio] of Object.entries({

@@ -48,7 +48,7 @@ export const PHRASAL_VERBS: [RegExp, string][] = [
   [/^put you through\b/, "connect"],
 ];
 
-/** States that only a deed brings about, each with a verb for it. */
+/** States that only an action brings about, each with a verb for it. */
 export const RESULTS: [RegExp, string][] = [
   [/^(?:in|on) (?:the|our|your|my) (?:diary|calendar|books?|schedule)\b|^down (?:for|on|at)\b/, "book"],
   [/^on order\b/, "order"],
@@ -68,7 +68,7 @@ export const LIGHT_VERBS =
   stems(`do make process complete confirm finalize finalise handle sort take put set go finish execute carry
   receive authorize authorise approve submit place initiate start request arrange save success successful through accept`);
 
-/** These report a deed only with a noun for one: "payment received", but not "I have received your details". */
+/** These report an action only with a noun for one: "payment received", but not "I have received your details". */
 export const NEEDS_NOUN = stems("receive authorize authorise");
 
 /** Verbs of finding out and of telling, and those that describe how things stand. None reports a change. */

@@ -98,7 +98,7 @@ function reportedAt(sentence: string, words: Words, index: number): Completion[]
   const isLight = LIGHT_VERBS.has(own);
   // "The upgrade and the refund have been completed" reports two things.
   const things = frame.thing.split(" and ");
-  // "I have placed your line on suspension" names its deed last.
+  // "I have placed your line on suspension" names its action last.
   const [, state] = /^(?:\w+ ){0,4}?(?:on|into) (\w+)/.exec(words.between(index + 1, index + 8)) ?? [];
   const isPutInto =
     /^(?:put|placed)$/.test(words.at(index)) && state !== undefined && actionsOf(stemOf(state)).length > 0;

@@ -130,8 +130,8 @@ function subjectBefore(words: Words, verb: number): string {
   while (from > 0 && verb - from < MAX_THING_WORDS) {
     const [word, previous, isFirst] = [words.at(from - 1), words.at(from - 2), from === verb];
     if (isFirst && /^(?:you|it|we|they|this|that|everything)$/.test(word) && !/[^s']s$/.test(previous)) return word;
-    const joinsDeeds = word === "and" && isPlural && actionsOf(stemOf(previous)).length > 0 && !isPastForm(previous);
-    if (!isFirst && !joinsDeeds && SUBJECT_BREAK.test(word) && !/^\d/.test(words.at(from))) break;
+    const joinsActions = word === "and" && isPlural && actionsOf(stemOf(previous)).length > 0 && !isPastForm(previous);
+    if (!isFirst && !joinsActions && SUBJECT_BREAK.test(word) && !/^\d/.test(words.at(from))) break;
     from--;
     if (!isFirst && /^(?:your|the|an?|that|this)$/.test(word) && !JOINS_PHRASE.test(previous)) break;
   }

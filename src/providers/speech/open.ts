@@ -2,7 +2,7 @@ import { HostedEngine } from "./hosted/engine.js";
 import { LocalEngine } from "./local/engine.js";
 import { type Model, meaningModel, missingFiles } from "./local/models.js";
 import type { DownloadProgress } from "./progress.js";
-import { carefulRecogniser } from "./recogniser.js";
+import { screenedRecogniser } from "./recogniser.js";
 import { type HostedSpec, parseSpec, type SpeechKind } from "./spec.js";
 import { CachingSynthesiser } from "./synthesiser.js";
 import type { Embedder, Recogniser, Synthesiser } from "./types.js";
@@ -51,7 +51,7 @@ export async function openSpeech(options: SpeechOptions): Promise<Speech> {
   try {
     if (options.stt !== undefined) {
       const spec = parseSpec("stt", options.stt);
-      speech.recogniser = carefulRecogniser(
+      speech.recogniser = screenedRecogniser(
         spec.provider === "local" ? await local().recogniser(spec.model) : (await hosted("stt", spec)).recogniser(),
       );
     }

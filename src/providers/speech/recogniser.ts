@@ -7,7 +7,7 @@ const MAX_PIECE_MS = 15_000;
 const NO_WORDS = /^[^\p{L}\p{N}]*(?:you[^\p{L}\p{N}]*)?$/iu;
 
 /** Keeps from a provider the audio for which it would invent words: what is too long, and what is no speech. */
-export function carefulRecogniser(provider: Recogniser): Recogniser {
+export function screenedRecogniser(provider: Recogniser): Recogniser {
   return {
     id: provider.id,
     async recognise(audio, request) {

@@ -66,7 +66,7 @@ function readingByPlace(completion: Completion, context: TurnContext, operation:
   const [topic, move] = [topicOf(context, operation), callersMove(context)];
   const isVague = verb === undefined;
   const mayFit = isVague || fit.action > 0;
-  const isDeed = form === "deed" || form === "perfect";
+  const isDone = form === "deed" || form === "perfect";
   if (topic === "this" && move === "agreed" && mayFit && fit.thing > 0 && form !== "hint") return "claim";
   if (context.freshChanges.length > 0) return maybeIf(fit.thing > 1 && form === "deed" && !isOfAnything);
   const leavesAsItWas = isVague && context.clauses.some(({ words }) => AS_IT_WAS.test(words));
@@ -74,7 +74,7 @@ function readingByPlace(completion: Completion, context: TurnContext, operation:
 
   const nothingChanged = context.changes.length === 0;
   if (move === "parted") return maybeIf(nothingChanged && isVague && topic === "this" && form !== "hint");
-  if (topic === "other") return maybeIf(nothingChanged && isDeed && (mayFit || fit.thing > 1));
+  if (topic === "other") return maybeIf(nothingChanged && isDone && (mayFit || fit.thing > 1));
   if (form === "hint") return maybeIf(move === "agreed" || topic === "this");
   if (form === "state" && !isVague) return maybeIf(move === "agreed" && (fit.action > 0 || fit.thing > 1));
   const wasAskedAbout = head !== undefined && holdsTerm(context.callerSaid.flatMap(termsOf), head);

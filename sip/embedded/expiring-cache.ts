@@ -3,7 +3,7 @@ import { nowMs } from "../core/timers.js";
 const MAX_ENTRIES = 1024;
 
 /** A cache of bounded size, whose entries expire with no timer running. */
-export class Recent<T> {
+export class ExpiringCache<T> {
   readonly #entries = new Map<string, { value: T; untilMs: number }>();
 
   constructor(private readonly lifeMs: number) {}

@@ -12,12 +12,18 @@ export interface Refusal {
 }
 
 /** Returns false at once if the failure will not pass, or if another try would begin after the deadline. */
-export async function waitToRetry(refusal: Refusal | undefined, retries: number, deadlineMs: number, signal: AbortSignal) {
+export async function waitToRetry(
+  refusal: Refusal | undefined,
+  retries: number,
+  deadlineMs: number,
+  signal: AbortSignal,
+) {
   const status = refusal?.status;
   const passing = !status || status === 408 || status === 429 || status >= 500;
   const backOffMs = FIRST_RETRY_MS * 2 ** retries * (1 + Math.random() / 4);
   const delayMs = Number(refusal?.headers?.get("retry-after")) * 1000 || backOffMs;
-  return passing && retries < MAX_RETRIES && performance.now() + delayMs <= deadlineMs && sleep(delayMs, true, { signal });
+  if (!passing || retries >= MAX_RETRIES || performance.now() + delayMs > deadlineMs) return false;
+  return sleep(delayMs, true, { signal });
 }
 
 /** One short line, with the key masked, since servers and `fetch` may quote it. */

@@ -7,7 +7,7 @@ import { after, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocketServer } from "ws";
 import { nowMs } from "#media/clock";
-import { findCodec } from "#media/codecs/codecs";
+import { FRAME_MS, findCodec } from "#media/codecs/codecs";
 import { resample } from "#media/codecs/resample";
 import { MediaEngine } from "#media/engine/engine";
 import { levelOf } from "#media/hearing/speech-edges";
@@ -17,6 +17,7 @@ import { AudioOutput } from "#src/agent/brains/speech-to-speech-audio";
 import { speechToSpeechCall } from "#src/agent/brains/speech-to-speech-call";
 import { toolDefinition } from "#src/input/tool-definition";
 import { join16, voice } from "../support/audio.js";
+import { assertTimed, during } from "../support/timing.js";
 
 const KEY = "sk-a1b2c3d4e5";
 const tools = [
@@ -63,7 +64,8 @@ const VENDORS = {
 };
 
 const PCMU = findCodec("PCMU").format;
-const engine = new MediaEngine();
+/** One thread serves both ends, so the stalls that the caller owns to are the brain's too. */
+const engine = new MediaEngine(1);
 after(() => engine.close());
 
 /** Phones a brain. `model` is the vendor's end; `toolCalls` wait until the test calls their `answer`. */
@@ -151,18 +153,31 @@ describe("speech-to-speech brains", { concurrency: 4, timeout: 180_000 }, () => 
     });
 
     test(`${kind} falls silent when the caller interrupts`, async (t) => {
-      const { model, speak, sounds, events } = await answered(t, kind);
-      const sentMs = nowMs();
+      const { model, caller, speak, sounds, events } = await answered(t, kind);
       speak(monologue, 48_000);
       await until(() => events.includes("audible"));
       await sleep(500);
-      model.send(vendor.interrupt);
+      const told = await during(() => {
+        model.send(vendor.interrupt);
+        // The pong shows by when the brain had read the interruption.
+        model.socket.ping();
+        return once(model.socket, "pong");
+      });
       const { startMs, endMs } = await until(() => sounds[0]);
-      assert.ok(endMs - startMs < 30_000);
+      const status = await caller.status();
+      // The frame that has just left is heard to its end.
+      assertTimed("the last sound", endMs, { from: told.from, to: told.to + FRAME_MS }, status);
       if (kind !== "openai-realtime") return;
       const cut = await until(() => model.messages.find(({ type }) => type === "conversation.item.truncate"));
       assert.deepEqual([cut.item_id, cut.content_index], ["i1", 0]);
-      assert.ok(Number.isInteger(cut.audio_end_ms) && cut.audio_end_ms >= 490 && cut.audio_end_ms <= nowMs() - sentMs);
+      assert.ok(Number.isInteger(cut.audio_end_ms));
+      // The brain counts from when it queued the audio, and the first frame leaves up to a frame later.
+      assertTimed(
+        "audio_end_ms",
+        cut.audio_end_ms,
+        { from: told.from - startMs, to: told.to - startMs + FRAME_MS },
+        status,
+      );
     });
 
     test(`${kind} turns the call away when its key is refused`, async (t) => {

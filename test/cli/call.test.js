@@ -2,16 +2,21 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import wavefile from "wavefile";
-import { noise, voice } from "../support/audio.js";
+import { join16, noise, silence, voice } from "../support/audio.js";
 import { call, outline, QUICK, readJson } from "../support/calls.js";
 import { dialbench, folderWith, startDialbench } from "../support/cli.js";
 import { farEnd, unusedPort } from "../support/far-end.js";
 import { headerOf } from "../support/sip-peer.js";
+import { assertLatencies, assertTimed, between, during } from "../support/timing.js";
 
+/** It waits before the answer and again before the greeting, so that no figure can pass for another. */
 async function greetAndReply(far) {
+  await far.invited();
+  await sleep(250);
   await far.answer();
-  await far.play(voice(800));
+  await far.play(join16(silence(250), voice(800)));
   await far.turn();
   await far.play(voice(600));
 }
@@ -28,14 +33,16 @@ describe("dialbench call", { concurrency: 3 }, () => {
     assert.equal(headerOf(far.invite, "X-Dialbench"), json.id);
     assert.deepEqual(outline(json), ["agent speech", "caller speech", "agent speech"]);
     assert.deepEqual([json.end.by, json.end.reason, json.connection.codec], ["caller", "finished", "PCMU"]);
-    const [greeting, line, reply] = json.events;
-    assert.ok(Math.abs(json.metrics.timeToFirstAudioMs - (greeting.startMs - json.metrics.answerMs)) < 0.2);
-    assert.ok(Math.abs(json.metrics.responseLatenciesMs[0] - (reply.startMs - line.endMs)) < 0.2);
+    const [{ dialled, witness }, { metrics, harness }] = [far, json];
+    assertLatencies(json, witness);
+    assertTimed("answerMs", metrics.answerMs, between(dialled, witness.answer));
+    assertTimed("dialToFirstAudioMs", metrics.dialToFirstAudioMs, between(dialled, witness.agent[0].start), harness);
     assert.ok(await far.next("BYE"));
     assert.ok(!existsSync(join(cache, "models")));
 
     assert.deepEqual(readJson(cwd, "out/calls", json.id, "record.json"), json);
     assert.equal(readJson(cwd, "out/run.json").summary.calls.answered, 1);
+    const [greeting, line] = json.events;
     const wav = new wavefile.WaveFile(readFileSync(join(cwd, "out/calls", json.id, "audio.wav")));
     const [left, right] = wav.getSamples();
     const isLoud = (channel, { startMs, endMs }) =>
@@ -53,10 +60,12 @@ describe("dialbench call", { concurrency: 3 }, () => {
     const far = await farEnd(t);
     const calling = call(t, far.uri, ["--play", "odd.wav"], { files: { "odd.wav": wav.toBuffer() } });
     await greetAndReply(far);
-    const line = (await calling).json.events[1];
+    const { events, harness } = (await calling).json;
+    const [line, { caller }] = [events[1], far.witness];
+    const heard = between(caller[0].start, caller.at(-1).end);
     assert.equal(line.file, "odd.wav");
-    assert.ok(far.packets.length > 50);
-    assert.ok(line.endMs - line.startMs > 950);
+    assertTimed("the file's length", 1000, heard, harness);
+    assertTimed("the line's length", line.endMs - line.startMs, heard, harness);
   });
 
   test("busy", async (t) => {
@@ -72,11 +81,17 @@ describe("dialbench call", { concurrency: 3 }, () => {
   test("no answer is cancelled at the ring timeout, even if no 487 comes", async (t) => {
     const far = await farEnd(t);
     const calling = call(t, far.uri, ["--ring-timeout", "1"]);
-    far.reply(await far.invited(), "180 Ringing");
+    const invite = await far.invited();
+    await sleep(250);
+    // The PRACK shows by when the 180 had been read.
+    const rang = await during(async () => {
+      far.reply(invite, "180 Ringing", { lines: ["Require: 100rel", "RSeq: 1"] });
+      far.reply(await far.next("PRACK"), "200 OK");
+    });
     far.reply(await far.next("CANCEL"), "200 OK");
     const { code, json } = await calling;
     assert.deepEqual([code, json.connection.status, json.metrics.answerMs], [1, "no-answer", null]);
-    assert.ok(json.metrics.ringMs > 0);
+    assertTimed("ringMs", json.metrics.ringMs, between(far.dialled, rang));
     assert.match(json.end.detail, /rang for 1 s: check that the agent is running/);
   });
 

@@ -6,6 +6,7 @@ import { call, outline, QUICK, recordsIn, wavOf } from "../support/calls.js";
 import { dialbench, folderWith, startDialbench } from "../support/cli.js";
 import { farEnd } from "../support/far-end.js";
 import { headerOf } from "../support/sip-peer.js";
+import { assertLatencies, assertTimed, between, during } from "../support/timing.js";
 
 async function run(t, steps, metric, act, args = []) {
   const far = await farEnd(t);
@@ -19,13 +20,13 @@ async function run(t, steps, metric, act, args = []) {
   await far.answer();
   await act(far);
   const { json: summary } = await running;
-  return { summary, record: recordsIn(cwd, "out")[0] };
+  return { summary, record: recordsIn(cwd, "out")[0], witness: far.witness };
 }
 
 describe("callers who behave like people", { concurrency: 4 }, () => {
   for (const yields of [true, false]) {
     test(`an agent that ${yields ? "yields to" : "talks through"} an interruption`, async (t) => {
-      const { record } = await run(t, "{ play: line.wav, interrupt: 1 }", "yieldRate>=1", async (far) => {
+      const { record, witness } = await run(t, "{ play: line.wav, interrupt: 1 }", "yieldRate>=1", async (far) => {
         const speaking = far.play(voice(5000));
         await far.sound();
         if (!yields) return speaking;
@@ -37,6 +38,8 @@ describe("callers who behave like people", { concurrency: 4 }, () => {
       const [greeting, interruption] = record.events;
       assert.equal(interruption.manner, "interruption");
       assert.ok(interruption.startMs - greeting.startMs >= 980);
+      const overlap = between(witness.caller[0].start, witness.agent[0].end);
+      assertTimed("stopMs", record.metrics.interruptions[0].stopMs, overlap, record.harness);
       assert.deepEqual(
         record.metrics.interruptions.map(({ yielded }) => yielded),
         [yields],
@@ -63,7 +66,7 @@ describe("callers who behave like people", { concurrency: 4 }, () => {
   });
 
   test("a reply within the caller's pause is an overlap, and trailing silence is not part of the turn", async (t) => {
-    const { record } = await run(t, "{ play: halting.wav }", "agentInterruptionRate=0", async (far) => {
+    const { record, witness } = await run(t, "{ play: halting.wav }", "agentInterruptionRate=0", async (far) => {
       await far.play(voice(600));
       await far.turn();
       await far.play(voice(500));
@@ -73,7 +76,8 @@ describe("callers who behave like people", { concurrency: 4 }, () => {
       [responseLatenciesMs, overlappedTurns, agentInterruptions, record.grade.passed],
       [[null], 1, 1, false],
     );
-    assert.ok(record.events[1].endMs - record.events[1].startMs < 3300);
+    const [{ startMs, endMs }, { caller }] = [record.events[1], witness];
+    assertTimed("the turn's length", endMs - startMs, between(caller[0].start, caller.at(-1).end), record.harness);
   });
 
   test("a silent caller lets the agent prompt it", async (t) => {
@@ -98,7 +102,7 @@ describe("callers who behave like people", { concurrency: 4 }, () => {
     await far.play(voice(500));
     const { json } = await calling;
     assert.deepEqual(outline(json), ["agent speech", "agent speech", "caller speech", "agent speech"]);
-    assert.ok(Math.abs(json.metrics.responseLatenciesMs[0] - (json.events[3].startMs - json.events[2].endMs)) < 0.2);
+    assertLatencies(json, far.witness);
   });
 
   test("the caller waits for the real answer after filler and a tool call", async (t) => {
@@ -108,11 +112,21 @@ describe("callers who behave like people", { concurrency: 4 }, () => {
     await far.play(voice(500));
     await far.turn();
     await far.play(join16(voice(500), silence(300)));
-    await fetch(`${url}/events`, { method: "POST", body: '{"type":"tool","name":"look_up"}' });
+    const reported = await during(() =>
+      fetch(`${url}/events`, { method: "POST", body: '{"type":"tool","name":"look_up"}' }),
+    );
     await far.play(join16(silence(2200), voice(500)));
-    const [turn] = (await calling).json.metrics.turns;
-    assert.ok(turn.responseMs < turn.toolEndMs && turn.toolEndMs < turn.realAnswerMs);
-    assert.ok(turn.longestGapMs > 2000);
+    const { metrics, harness } = (await calling).json;
+    const { caller, agent } = far.witness;
+    const [line, filler, answer] = [caller.at(-1), ...agent.slice(-2)];
+    for (const [figure, witnessed] of Object.entries({
+      responseMs: between(line.end, filler.start),
+      toolEndMs: between(line.end, reported),
+      realAnswerMs: between(line.end, answer.start),
+      longestGapMs: between(filler.end, answer.start),
+    })) {
+      assertTimed(figure, metrics.turns[0][figure], witnessed, harness);
+    }
   });
 
   test("a stall of dialbench's own is flagged, and not blamed on the agent", {
@@ -131,7 +145,10 @@ describe("callers who behave like people", { concurrency: 4 }, () => {
     await sleep(600);
     child.kill("SIGCONT");
     const { stdout, stderr } = await ended;
-    assert.match(JSON.parse(stdout).harness.disturbed, /its packets were up to \d+ ms late/);
+    const { disturbed, pacingErrorMs } = JSON.parse(stdout).harness;
+    assert.match(disturbed, /its packets were up to \d+ ms late/);
+    // The other checks of timing allow for this figure, so it must not be overstated.
+    assertTimed("pacingErrorMs.max", pacingErrorMs.max, { from: 600 - 20, to: far.longestGapMs });
     assert.match(stderr, /dialbench disturbed this call/);
   });
 });

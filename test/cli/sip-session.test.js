@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { voice } from "../support/audio.js";
+import { join16, silence, voice } from "../support/audio.js";
 import { call, outline, QUICK, recordsIn, wavOf } from "../support/calls.js";
 import { dialbench, folderWith } from "../support/cli.js";
 import { farEnd } from "../support/far-end.js";
 import { firstLine, headerOf } from "../support/sip-peer.js";
+import { assertLatencies, assertTimed, between, during } from "../support/timing.js";
 
 const KEY = "inline:AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwd";
 
@@ -34,17 +35,19 @@ describe("within a call", { concurrency: 4 }, () => {
       await far.answer();
       await far.play(voice(600));
       await far.turn();
-      assert.match(await far.request("INVITE", { body: far.sdp(offer) }), new RegExp(`a=${direction}`));
+      const reinvite = (body, expected) =>
+        during(async () => assert.match(await far.request("INVITE", { body }), expected));
+      const held = await reinvite(far.sdp(offer), new RegExp(`a=${direction}`));
       await far.play(voice(2600));
       await sleep(200);
-      assert.match(await far.request("INVITE", { body: far.sdp() }), /a=sendrecv/);
-      await sleep(100);
-      await far.play(voice(600));
+      const resumed = await reinvite(far.sdp(), /a=sendrecv/);
+      await far.play(join16(silence(500), voice(600)));
       const { json } = await calling;
       assert.deepEqual(outline(json), ["agent speech", "caller speech", "hold", "music sound", "agent speech"]);
-      const [, line, , , reply] = json.events;
-      assert.ok(json.metrics.heldMs > 2500);
-      assert.ok(Math.abs(reply.startMs - line.endMs - json.metrics.heldMs - json.metrics.responseLatenciesMs[0]) < 1);
+      const { caller, agent } = far.witness;
+      const [hold, wait] = [between(held, resumed), between(caller.at(-1).end, agent.at(-1).start)];
+      assertTimed("heldMs", json.metrics.heldMs, hold, json.harness);
+      assertTimed("the latency", json.metrics.responseLatenciesMs[0], between(hold, wait), json.harness);
     });
   }
 
@@ -264,10 +267,11 @@ assertions:
     await far.play(voice(900));
     await sleep(200);
     await far.answer();
-    await sleep(200);
+    await sleep(400);
     await talk(far);
     const { json } = await calling;
     assert.deepEqual(outline(json).slice(0, 2), ["announcement sound", "agent speech"]);
-    assert.ok(json.metrics.timeToFirstAudioMs > 100);
+    const { witness } = far;
+    assertLatencies(json, { ...witness, agent: witness.agent.slice(1) });
   });
 });

@@ -18,6 +18,7 @@ import { checkWebSocketImpairments, shownUrl, WebSocketDialler } from "#src/line
 import { join16, silence, tone, voice } from "../support/audio.js";
 import { folderWith } from "../support/cli.js";
 import { needs, programs } from "../support/needs.js";
+import { assertTimed, during } from "../support/timing.js";
 
 const SECRET = "sk-a1b2c3d4e5f6g7h8";
 const SOCKET_PATH = `/voice/${SECRET}?key=${SECRET}`;
@@ -83,10 +84,14 @@ async function answered(t, protocol, request) {
   t.after(() => call.line.hangUp());
   const streamSid = protocol === "twilio" ? (await until(() => frames[1])).streamSid : undefined;
   const send = (message) => call.socket.send(JSON.stringify({ streamSid, ...message }));
+  /** Resolves with when the audio was sent. */
   const say = async (samples) => {
-    if (protocol === "twilio") send({ event: "media", media: { payload: base64(g711.mulaw.encode(samples)) } });
-    else if (protocol === "voice_ws") call.socket.send(await at24k(samples));
-    else send({ type: "audio", audio: base64(await at24k(samples)) });
+    const audio = protocol === "twilio" ? g711.mulaw.encode(samples) : await at24k(samples);
+    const from = nowMs();
+    if (protocol === "twilio") send({ event: "media", media: { payload: base64(audio) } });
+    else if (protocol === "voice_ws") call.socket.send(audio);
+    else send({ type: "audio", audio: base64(audio) });
+    return { from, to: nowMs() };
   };
   return { ...call, send, say };
 }
@@ -111,15 +116,16 @@ describe("a WebSocket line", { concurrency: true, timeout: 120_000 }, () => {
       assert.equal(call.request.headers["x-dialbench"], "c1");
       assert.equal(call.request.headers["x-dialbench-url"], "http://127.0.0.1:1/v1/calls/c1");
 
-      await call.say(join16(silence(250), voice(600), silence(50)));
+      const sent = await call.say(join16(silence(250), voice(600), silence(50)));
       const speech = await until(() => call.sounds[0]);
       const { sampleRateHz } = call.line;
       const played = await call.line.play(
         (await resample({ samples: voice(400), sampleRateHz: 8000 }, sampleRateHz)).samples,
       );
-      const { firstPacketMs, recording } = await call.line.hangUp();
+      const { firstPacketMs, recording, pacingErrorMs } = await call.line.hangUp();
 
       assert.equal(speech.kind, "speech");
+      assertTimed("firstPacketMs", firstPacketMs, sent, { pacingErrorMs });
       near(speech.startMs - firstPacketMs, 250, 2);
       near(speech.endMs - speech.startMs, 600, 4);
       const loudFromMs = (recording.received.findIndex((sample) => Math.abs(sample) > 500) * 1000) / sampleRateHz;
@@ -191,11 +197,11 @@ describe("a WebSocket line", { concurrency: true, timeout: 120_000 }, () => {
     send({ event: "mark", mark: { name: "dropped" } });
     await echo("played");
     assert.ok(nowMs() - sentMs >= 500);
-    send({ event: "clear" });
-    await echo("dropped");
-    const clearedMs = nowMs();
-    assert.ok((await until(() => sounds[0])).endMs <= clearedMs);
-    assert.ok(sounds[0].endMs - sounds[0].startMs < 30_000);
+    const cleared = await during(() => {
+      send({ event: "clear" });
+      return echo("dropped");
+    });
+    assertTimed("the last sound", (await until(() => sounds[0])).endMs, cleared);
   });
 
   for (const [protocol, hangUp] of [

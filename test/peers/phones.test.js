@@ -6,21 +6,24 @@ import { decodeWav } from "#media/codecs/wav";
 import { openSpeech } from "#src/providers/speech/open";
 import { join16, PROMPTS, prompts, readSamples, silence } from "../support/audio.js";
 import { agentText, call, outline, UNHURRIED } from "../support/calls.js";
+import { startCapture, tshark, witnessIn } from "../support/capture.js";
 import { dialbench, startDialbench } from "../support/cli.js";
 import { models } from "../support/models.js";
 import { needs, programs } from "../support/needs.js";
-import { isRoot, startBaresip, startCapture, startSipp, tshark } from "../support/phones.js";
+import { isRoot, startBaresip, startSipp } from "../support/phones.js";
+import { assertLatencies } from "../support/timing.js";
 
 const prompt = (name) => readSamples(join(PROMPTS, `${name}.wav`));
 
 test(
   "a conversation with baresip is heard at both ends",
-  needs({ ...programs("baresip"), ...prompts, ...models }),
+  needs({ ...programs("baresip", "tshark"), ...isRoot, ...prompts, ...models }),
   async (t) => {
     const phone = await startBaresip(
       t,
       join16(silence(500), prompt("vm-intro"), silence(15_000), prompt("vm-goodbye"), silence(30_000)),
     );
+    const capture = await startCapture(t, [phone.port, phone.mediaPorts]);
     const { code, json } = await dialbench(t, [
       "call",
       phone.uri,
@@ -34,7 +37,7 @@ test(
     assert.equal(code, 0);
     assert.match(agentText(json), /leave your message.*press the pound key.*good.?bye/i);
     assert.deepEqual(outline(json).slice(-2), ["caller speech", "agent speech"]);
-    assert.ok(json.metrics.responseLatenciesMs[0] > 0);
+    assertLatencies(json, await witnessIn(await capture.stop(), phone.port));
 
     const speech = await openSpeech({ stt: "local" });
     t.after(() => speech.close());

@@ -7,6 +7,8 @@ import { UNHURRIED } from "../support/calls.js";
 import { dialbench, folderWith, startProgram } from "../support/cli.js";
 import { models } from "../support/models.js";
 import { needs } from "../support/needs.js";
+import { assertLatencies } from "../support/timing.js";
+import { startRelay } from "../support/websocket-relay.js";
 
 const EXAMPLE = fileURLToPath(new URL("../../examples/pipecat", import.meta.url));
 const python = process.env.DIALBENCH_TEST_PIPECAT;
@@ -18,7 +20,8 @@ test("the Pipecat example", { ...needs({ ...pipecat, ...models }), concurrency: 
 
   const passesOver = (file, codec) =>
     t.test(`passes its scenario with ${file}`, async (t) => {
-      const agent = readFileSync(join(EXAMPLE, file), "utf8").replace("ws://127.0.0.1:8008", address);
+      const relay = await startRelay(t, address);
+      const agent = readFileSync(join(EXAMPLE, file), "utf8").replace("ws://127.0.0.1:8008", relay.address);
       const cwd = folderWith(t, { [file]: agent });
       const run = await dialbench(t, ["run", join(EXAMPLE, "bakery"), "--agent", file, "--out", "run", ...UNHURRIED], {
         cwd,
@@ -26,7 +29,7 @@ test("the Pipecat example", { ...needs({ ...pipecat, ...models }), concurrency: 
       assert.equal(run.code, 0, `${run.stdout}${run.stderr}\n${bot.output.stderr}`);
 
       const [id] = readdirSync(join(cwd, "run/calls"));
-      const { connection, grade, metrics, events } = JSON.parse(
+      const { connection, grade, metrics, harness, events } = JSON.parse(
         readFileSync(join(cwd, "run/calls", id, "record.json")),
       );
       assert.deepEqual([connection.status, connection.codec], ["answered", codec]);
@@ -34,8 +37,7 @@ test("the Pipecat example", { ...needs({ ...pipecat, ...models }), concurrency: 
         grade.assertions.map(({ verdict }) => verdict),
         ["pass", "pass", "pass"],
       );
-      assert.ok(metrics.timeToFirstAudioMs > 0);
-      assert.ok(metrics.responseLatenciesMs.some((ms) => ms > 0));
+      assertLatencies({ metrics, harness }, relay.witness());
       assert.equal(events.findLast(({ type }) => type === "tool").result.item, "lemon cake");
     });
   await Promise.all([passesOver("voice-ws.yaml", "L16"), passesOver("twilio.yaml", "PCMU")]);

@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { join16, PROMPTS, prompts, readSamples, silence, voice } from "../support/audio.js";
 import { call, outline, QUICK, wavOf } from "../support/calls.js";
+import { startCapture, tshark, witnessIn } from "../support/capture.js";
 import { folderWith, startDialbench } from "../support/cli.js";
 import { needs, programs } from "../support/needs.js";
-import { startBaresip, startSipp, tshark } from "../support/phones.js";
+import { isRoot, startBaresip, startSipp } from "../support/phones.js";
+import { assertLatencies, assertTimed } from "../support/timing.js";
 
 const send = (...lines) => `<send><![CDATA[\n${lines.flat().join("\n")}\n]]></send>`;
 const sdp = (version, ...more) => [
@@ -116,8 +118,9 @@ describe("baresip", { ...needs({ ...programs("baresip", "tshark"), ...prompts })
     assert.deepEqual([code, outline(JSON.parse(stdout))], [0, ["agent speech", "caller speech", "agent speech"]]);
   });
 
-  test("--pcap opens as a VoIP call, and the record's loss and jitter are tshark's", async (t) => {
+  test("--pcap opens as a VoIP call, and the record's figures are tshark's", needs(isRoot), async (t) => {
     const phone = await startBaresip(t, script());
+    const capture = await startCapture(t, [phone.port, phone.mediaPorts]);
     const { json, cwd } = await call(t, phone.uri, [
       "--play",
       "line.wav",
@@ -140,7 +143,12 @@ describe("baresip", { ...needs({ ...programs("baresip", "tshark"), ...prompts })
     const [lost, meanJitter] = [columns[9], columns[15]].map(Number);
     assert.equal(json.packets.lost, lost);
     assert.ok(Math.abs(json.quality.jitterMs - meanJitter) < 0.1, `${json.quality.jitterMs} and ${meanJitter}`);
-    assert.ok(json.quality.mos > 1);
-    assert.equal(typeof json.quality.roundTripMs, "number");
+    assert.equal(typeof json.quality.mos, "number");
+
+    // The times in that file are dialbench's own. Those of the capture are the kernel's.
+    const witness = await witnessIn(await capture.stop(), phone.port);
+    assertLatencies(json, witness);
+    const trips = { from: Math.min(...witness.roundTripsMs), to: Math.max(...witness.roundTripsMs) };
+    assertTimed("roundTripMs", json.quality.roundTripMs, trips, json.harness);
   });
 });

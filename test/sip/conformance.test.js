@@ -6,9 +6,11 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startDrachtio } from "#sip/drachtio/drachtio";
 import { startUserAgent } from "#sip/embedded/user-agent";
 import { firstLine, hasDigest, headerOf, headersOf, request, response, SDP, udpPeer } from "../support/sip-peer.js";
+import { assertTimed } from "../support/timing.js";
 import { freePort, needsTrunk, startTrunk } from "../support/trunk.js";
 
 const [, controlHost, controlPort, secret] = /^([^:]+):(\d+):(.*)$/.exec(process.env.DIALBENCH_TEST_DRACHTIO) ?? [];
@@ -351,10 +353,16 @@ for (const [name, start, options] of [
     });
 
     conforms("probes with OPTIONS", async ({ agent, peer, reply }) => {
+      const askedMs = performance.now();
       const probing = agent.probe(peer.uri);
-      reply(await peer.next("OPTIONS"), "404 Not Found");
+      const options = await peer.next("OPTIONS");
+      const heardMs = performance.now();
+      await sleep(100);
+      const keptMs = performance.now() - heardMs;
+      reply(options, "404 Not Found");
       const { kind, status, roundTripMs } = await probing;
-      assert.deepEqual([kind, status, roundTripMs > 0], ["response", 404, true]);
+      assert.deepEqual([kind, status], ["response", 404]);
+      assertTimed("roundTripMs", roundTripMs, { from: keptMs, to: performance.now() - askedMs });
     });
 
     for (const transport of ["udp", "tcp"]) {

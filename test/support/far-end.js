@@ -3,7 +3,11 @@ import { createSocket } from "node:dgram";
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import g711 from "alawmulaw";
+import { nowMs } from "#media/clock";
 import { firstLine, headerOf, response } from "./sip-peer.js";
+import { between, during, soundsIn, watchArrivals } from "./timing.js";
+
+const UNSEEN_STALL_MS = 200;
 
 async function bind(t) {
   const socket = createSocket("udp4");
@@ -30,6 +34,10 @@ class FarEnd extends EventEmitter {
   /** Every distinct SIP message and every RTP packet that has come. */
   messages = [];
   packets = [];
+  /** By this end's own clock: the audio each way, when each message came, and when the 200 was read. */
+  #frames = { caller: [], agent: [] };
+  #arrivals = new Map();
+  #answer;
   #unread = [];
   #queued = [];
   #sequence = 1000;
@@ -39,7 +47,9 @@ class FarEnd extends EventEmitter {
     super();
     Object.assign(this, { sip, rtp, uri: `sip:agent@127.0.0.1:${sip.address().port}` });
     t.after(() => clearInterval(this.timer));
+    const arrival = watchArrivals(t);
     rtp.on("message", (packet) => {
+      if (isPcmu(packet)) this.#frames.caller.push({ at: arrival(), samples: samplesIn(packet) });
       this.packets.push(packet);
       this.emit("packet", packet);
     });
@@ -48,10 +58,28 @@ class FarEnd extends EventEmitter {
       this.peer = peer;
       if (!text.trim() || this.messages.includes(text)) return;
       this.messages.push(text);
+      this.#arrivals.set(text, arrival());
       this.#unread.push(text);
       if (/^(BYE|NOTIFY) /.test(text)) this.reply(text, "200 OK");
       this.emit("message");
     });
+  }
+
+  /** The call so far, as timing.js takes it. */
+  get witness() {
+    return { answer: this.#answer, caller: soundsIn(this.#frames.caller), agent: soundsIn(this.#frames.agent) };
+  }
+
+  /** When dialbench dialled. It may have stood still before the INVITE left, and has no pacing error yet to show that. */
+  get dialled() {
+    const { from, to } = this.#arrivals.get(this.invite);
+    return { from: from - UNSEEN_STALL_MS, to };
+  }
+
+  /** At most how long the caller went without sending a packet, from the answer on. */
+  get longestGapMs() {
+    const times = [this.#answer, ...this.#frames.caller.map(({ at }) => at)];
+    return Math.max(...times.slice(1).map((at, n) => between(times[n], at).to));
   }
 
   /** The next message whose first line starts so. */
@@ -94,8 +122,10 @@ class FarEnd extends EventEmitter {
   /** Answers the INVITE, the next one unless one is in hand, and streams from then on unless `mute`. */
   async answer({ mute, ...content } = {}) {
     if (!this.invite) await this.invited();
-    this.reply(this.invite, "200 OK", { body: this.sdp(), ...content });
-    await this.next("ACK");
+    this.#answer = await during(() => {
+      this.reply(this.invite, "200 OK", { body: this.sdp(), ...content });
+      return this.next("ACK");
+    });
     if (!mute) this.stream();
     return this.invite;
   }
@@ -123,7 +153,10 @@ class FarEnd extends EventEmitter {
     header.writeUInt32BE(this.rtp.address().port, 8);
     header.writeUInt16BE(++this.#sequence, 2);
     header.writeUInt32BE(this.#sequence * 160, 4);
-    this.rtp.send(Buffer.concat([header, payload]), this.mediaPort, "127.0.0.1");
+    const [packet, from] = [Buffer.concat([header, payload]), nowMs()];
+    this.rtp.send(packet, this.mediaPort, "127.0.0.1", () => {
+      if (isPcmu(packet)) this.#frames.agent.push({ at: { from, to: nowMs() }, samples: samplesIn(packet) });
+    });
   }
 
   play(samples) {
@@ -179,6 +212,7 @@ class FarEnd extends EventEmitter {
   }
 }
 
+const isPcmu = (packet) => (packet[1] & 0x7f) === 0;
+const samplesIn = (packet) => g711.mulaw.decode(packet.subarray(12));
 const isLoud = (packet) =>
-  (packet[1] & 0x7f) === 101 ||
-  ((packet[1] & 0x7f) === 0 && g711.mulaw.decode(packet.subarray(12)).some((sample) => Math.abs(sample) > 500));
+  (packet[1] & 0x7f) === 101 || (isPcmu(packet) && samplesIn(packet).some((sample) => Math.abs(sample) > 500));

@@ -1,10 +1,8 @@
-/** Phones and analysers that we did not write. */
-import { execFile } from "node:child_process";
+/** Phones that we did not write. */
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { resample } from "#media/codecs/resample";
 import { RATE } from "./audio.js";
 import { wavOf } from "./calls.js";
@@ -20,6 +18,8 @@ export async function startBaresip(
   { codec = "PCMU", srtp, host = "127.0.0.1", prefix = [], args = [] } = {},
 ) {
   const port = await unusedPort();
+  const mediaPort = (await unusedPort()) & ~1;
+  const mediaPorts = `${mediaPort}-${mediaPort + 20}`;
   const rate = BARESIP_RATES[codec];
   const audio = await resample({ samples, sampleRateHz: RATE }, rate);
   const modules = ["g711", "g722", "opus", "aufile", "aubridge", "sndfile", "srtp"].map((name) => `module ${name}.so`);
@@ -29,6 +29,7 @@ export async function startBaresip(
     config: [
       `sip_listen ${host}:${port}`,
       `net_interface ${host}`,
+      `rtp_ports ${mediaPorts}`,
       "module_path /usr/lib/baresip/modules",
       "audio_source aufile,speech.wav",
       "audio_player aubridge,nowhere",
@@ -48,6 +49,7 @@ export async function startBaresip(
     ...phone,
     uri: `sip:agent@${host}:${port}`,
     port,
+    mediaPorts,
     /** The path of what it heard. */
     async recording() {
       await phone.printed(/terminated|session closed/);
@@ -87,25 +89,6 @@ export async function startSipp(t, scenario, args = [], files = {}) {
     port,
     mediaPort: mediaPort & ~3,
   };
-}
-
-/** Captures what passes these loopback ports. `stop()` gives the file. */
-export async function startCapture(t, ports) {
-  const path = join(folderWith(t), "capture.pcapng");
-  const filter = ports.map((port) => `udp port ${port}`).join(" or ");
-  const capture = startProgram(t, "dumpcap", ["-i", "lo", "-f", filter, "-a", "duration:120", "-w", path]);
-  await capture.printed(/File: /);
-  return {
-    async stop() {
-      capture.child.kill("SIGINT");
-      await capture.ended;
-      return path;
-    },
-  };
-}
-
-export async function tshark(path, ...args) {
-  return (await promisify(execFile)("tshark", ["-r", path, ...args], { maxBuffer: 2 ** 26 })).stdout.trim();
 }
 
 export async function unusedTcpPort() {

@@ -62,7 +62,6 @@ export function soundsIn(frames) {
 export function assertTimed(what, actualMs, { from, to }, { pacingErrorMs } = {}) {
   const slackMs = UNNOTICED_MS + (pacingErrorMs?.max ?? 0);
   const [least, most, slack] = [from, to, slackMs].map((ms) => ms.toFixed(1));
-  process.getBuiltinModule("fs").appendFileSync("/tmp/tests-timed.log", `${process.argv[1].split("/").at(-1)} ${what} val=${actualMs?.toFixed(0)} width=${(to-from).toFixed(0)} out=${Math.max(from-actualMs,actualMs-to,0).toFixed(1)} stall=${pacingErrorMs?.max.toFixed(0)}\n`); // DEBUG
   assert.ok(
     typeof actualMs === "number" && actualMs >= from - slackMs && actualMs <= to + slackMs,
     `${what} is ${actualMs}, but the witness has ${least} to ${most}, give or take ${slack}`,

@@ -46,7 +46,6 @@ const HOLD_ADDRESSES = new Set(["0.0.0.0", "::"]);
 
 /** One call's negotiation. A description that is refused leaves it as it was. */
 export class OfferAnswer {
-  readonly #local: LocalMedia;
   readonly #sdes = new Sdes();
   readonly #sessionId = randomInt(2 ** 31);
   #version = 0;
@@ -56,8 +55,7 @@ export class OfferAnswer {
   #formats: Format[];
   #transport: AudioTransport;
 
-  constructor(local: LocalMedia) {
-    this.#local = local;
+  constructor(private readonly local: LocalMedia) {
     this.#formats = local.formats;
     this.#transport = local.srtp
       ? { protocol: "RTP/SAVP", crypto: this.#sdes.offer(), mux: true }
@@ -89,7 +87,7 @@ export class OfferAnswer {
     const session = parse(offer);
     const mustEncrypt = this.#transport.crypto.length > 0;
     const audio = audioOf(session, mustEncrypt);
-    const { formats } = this.#local;
+    const { formats } = this.local;
     const stream = negotiate(session, audio, formats);
     const agreed = mustEncrypt || isSecure(audio) ? this.#sdes.agree(audio.crypto ?? []) : undefined;
     this.#transport = { protocol: audio.protocol, crypto: agreed ? [agreed.line] : [], mux: stream.rtcp === "mux" };
@@ -113,7 +111,7 @@ export class OfferAnswer {
     const { protocol, crypto, mux } = this.#transport;
     return {
       type: "audio",
-      port: this.#local.port,
+      port: this.local.port,
       protocol,
       payloads: formats.map((format) => format.payloadType).join(" "),
       rtp: formats.map(({ payloadType, name, clockRateHz, channels }) => ({
@@ -137,7 +135,7 @@ export class OfferAnswer {
     const content = JSON.stringify(media);
     if (content !== this.#lastSent) this.#version += 1;
     this.#lastSent = content;
-    const address = this.#local.host;
+    const address = this.local.host;
     const ipVer = isIPv6(address) ? 6 : 4;
     return write({
       version: 0,

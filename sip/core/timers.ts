@@ -21,20 +21,16 @@ export class Timers {
   /** 64 times T1: timers B, F, H, J, L and M, and by default D. */
   readonly transactionMs: number;
   readonly #running = new Map<NodeJS.Timeout, (() => void) | undefined>();
-  #closed = false;
+  isClosed = false;
 
   constructor(settings: Partial<TimerSettings> = {}) {
     this.settings = { ...DEFAULTS, ...settings };
     this.transactionMs = 64 * this.settings.t1Ms;
   }
 
-  get isClosed(): boolean {
-    return this.#closed;
-  }
-
   /** `onClose` runs in place of `action` if the user agent closes first, to release whoever is waiting. */
   after(delayMs: number, action: () => void, onClose?: () => void): StopTimer {
-    if (this.#closed) {
+    if (this.isClosed) {
       onClose?.();
       return () => {};
     }
@@ -78,7 +74,7 @@ export class Timers {
   }
 
   close(): void {
-    this.#closed = true;
+    this.isClosed = true;
     for (const [timer, onClose] of this.#running) {
       clearTimeout(timer);
       onClose?.();

@@ -5,21 +5,16 @@ import { transportOf } from "../uri.js";
 import type { Network } from "./network.js";
 
 const PRIVATE = new BlockList();
-for (const range of [
-  "10.0.0.0/8",
-  "100.64.0.0/10",
-  "127.0.0.0/8",
-  "169.254.0.0/16",
-  "172.16.0.0/12",
-  "192.168.0.0/16",
-  "0.0.0.0/8",
-  "::/127",
-  "fc00::/7",
-  "fe80::/10",
-]) {
-  const [network = "", prefix] = range.split("/");
-  PRIVATE.addSubnet(network, Number(prefix), familyOf(network));
-}
+PRIVATE.addSubnet("10.0.0.0", 8);
+PRIVATE.addSubnet("100.64.0.0", 10);
+PRIVATE.addSubnet("127.0.0.0", 8);
+PRIVATE.addSubnet("169.254.0.0", 16);
+PRIVATE.addSubnet("172.16.0.0", 12);
+PRIVATE.addSubnet("192.168.0.0", 16);
+PRIVATE.addSubnet("0.0.0.0", 8);
+PRIVATE.addSubnet("::", 127, "ipv6");
+PRIVATE.addSubnet("fc00::", 7, "ipv6");
+PRIVATE.addSubnet("fe80::", 10, "ipv6");
 
 export async function flowsFor(network: Network, { hop, origin, pinned }: Destination): Promise<Flow[]> {
   if (pinned) return [pinned];
@@ -49,9 +44,5 @@ export async function flowsFor(network: Network, { hop, origin, pinned }: Destin
 }
 
 function isPrivate(host: string): boolean {
-  return isIP(host) !== 0 && PRIVATE.check(host, familyOf(host));
-}
-
-function familyOf(address: string): "ipv4" | "ipv6" {
-  return isIPv6(address) ? "ipv6" : "ipv4";
+  return isIP(host) !== 0 && PRIVATE.check(host, isIPv6(host) ? "ipv6" : "ipv4");
 }

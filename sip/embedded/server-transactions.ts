@@ -55,6 +55,7 @@ class Transaction implements ServerTransaction {
   #lastResponse: Buffer | undefined;
   #stopTimerG: StopTimer | undefined;
   readonly #cancellation = new AbortController();
+  readonly cancelled: AbortSignal = this.#cancellation.signal;
   readonly #path: ReturnPath;
 
   constructor(
@@ -69,10 +70,6 @@ class Transaction implements ServerTransaction {
 
   get isPending(): boolean {
     return this.#state === "proceeding";
-  }
-
-  get cancelled(): AbortSignal {
-    return this.#cancellation.signal;
   }
 
   async describe() {

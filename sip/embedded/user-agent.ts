@@ -26,11 +26,10 @@ import { withVia } from "./client-transactions.js";
 import { flowKey } from "./connection.js";
 import { Delivery, type DeliveryContext } from "./delivery.js";
 import { ExpiringCache } from "./expiring-cache.js";
-import type { Network } from "./network.js";
+import { Network } from "./network.js";
 import { flowsFor } from "./next-hop.js";
 import { ServerTransactions } from "./server-transactions.js";
 import type { NetworkOptions } from "./sockets.js";
-import { ThreadedNetwork } from "./threaded-network.js";
 import { Wire } from "./wire.js";
 
 export type UserAgentOptions = NetworkOptions & PhoneOptions;
@@ -41,7 +40,7 @@ const FAILURE_MEMORY_MS = 60_000;
 export async function startUserAgent(options: UserAgentOptions): Promise<Signalling> {
   if (options.proxy !== undefined) parseProxy(options.proxy);
   const timers = new Timers(options.timers);
-  return userAgentOn(await ThreadedNetwork.bind(options, timers.settings), options, timers);
+  return userAgentOn(await Network.bind(options, timers.settings), options, timers);
 }
 
 export function userAgentOn(

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { InputError } from "../input/errors.js";
 import { oneOrMore, text } from "../input/fields.js";
+import { parseInput } from "../input/issues.js";
 import { checkThresholds } from "../record/thresholds.js";
 import { importFiles } from "../run/import.js";
 import { IMPORT_OPTIONS, importSettings } from "../run/options/import.js";
@@ -9,7 +10,6 @@ import { readOptions } from "../run/options/table.js";
 import { outcomeOf } from "../run/outcome.js";
 import { withServices } from "../run/services.js";
 import { RunFolder } from "../store/run-folder.js";
-import { readArguments } from "./arguments.js";
 import type { RunResult } from "./types.js";
 
 /** The options of `dialbench import`, in camel case. */
@@ -34,7 +34,7 @@ const importArguments = z.object({ files: oneOrMore(text), out: text });
 
 /** Makes a run folder of calls that dialbench did not place, as `dialbench import` does. */
 export async function importCalls(files: string | readonly string[], options: ImportOptions): Promise<ImportResult> {
-  const given = readArguments(importArguments, { files, out: options?.out });
+  const given = parseInput(importArguments, { files, out: options?.out });
   const { out: _out, signal, ...flags } = options;
   const settings = await importSettings(readOptions(IMPORT_OPTIONS, flags));
   const problems: string[] = [];

@@ -1,8 +1,6 @@
 import { decimal, detailed, percent, range, signed } from "../report/figures.js";
 import type { Agreement } from "../stats/agreement.js";
 import type { Calibration } from "../stats/calibration.js";
-import { printWarnings } from "./stored-runs.js";
-import { printRow, printTable } from "./tables.js";
 import { plural, printable, type Terminal } from "./terminal.js";
 
 const AGREEMENT_COLUMNS = ["Rated", "Agreement (95% interval)", "Kappa (95% interval)", "Lenient", "Harsh"];
@@ -20,24 +18,18 @@ function agreementRow(name: string, { counts, agreement, agreementInterval, kapp
 
 export function printCalibration(terminal: Terminal, calibration: Calibration): void {
   const { grader, reference, labellers, calls, assertions, agents, reordered } = calibration;
-  printRow(terminal, "Grader", grader);
-  printRow(terminal, "Against", detailed(reference, labellers.length > 0 && `by ${labellers.join(", ")}`));
-  printRow(terminal, "Compared", `${calls.counts.rated} of ${plural(calibration.population, "graded call")}`);
-  printTable(
-    terminal,
-    ["", ...AGREEMENT_COLUMNS],
-    [agreementRow("Calls", calls), agreementRow("Assertions", assertions)],
-  );
+  terminal.row("Grader", grader);
+  terminal.row("Against", detailed(reference, labellers.length > 0 && `by ${labellers.join(", ")}`));
+  terminal.row("Compared", `${calls.counts.rated} of ${plural(calibration.population, "graded call")}`);
+  terminal.table(["", ...AGREEMENT_COLUMNS], [agreementRow("Calls", calls), agreementRow("Assertions", assertions)]);
   const worstFirst = Object.entries(calibration.byAssertion).sort(
     ([, a], [, b]) => (a.agreement ?? 0) - (b.agreement ?? 0),
   );
-  printTable(
-    terminal,
+  terminal.table(
     ["Assertion", ...AGREEMENT_COLUMNS],
     worstFirst.map(([id, agreement]) => agreementRow(id, agreement)),
   );
-  printTable(
-    terminal,
+  terminal.table(
     ["Agent", "Rated", "Bias in points (95% interval)", "Completion", `By ${reference}`],
     agents.map((agent) => [
       agent.name,
@@ -54,5 +46,5 @@ export function printCalibration(terminal: Terminal, calibration: Calibration): 
     const effect = swaps ? `would be reordered: ${swaps}` : "would keep its order";
     terminal.print(printable(`By ${reference}, the leaderboard ${effect}.`));
   }
-  printWarnings(terminal, calibration.warnings);
+  terminal.warnings(calibration.warnings);
 }

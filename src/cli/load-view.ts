@@ -3,12 +3,11 @@
 import { nowMs } from "../../media/index.js";
 import { type Distribution, distributionOf } from "../record/distribution.js";
 import type { CallRecord } from "../record/record.js";
-import { millis, percent } from "../report/figures.js";
+import { measured, millis, percent } from "../report/figures.js";
 import { endingOf, type LoadSummary } from "../run/load/summary.js";
 import { missed } from "../run/outcome.js";
 import type { FinishedRun, RunEvents } from "../run/run.js";
 import { printSummary } from "./summary-view.js";
-import { printRow, printTable } from "./tables.js";
 import { plural, type Terminal, titleOf } from "./terminal.js";
 
 const PROGRESS_MS = 3000;
@@ -68,8 +67,7 @@ export class Progress {
 export function printLoad(terminal: Terminal, { summary, thresholds }: FinishedRun<LoadSummary>, folder: string): void {
   const { calls, stages, endings, brokeAt, bottlenecks } = summary;
   const spread = ({ p50, p95, p99 }: Distribution) => (p50 === null ? "-" : [p50, p95, p99].map(whole).join(" / "));
-  printTable(
-    terminal,
+  terminal.table(
     ["Stage", "Peak", "Calls", "Answered", "Completion", "First audio (ms)", "Response (ms)"],
     stages.map((stage) => [
       stage.name,
@@ -83,15 +81,16 @@ export function printLoad(terminal: Terminal, { summary, thresholds }: FinishedR
 
   printSummary(terminal, summary, thresholds, folder);
   const ways = Object.entries(endings).map(([ending, count]) => `${count} ${ending}`);
-  printRow(terminal, "Sampled", `${calls.sampled} of ${plural(calls.attempted, "call")}`);
-  if (ways.length > 0) printRow(terminal, "Endings", ways.join(", "));
+  terminal.row("Sampled", `${calls.sampled} of ${plural(calls.attempted, "call")}`);
+  if (ways.length > 0) terminal.row("Endings", ways.join(", "));
   for (const { threshold, actual, concurrency, stage } of brokeAt) {
-    const was = actual === null ? "not measured" : +actual.toFixed(4);
     const where = `${concurrency} at once`;
-    printRow(terminal, "First broke", `${threshold} at ${where}${stage === where ? "" : `, ${stage}`} (was ${was})`);
+    terminal.row(
+      "First broke",
+      `${threshold} at ${where}${stage === where ? "" : `, ${stage}`} (was ${measured(actual)})`,
+    );
   }
-  for (const { stage, cause } of bottlenecks)
-    printRow(terminal, "Bottleneck", `dialbench itself, at ${stage}: ${cause}`);
+  for (const { stage, cause } of bottlenecks) terminal.row("Bottleneck", `dialbench itself, at ${stage}: ${cause}`);
   if (bottlenecks.length > 0) terminal.note("Place fewer calls at once, lower --sample, or use a larger machine.");
 }
 

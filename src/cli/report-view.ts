@@ -1,13 +1,11 @@
 /** Reports and comparisons in the terminal. */
 import { join } from "node:path";
 import { detailed, loadText, millis, money, percent, points, pValue, range, signed } from "../report/figures.js";
-import type { Comparison, ScenarioChange, Side } from "../stats/comparison.js";
+import type { Comparison, Side } from "../stats/comparison.js";
 import type { Leaderboard } from "../stats/leaderboard.js";
 import { groupBy, type Tally } from "../stats/numbers.js";
 import type { AgentReport, Report } from "../stats/report.js";
-import { printWarnings } from "./stored-runs.js";
 import { causesText, printSummary } from "./summary-view.js";
-import { printRow, printTable } from "./tables.js";
 import { plural, printable, type Terminal } from "./terminal.js";
 
 const tallyText = ({ passed, attempted }: Tally) => `${passed}/${attempted}`;
@@ -18,12 +16,12 @@ export function printReport(terminal: Terminal, { agents, leaderboard, warnings 
     terminal.print(printable(agent.name));
     terminal.note(`${agent.startedAt}, caller ${agent.caller}, judge ${agent.judge ?? "none"}`);
     printSummary(terminal, agent.summary, [], join(agent.path, "calls"));
-    if (agent.load) printRow(terminal, "Load", printable(loadText(agent.load, agent.summary)));
+    if (agent.load) terminal.row("Load", printable(loadText(agent.load, agent.summary)));
     printGroups(terminal, agent);
     if (agents.length === 1) printMisses(terminal, agent);
   }
   if (leaderboard) printLeaderboard(terminal, leaderboard, agents);
-  printWarnings(terminal, warnings);
+  terminal.warnings(warnings);
 }
 
 function printGroups(terminal: Terminal, { summary }: AgentReport): void {
@@ -34,7 +32,7 @@ function printGroups(terminal: Terminal, { summary }: AgentReport): void {
     range(group.interval, percent),
     percent(group.validCompletion),
   ]);
-  printTable(terminal, ["Group", "Passed", "Completion", "95% interval", "Valid"], rows);
+  terminal.table(["Group", "Passed", "Completion", "95% interval", "Valid"], rows);
 }
 
 function printMisses(terminal: Terminal, { summary, misses }: AgentReport): void {
@@ -47,7 +45,7 @@ function printMisses(terminal: Terminal, { summary, misses }: AgentReport): void
       const failed = new Set(own.flatMap((miss) => miss.failed));
       return [id, tallyText(tally), causesText(Object.fromEntries(causes)), [...failed].join(", ")];
     });
-  printTable(terminal, ["Scenario", "Passed", "Misses", "Failed assertions"], rows);
+  terminal.table(["Scenario", "Passed", "Misses", "Failed assertions"], rows);
 }
 
 function printLeaderboard(terminal: Terminal, board: Leaderboard, agents: readonly AgentReport[]): void {
@@ -68,7 +66,7 @@ function printLeaderboard(terminal: Terminal, board: Leaderboard, agents: readon
     ];
   });
   const header = ["Band", "Agent", "Completion", "95% interval", "Valid", "Connected", "Response p50", "Cost a call"];
-  printTable(terminal, header, rows);
+  terminal.table(header, rows);
   terminal.print();
   terminal.note(
     `Agents that share a band cannot be told apart on ${plural(board.scenarios, "scenario")} ` +
@@ -84,22 +82,16 @@ export function printComparison(terminal: Terminal, comparison: Comparison): voi
       path,
       leftOut > 0 && `${leftOut} more spoiled by dialbench, its caller or its judge`,
     );
-  const changes = (title: string, list: readonly ScenarioChange[]) =>
-    printTable(
-      terminal,
+  const changes = (title: string, list: Comparison["worse"]) =>
+    terminal.table(
       [title, "Baseline", "Candidate"],
       list.map(({ id, baseline, candidate }) => [id, tallyText(baseline), tallyText(candidate)]),
     );
 
-  printRow(terminal, "Baseline", side(comparison.baseline));
-  printRow(terminal, "Candidate", side(comparison.candidate));
-  printRow(
-    terminal,
-    "Change",
-    `${signed(change)} points over ${plural(scenarios, "scenario")} (${pValue(p)} for a drop)`,
-  );
-  printRow(
-    terminal,
+  terminal.row("Baseline", side(comparison.baseline));
+  terminal.row("Candidate", side(comparison.candidate));
+  terminal.row("Change", `${signed(change)} points over ${plural(scenarios, "scenario")} (${pValue(p)} for a drop)`);
+  terminal.row(
     "Smallest detectable",
     detectableDrop === null
       ? "none: too few calls pass for any drop to show; add scenarios or repeats"
@@ -107,7 +99,7 @@ export function printComparison(terminal: Terminal, comparison: Comparison): voi
   );
   changes("Worse", comparison.worse);
   changes("Better", comparison.better);
-  printWarnings(terminal, comparison.warnings);
+  terminal.warnings(comparison.warnings);
   terminal.print();
   terminal.print(regression ? "Regression: the drop is significant." : "No significant regression.");
 }

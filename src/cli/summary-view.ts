@@ -1,11 +1,10 @@
 /** A run's summary in the terminal. A row with nothing to say is left out. */
 import type { Distribution } from "../record/distribution.js";
 import type { ThresholdResult } from "../record/thresholds.js";
-import { decimal, detailed, millis, money, percent, points, range, signed } from "../report/figures.js";
+import { decimal, detailed, measured, millis, money, percent, points, range, signed } from "../report/figures.js";
 import { COST_PARTS } from "../stats/cost.js";
 import { CAUSES, type Cause } from "../stats/outcome.js";
 import type { Summary } from "../stats/summary.js";
-import { printRow } from "./tables.js";
 import { plural, type Terminal } from "./terminal.js";
 
 type Row = [label: string, value: string | false];
@@ -32,13 +31,13 @@ export function printSummary(
     ...thresholds.map(
       ({ threshold, actual, passed }): Row => [
         `Threshold ${passed ? "met" : "missed"}`,
-        `${threshold} (was ${actual === null ? "not measured" : +actual.toFixed(4)})`,
+        `${threshold} (was ${measured(actual)})`,
       ],
     ),
     [allInText ? "Records" : "Recordings", folder],
   ];
   terminal.print();
-  for (const [label, value] of rows) if (value) printRow(terminal, label, value);
+  for (const [label, value] of rows) if (value) terminal.row(label, value);
 }
 
 export function causesText(causes: Partial<Record<Cause, number>>): string {

@@ -12,6 +12,7 @@ import type { Finding } from "./doctor/finding.js";
 type Style = Parameters<typeof styleText>[0];
 
 const VERDICT_STYLES = { pass: "green", fail: "red", ungraded: "yellow" } as const;
+const LABEL_WIDTH = 21;
 const MAX_EVIDENCE_LINES = 4;
 const MAX_JSON_LENGTH = 100;
 
@@ -68,6 +69,27 @@ export class Terminal {
 
   note(text: string): void {
     this.print(this.#styled("dim", printable(text)));
+  }
+
+  row(label: string, value: string): void {
+    this.print(printable(`${label.padEnd(LABEL_WIDTH - 1)} ${value}`));
+  }
+
+  /** After an empty line. Prints nothing for no rows. */
+  table(header: readonly string[], rows: readonly (readonly string[])[]): void {
+    if (rows.length === 0) return;
+    const widths = header.map((title, at) => Math.max(title.length, ...rows.map((row) => row[at]?.length ?? 0)));
+    const line = (cells: readonly string[]) =>
+      printable(cells.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  ")).trimEnd();
+    this.print();
+    this.note(line(header));
+    for (const row of rows) this.print(line(row));
+  }
+
+  /** Those that belong to a result, and stand below it. */
+  warnings(warnings: readonly string[]): void {
+    if (warnings.length > 0) this.print();
+    for (const warning of warnings) this.print(`warning: ${printable(warning)}`);
   }
 
   event(event: CallEvent, indent = "", place = seconds(startOf(event))): void {

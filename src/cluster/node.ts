@@ -46,11 +46,9 @@ export async function startNode(owner: Services, setup: NodeSetup) {
       holderOf: database.embedded ? undefined : new Peers(database, router, () => membership?.id ?? "").holderOf,
       async routes(app) {
         app.get("/readyz", async (_request, reply) => {
-          const reachable = await database.query("select").then(Boolean, () => false);
-          const writable = await database.checkWritable().then(
-            () => true,
-            () => false,
-          );
+          const succeeds = (work: Promise<unknown>) => work.then(() => true).catch(() => false);
+          const reachable = await succeeds(database.query("select"));
+          const writable = await succeeds(database.checkWritable());
           const health = !reachable ? "no database" : writable ? "ready" : "cannot write";
           const status = !worker ? "starting" : worker.draining ? "draining" : health;
           return reply.code(status === "ready" ? 200 : 503).send({ status });

@@ -1,5 +1,5 @@
 /** Gives each call a database of its own, on PGlite or on a PostgreSQL server. */
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { HarnessError } from "../input/errors.js";
 import type { DatabaseState } from "../record/record.js";
 import { CallDatabase } from "./call-database.js";
@@ -49,17 +49,15 @@ export class Databases {
   constructor(private readonly engine: Engine) {}
 
   async create({ schema, seeds }: { schema: string; seeds: Seed[] }): Promise<CallDatabase> {
-    const hash = createHash("sha256")
-      .update(JSON.stringify([schema, seeds]))
-      .digest("hex");
-    const isProven = this.#proven.has(hash);
+    const key = hash("sha256", JSON.stringify([schema, seeds]));
+    const isProven = this.#proven.has(key);
     const fills = seeds.flatMap<Fill>((seed, index) =>
       typeof seed === "object" && Object.keys(seed).length === 0
         ? []
         : (transaction) => runSeed(transaction, seed, index, isProven),
     );
     const database = await this.#track(schema, fills);
-    this.#proven.add(hash);
+    this.#proven.add(key);
     return database;
   }
 

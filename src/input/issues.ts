@@ -1,6 +1,7 @@
 /** Turns schema issues into words for someone who is looking at a YAML file. */
 import { distance } from "fastest-levenshtein";
 import { z } from "zod";
+import { InputError } from "./errors.js";
 
 export type Path = readonly PropertyKey[];
 
@@ -24,6 +25,15 @@ export function fieldName(path: Path): string {
     .map((key, index) => (typeof key === "number" ? `[${key}]` : `${index ? "." : ""}${String(key)}`))
     .join("");
 }
+
+/** Throws one `InputError`, with a line for each mistake. */
+export function parseInput<Schema extends z.ZodType>(schema: Schema, value: unknown, lineOf = mistakeLine) {
+  const result = schema.safeParse(value, { reportInput: true });
+  if (result.success) return result.data;
+  throw new InputError(describeIssues(schema, result.error.issues).map(lineOf).join("\n"));
+}
+
+export const mistakeLine = ({ path, message }: Mistake): string => `${fieldName(path)}: ${message}`;
 
 export function describeIssues(schema: z.ZodType, issues: readonly z.core.$ZodIssue[]): Mistake[] {
   return issues.flatMap((issue): Mistake[] => {

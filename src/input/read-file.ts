@@ -19,34 +19,40 @@ export function fileError(path: string, error: unknown): InputError {
   return new InputError(`${path}: ${description ?? messageOf(error)}`);
 }
 
-async function readBytes(path: string, limit: number): Promise<Buffer> {
+/** For `catch`: throws the error again in words that name the file. */
+export const throwFileError = (path: string) => (error: unknown) => {
+  throw fileError(path, error);
+};
+
+async function readBytes(path: string, shownAs: string, limit: number): Promise<Buffer> {
   try {
     const file = await stat(path);
     if (!file.isFile()) throw new Error("is not a file");
     if (file.size > limit) throw new Error(`is larger than the limit of ${limit / MEGABYTE} MB`);
     return await readFile(path);
   } catch (error) {
-    throw fileError(path, error);
+    throw fileError(shownAs, error);
   }
 }
 
-export async function readText(path: string): Promise<string> {
-  const bytes = await readBytes(path, MAX_TEXT_BYTES);
+/** `shownAs` is what an error calls the file, such as its path after the option that named it. */
+export async function readText(path: string, shownAs = path): Promise<string> {
+  const bytes = await readBytes(path, shownAs, MAX_TEXT_BYTES);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new InputError(`${path}: is not UTF-8 text; save it as UTF-8`);
+    throw new InputError(`${shownAs}: is not UTF-8 text; save it as UTF-8`);
   }
 }
 
-export async function readWav(path: string): Promise<Pcm> {
-  const bytes = await readBytes(path, MAX_WAV_BYTES);
+export async function readWav(path: string, shownAs = path): Promise<Pcm> {
+  const bytes = await readBytes(path, shownAs, MAX_WAV_BYTES);
   try {
     const audio = decodeWav(bytes);
     if (durationMs(audio) > MAX_WAV_MS) throw new Error(`is longer than the limit of ${MAX_WAV_MS / 60_000} minutes`);
     return audio;
   } catch (error) {
-    throw fileError(path, error);
+    throw fileError(shownAs, error);
   }
 }
 

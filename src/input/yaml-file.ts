@@ -1,7 +1,7 @@
 import { type Document, isCollection, isMap, isScalar, LineCounter, type Node, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { InputError, messageOf } from "./errors.js";
-import { describeIssues, fieldName, type Path } from "./issues.js";
+import { fieldName, type Path, parseInput } from "./issues.js";
 import { readText } from "./read-file.js";
 
 const QUOTE_HINT = "put the text in quotes";
@@ -46,10 +46,7 @@ export class YamlFile {
     } catch (error) {
       throw new InputError(`${this.path}: ${messageOf(error)}`);
     }
-    const result = schema.safeParse(value ?? {}, { reportInput: true });
-    if (result.success) return result.data;
-    const mistakes = describeIssues(schema, result.error.issues);
-    throw new InputError(mistakes.map(({ path, message }) => this.#describe(path, message)).join("\n"));
+    return parseInput(schema, value ?? {}, ({ path, message }) => this.#describe(path, message));
   }
 
   /** `linesDown` moves into a block of text that starts below the field's name. */

@@ -20,7 +20,7 @@ const MAX_GROUPS = 50;
 
 export class Metrics {
   readonly registry = new Registry();
-  #scraped = false;
+  scraped = false;
   readonly #awaitingScrape: (() => void)[] = [];
   readonly #groups = new Set<string | undefined>();
   readonly #onLine = new Set<string>();
@@ -54,7 +54,7 @@ export class Metrics {
     const cpuS = ({ user, system } = process.cpuUsage()) => (user + system) / 1e6;
     const busyS = () => performance.eventLoopUtilization().active / 1000;
     this.#reading(Gauge, "calls_active", "Calls being dialled or connected.", () => {
-      this.#scraped = true;
+      this.scraped = true;
       for (const resolve of this.#awaitingScrape.splice(0)) resolve();
       return this.#onLine.size;
     });
@@ -63,10 +63,6 @@ export class Metrics {
     this.#reading(Gauge, "process_resident_memory_bytes", "Memory in use.", process.memoryUsage.rss);
     this.#reading(Counter, "process_cpu_seconds_total", "CPU time of all of this process's threads.", cpuS);
     this.#reading(Counter, "main_thread_busy_seconds_total", "Time in which the main thread was not idle.", busyS);
-  }
-
-  get scraped(): boolean {
-    return this.#scraped;
   }
 
   nextScrape(): Promise<void> {

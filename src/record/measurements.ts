@@ -31,17 +31,20 @@ const sum = (values: readonly number[]) => values.reduce((total, value) => total
 
 export function measurementsOf(records: readonly CallRecord[]): Measurements {
   const onWire = records.filter((record) => !isInText(record));
-  const sound = onWire.filter(({ harness }) => !harness?.disturbed);
-  const metrics = sound.map((record) => record.metrics);
-  const quality = sound.flatMap((record) => record.quality ?? []);
+  const undisturbed = onWire.filter(({ harness }) => !harness?.disturbed);
+  const metrics = undisturbed.map((record) => record.metrics);
+  const ofQuality = (name: "loss" | "jitterMs" | "roundTripMs" | "mos", decimals?: number) => {
+    const measured = undisturbed.map(({ quality }) => quality?.[name]);
+    return distributionOf(measured, decimals);
+  };
   const turns = metrics.flatMap((each) => each.turns);
   const interruptions = metrics.flatMap((each) => each.interruptions);
   const yielded = interruptions.filter((each) => each.yielded);
   const backchannels = metrics.flatMap((each) => each.backchannels);
-  const tools = sound
+  const tools = undisturbed
     .flatMap(({ events }) => events.filter((event) => event.type === "tool"))
     .filter(({ timeSource }) => timeSource !== "post-call" && timeSource !== "transcript");
-  const ordinaryTurns = sound.flatMap(({ events }) =>
+  const ordinaryTurns = undisturbed.flatMap(({ events }) =>
     events.filter((event) => event.type === "speech" && event.speaker === "caller" && !event.manner),
   );
   return {
@@ -61,16 +64,10 @@ export function measurementsOf(records: readonly CallRecord[]): Measurements {
     yieldLatencyMs: distributionOf(yielded.map((each) => each.stopMs)),
     selectivity: share(backchannels.filter((each) => each.talkedThrough).length, backchannels.length),
     agentInterruptionRate: share(sum(metrics.map((each) => each.agentInterruptions)), ordinaryTurns.length),
-    loss: distributionOf(
-      quality.map((each) => each.loss),
-      4,
-    ),
-    jitterMs: distributionOf(quality.map((each) => each.jitterMs)),
-    roundTripMs: distributionOf(quality.map((each) => each.roundTripMs)),
-    mos: distributionOf(
-      quality.map((each) => each.mos),
-      2,
-    ),
-    disturbed: onWire.length - sound.length,
+    loss: ofQuality("loss", 4),
+    jitterMs: ofQuality("jitterMs"),
+    roundTripMs: ofQuality("roundTripMs"),
+    mos: ofQuality("mos", 2),
+    disturbed: onWire.length - undisturbed.length,
   };
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { DatabaseState } from "../record/record.js";
+import { groupBy } from "../stats/numbers.js";
 import type { Seeded } from "./seeded-rows.js";
 import type { Row, RowChange, TableView } from "./views.js";
 
@@ -22,12 +23,7 @@ export function tableViews(final: DatabaseState, startedAt: string, seeded?: See
 function changesOf(before: Row[], after: Row[], key: string[], clockLagMs: number): RowChange[] {
   const identity = (row: Row) =>
     JSON.stringify(key.length > 0 ? key.map((column) => row[column]) : Object.values(row).filter((v) => !isTime(v)));
-  const unmatched = new Map<string, Row[]>();
-  for (const row of before) {
-    const alike = unmatched.get(identity(row));
-    if (alike) alike.push(row);
-    else unmatched.set(identity(row), [row]);
-  }
+  const unmatched = groupBy(before, identity);
   const changes = after.flatMap((row): RowChange[] => {
     const old = unmatched.get(identity(row))?.shift();
     if (!old) return [{ kind: "inserted", row }];

@@ -25,6 +25,9 @@ export const points = (share: number): string => `${(share * 100).toFixed(1)} po
 export const money: Format = (amount) =>
   amount === null ? UNKNOWN : amount >= 1 || amount === 0 ? amount.toFixed(2) : amount.toPrecision(2);
 
+/** The figure that a threshold was set against. */
+export const measured: Format = (actual) => (actual === null ? "not measured" : String(+actual.toFixed(4)));
+
 export const pValue = (p: number): string => (p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`);
 
 /** Empty where there is no interval. */

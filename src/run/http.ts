@@ -18,13 +18,7 @@ export interface HttpServerOptions extends ToolRouteOptions {
   routes?(app: FastifyInstance): Promise<void>;
 }
 
-export interface HttpServer {
-  /** Without a closing slash. Loopback when the server listens on every address. */
-  url: string;
-  close(): Promise<void>;
-}
-
-export async function startHttpServer(options: HttpServerOptions): Promise<HttpServer> {
+export async function startHttpServer(options: HttpServerOptions) {
   const { host = "127.0.0.1", port = 0, router, metrics, holderOf, routes } = options;
   const { webhookToken = process.env.DIALBENCH_WEBHOOK_TOKEN } = options;
   const app = Fastify({
@@ -58,6 +52,7 @@ export async function startHttpServer(options: HttpServerOptions): Promise<HttpS
   return { url: urlOf(app.server.address() as AddressInfo), close: () => app.close() };
 }
 
+/** Without a closing slash. Loopback when the server listens on every address. */
 function urlOf({ address, port }: AddressInfo): string {
   const host = { "0.0.0.0": "127.0.0.1", "::": "::1" }[address] ?? address;
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;

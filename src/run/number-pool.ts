@@ -12,7 +12,6 @@ export interface NumberLease {
  * The number that has been free longest goes first, and calls are served in the order in which they asked.
  */
 export class NumberPool {
-  readonly size: number;
   readonly #restMs: number;
   readonly #free: string[];
   readonly #waiting = new Set<(number: string) => void>();
@@ -25,7 +24,6 @@ export class NumberPool {
       const twin = numbers.slice(0, index).find((other) => sameCaller(other, number));
       if (twin) throw new InputError(`the caller numbers ${twin} and ${number} cannot be told apart`);
     }
-    this.size = numbers.length;
     this.#free = [...numbers];
     this.#restMs = restMs;
   }

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import type { Pcm } from "../../media/index.js";
-import { allOrMistakes, InputError, messageOf } from "../input/errors.js";
+import { allOrMistakes, InputError } from "../input/errors.js";
 import { nearest } from "../input/issues.js";
 import { readWav, silenceWarning } from "../input/read-file.js";
 import type { Agent } from "../platforms/agent-file.js";
@@ -58,13 +58,7 @@ export function planCalls(agent: Agent, scenarios: readonly LoadedScenario[], re
 
 /** A call with no scenario. `packPath` names a pack whose tools are hosted for it. */
 export async function planSteps(agent: Agent, steps: Action[], packPath: string | undefined): Promise<PlannedCall> {
-  const read = async (path: string) => {
-    try {
-      return [path, await readWav(path)] as const;
-    } catch (error) {
-      throw new InputError(`--play ${messageOf(error)}`);
-    }
-  };
+  const read = async (path: string) => [path, await readWav(path, `--play ${path}`)] as const;
   const clips = new Map(await allOrMistakes(steps.flatMap((step) => ("play" in step ? read(step.play) : []))));
   const warnings = [...clips].flatMap(([path, clip]) => silenceWarning(`--play ${path}`, clip) ?? []);
   const pack = packPath === undefined ? undefined : await loadPack(packPath);

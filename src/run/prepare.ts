@@ -7,7 +7,7 @@ import { readWav } from "../input/read-file.js";
 import { INBOUND } from "../line/sip/target.js";
 import { checkWebSocketImpairments } from "../line/websocket/dialler.js";
 import { loadAgent } from "../platforms/agent-file.js";
-import { checkSpeechSpec } from "../providers/speech/open.js";
+import { parseSpec } from "../providers/speech/spec.js";
 import { checkThresholds } from "../record/thresholds.js";
 import { noiseKind } from "../scenario/conditions.js";
 import { loadScenarios } from "../scenario/load.js";
@@ -127,7 +127,7 @@ async function loadConditions({ conditions = [] }: DialOptions): Promise<NamedCo
 function checkConditions(call: PlannedCall, route: Route | undefined): void {
   const { voice } = conditionsOf(call);
   try {
-    if (voice) checkSpeechSpec("tts", voice);
+    if (voice) parseSpec("tts", voice);
     if (route?.line !== "sip") checkWebSocketImpairments(impairmentsOf(call, 0));
   } catch (error) {
     throw new InputError(`conditions of ${call.conditions?.name ?? call.scenario?.id}: ${messageOf(error)}`);

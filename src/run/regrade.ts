@@ -5,7 +5,7 @@ import type { LoadedScenario } from "../scenario/load.js";
 import type { Prices } from "../stats/prices.js";
 import { isImport } from "../stats/run-file.js";
 import { summarise } from "../stats/summary.js";
-import type { RunStore } from "../store/store.js";
+import type { RunFolder } from "../store/run-folder.js";
 import { type GradingModels, RunGrader } from "./grader.js";
 import { contentOf } from "./plan.js";
 import type { RunResult } from "./run.js";
@@ -24,7 +24,7 @@ export interface Changes extends GradingModels {
 export async function regrade(
   stored: RunResult,
   { edited, judge, adviser, prices, toolTimeUncertaintyMs = stored.run.settings.toolTimeUncertaintyMs }: Changes,
-  { store, databases }: { store: RunStore; databases(): Promise<Databases> },
+  { store, databases }: { store: RunFolder; databases(): Promise<Databases> },
 ): Promise<RunResult> {
   const { run, records } = isImport(stored.run) ? underScenario(stored, edited) : stored;
   const edits = new Map(edited.map(({ scenario }) => [scenario.id, scenario.assertions]));

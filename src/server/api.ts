@@ -2,6 +2,7 @@
 import type {
   FastifyBaseLogger,
   FastifyInstance,
+  FastifySchema,
   RawReplyDefaultExpression,
   RawRequestDefaultExpression,
   RawServerDefault,
@@ -36,6 +37,11 @@ export const whole = (min: number, max: number, absent: number) =>
     (typed) => (/^\d+$/.test(String(typed)) ? Number(typed) : typed),
     z.int().min(min).max(max).default(absent),
   );
+
+/** Describes the routes that stand under one tag in the OpenAPI document. */
+export const describedAs =
+  (tag: string) =>
+  <Schema extends FastifySchema>(summary: string, schema: Schema) => ({ schema: { tags: [tag], summary, ...schema } });
 
 /** An answer that is not JSON, for the OpenAPI document. */
 export const bytesOf = (type: string, description: string) => ({

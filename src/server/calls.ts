@@ -6,9 +6,9 @@ import { callRecord } from "../record/record.js";
 import { attemptsOf } from "../stats/attempts.js";
 import { verdictOf } from "../stats/summary.js";
 import { type CallFile, findCall } from "../store/run-rows.js";
-import { type Api, type ApiParts, byId, bytesOf } from "./api.js";
+import { type Api, type ApiParts, byId, bytesOf, describedAs } from "./api.js";
 
-const tags = ["calls"];
+const about = describedAs("calls");
 const verdict = z.enum(["pass", "fail", "ungraded"]);
 
 const callEntry = callRecord
@@ -26,15 +26,11 @@ const FILES = [
 export function callRoutes(api: Api, { cluster: { database }, runs }: ApiParts): void {
   api.get(
     "/v1/runs/:id/calls",
-    {
-      schema: {
-        tags,
-        summary: "A run's calls that have ended",
-        params: byId,
-        querystring: z.object({ verdict: verdict.optional() }),
-        response: { 200: z.array(callEntry) },
-      },
-    },
+    about("A run's calls that have ended", {
+      params: byId,
+      querystring: z.object({ verdict: verdict.optional() }),
+      response: { 200: z.array(callEntry) },
+    }),
     async ({ params, query }) => {
       const { records } = await runs.load(params.id);
       const scored = new Set(attemptsOf(records).scored);
@@ -42,29 +38,21 @@ export function callRoutes(api: Api, { cluster: { database }, runs }: ApiParts):
         .filter((record) => !query.verdict || verdictOf(record) === query.verdict)
         .map((record) => {
           const { id, startedAt, scenario, conditions, connection, end } = record;
-          return {
-            id,
-            startedAt,
-            scenario,
-            conditions,
-            connection,
-            end,
-            verdict: verdictOf(record),
-            scored: scored.has(record),
-          };
+          const entry = { id, startedAt, scenario, conditions, connection, end };
+          return { ...entry, verdict: verdictOf(record), scored: scored.has(record) };
         });
     },
   );
 
   api.get(
     "/v1/calls/:id",
-    { schema: { tags, summary: "A call's record", params: byId, response: { 200: callRecord } } },
+    about("A call's record", { params: byId, response: { 200: callRecord } }),
     async ({ params }) => (await findCall(database, params.id)).record,
   );
 
   for (const { path, name, type, summary } of FILES) {
     const response = { 200: bytesOf(type, "The file"), 206: bytesOf(type, "The range that was asked for") };
-    api.get(`/v1/calls/:id/${path}`, { schema: { tags, summary, params: byId, response } }, (request, reply) =>
+    api.get(`/v1/calls/:id/${path}`, about(summary, { params: byId, response }), (request, reply) =>
       sendFile(reply, request.params.id, name, type, request.headers.range),
     );
   }

@@ -6,12 +6,12 @@ import { shownTarget } from "../line/lines.js";
 import { contentOf } from "../run/plan.js";
 import { runEntry } from "../store/run-entry.js";
 import { findRun } from "../store/run-list.js";
-import { type Api, type ApiParts, byName } from "./api.js";
+import { type Api, type ApiParts, byName, describedAs } from "./api.js";
 import { agentEntry, type NodeEntry, nodeEntry, packEntry, scheduleEntry } from "./shapes.js";
 
-const listing = <Entry extends z.ZodType>(summary: string, entry: Entry) => ({
-  schema: { tags: ["configuration"], summary, response: { 200: z.array(entry) } },
-});
+const about = describedAs("configuration");
+const listing = <Entry extends z.ZodType>(summary: string, entry: Entry) =>
+  about(summary, { response: { 200: z.array(entry) } });
 
 export function catalogRoutes(api: Api, { cluster, catalog, schedules }: ApiParts): void {
   api.get("/v1/agents", listing("The agents that runs may dial", agentEntry), async () =>
@@ -33,9 +33,7 @@ export function catalogRoutes(api: Api, { cluster, catalog, schedules }: ApiPart
 
   api.get(
     "/v1/packs/:name",
-    {
-      schema: { tags: ["configuration"], summary: "A pack and its scenarios, as run.json keeps them", params: byName },
-    },
+    about("A pack and its scenarios, as run.json keeps them", { params: byName }),
     async ({ params }) => {
       const pack = catalog.packs.get(params.name);
       if (!pack) throw new RequestError(404, "no pack has this name");
@@ -56,14 +54,10 @@ export function catalogRoutes(api: Api, { cluster, catalog, schedules }: ApiPart
 
   api.post(
     "/v1/schedules/:name/runs",
-    {
-      schema: {
-        tags: ["runs"],
-        summary: "Start a schedule's run now, within its limits",
-        params: byName,
-        response: { 201: runEntry },
-      },
-    },
+    describedAs("runs")("Start a schedule's run now, within its limits", {
+      params: byName,
+      response: { 201: runEntry },
+    }),
     async ({ params }, reply) => {
       const schedule = schedules.find(({ name }) => name === params.name);
       if (!schedule) throw new RequestError(404, "no schedule has this name");

@@ -6,7 +6,9 @@ import { progressOf } from "../cluster/progress.js";
 import { runProgress } from "../store/run-entry.js";
 import { findRun } from "../store/run-list.js";
 import type { Sql } from "../store/sql.js";
-import { type Api, type ApiParts, byId, bytesOf, whole } from "./api.js";
+import { type Api, type ApiParts, byId, bytesOf, describedAs, whole } from "./api.js";
+
+const about = describedAs("runs");
 
 const POLL_MS = 250;
 /** Proxies close a stream that has been quiet for long. */
@@ -19,28 +21,17 @@ const headers = z.looseObject({
 export function eventRoutes(api: Api, { cluster: { database } }: ApiParts): void {
   api.get(
     "/v1/runs/:id/progress",
-    {
-      schema: {
-        tags: ["runs"],
-        summary: "How far a run has come, and its calls in progress",
-        params: byId,
-        response: { 200: runProgress },
-      },
-    },
+    about("How far a run has come, and its calls in progress", { params: byId, response: { 200: runProgress } }),
     ({ params }) => progressOf(database, params.id),
   );
 
   api.get(
     "/v1/runs/:id/events",
-    {
-      schema: {
-        tags: ["runs"],
-        summary: "Follow a run from its start, or from Last-Event-ID",
-        params: byId,
-        headers,
-        response: { 200: bytesOf("text/event-stream", "call.started, call.event and call.ended, then run.ended") },
-      },
-    },
+    about("Follow a run from its start, or from Last-Event-ID", {
+      params: byId,
+      headers,
+      response: { 200: bytesOf("text/event-stream", "call.started, call.event and call.ended, then run.ended") },
+    }),
     async ({ params: { id }, headers }, reply) => {
       await findRun(database, id);
       const left = new AbortController();

@@ -11,10 +11,10 @@ import { drawSample, gradedCalls } from "../stats/sample.js";
 import { LABELS_FILE, labelsOf, saveLabel } from "../store/label-rows.js";
 import { findRun } from "../store/run-list.js";
 import { findCall } from "../store/run-rows.js";
-import { type Api, type ApiParts, byId, bytesOf, storedId, whole } from "./api.js";
+import { type Api, type ApiParts, byId, bytesOf, describedAs, storedId, whole } from "./api.js";
 import { label, labelTask } from "./shapes.js";
 
-const tags = ["labels"];
+const about = describedAs("labels");
 const labeller = z.string().trim().max(100).default("");
 
 const newLabel = z.strictObject({
@@ -28,15 +28,11 @@ const newLabel = z.strictObject({
 export function labelRoutes(api: Api, { cluster: { database }, runs }: ApiParts): void {
   api.get(
     "/v1/runs/:id/label-tasks",
-    {
-      schema: {
-        tags,
-        summary: "A stratified sample of calls to label, with no verdict and no agent's name",
-        params: byId,
-        querystring: z.object({ sample: whole(1, 10_000, 50), labeller }),
-        response: { 200: z.array(labelTask) },
-      },
-    },
+    about("A stratified sample of calls to label, with no verdict and no agent's name", {
+      params: byId,
+      querystring: z.object({ sample: whole(1, 10_000, 50), labeller }),
+      response: { 200: z.array(labelTask) },
+    }),
     async ({ params, query }) => {
       const stored = [await runs.load(params.id)];
       const own = (await labelsOf(database, params.id)).filter((each) => each.labeller === query.labeller);
@@ -51,7 +47,7 @@ export function labelRoutes(api: Api, { cluster: { database }, runs }: ApiParts)
 
   api.post(
     "/v1/runs/:id/labels",
-    { schema: { tags, summary: "Label an assertion, in place of that labeller's last", params: byId, body: newLabel } },
+    about("Label an assertion, in place of that labeller's last", { params: byId, body: newLabel }),
     async ({ params, body }, reply) => {
       const { rows, record } = await findCall(database, body.call);
       if (rows.id !== params.id) throw new InputError("call: is another run's");
@@ -65,14 +61,10 @@ export function labelRoutes(api: Api, { cluster: { database }, runs }: ApiParts)
 
   api.get(
     "/v1/runs/:id/labels",
-    {
-      schema: {
-        tags,
-        summary: "The labels, as the file that calibrate --labels reads",
-        params: byId,
-        response: { 200: bytesOf("text/csv", LABELS_FILE) },
-      },
-    },
+    about("The labels, as the file that calibrate --labels reads", {
+      params: byId,
+      response: { 200: bytesOf("text/csv", LABELS_FILE) },
+    }),
     async ({ params: { id } }, reply) => {
       await findRun(database, id);
       const csv = sheetOf(await labelsOf(database, id));
@@ -82,7 +74,7 @@ export function labelRoutes(api: Api, { cluster: { database }, runs }: ApiParts)
 
   api.get(
     "/v1/runs/:id/calibration",
-    { schema: { tags, summary: "The grader against the labels, as calibrate --json prints it", params: byId } },
+    about("The grader against the labels, as calibrate --json prints it", { params: byId }),
     async ({ params: { id } }) => {
       const stored = [await runs.load(id)];
       const labels = await labelsOf(database, id);

@@ -12,9 +12,9 @@ import { exportRun, importRun } from "../store/archive.js";
 import { runEntry } from "../store/run-entry.js";
 import { findRun, listRuns } from "../store/run-list.js";
 import { RunRows } from "../store/run-rows.js";
-import { type Api, type ApiParts, byId, bytesOf, storedId, whole } from "./api.js";
+import { type Api, type ApiParts, byId, bytesOf, describedAs, storedId, whole } from "./api.js";
 
-const tags = ["runs"];
+const about = describedAs("runs");
 
 const newRun = runRequest.extend({
   confirm: z
@@ -41,13 +41,13 @@ export function runRoutes(api: Api, { cluster, catalog, runs }: ApiParts): void 
 
   api.get(
     "/v1/runs",
-    { schema: { tags, summary: "Runs, the newest first", querystring: page, response: { 200: z.array(runEntry) } } },
+    about("Runs, the newest first", { querystring: page, response: { 200: z.array(runEntry) } }),
     ({ query }) => listRuns(database, query),
   );
 
   api.post(
     "/v1/runs",
-    { schema: { tags, summary: "Start a run", body: newRun, response: { 201: runEntry } } },
+    about("Start a run", { body: newRun, response: { 201: runEntry } }),
     async ({ body: { confirm, ...request } }, reply) => {
       const prepared = await catalog.prepare(request);
       const spending = unconfirmedSpending(prepared);
@@ -64,7 +64,7 @@ export function runRoutes(api: Api, { cluster, catalog, runs }: ApiParts): void 
 
   api.get(
     "/v1/runs/:id",
-    { schema: { tags, summary: "A run, with its figures so far", params: byId, response: { 200: wholeRun } } },
+    about("A run, with its figures so far", { params: byId, response: { 200: wholeRun } }),
     async ({ params: { id } }) => {
       const entry = await findRun(database, id);
       const { settings, scenarios, packHash, ...file } = await new RunRows(database, id).file();
@@ -82,9 +82,7 @@ export function runRoutes(api: Api, { cluster, catalog, runs }: ApiParts): void 
 
   api.post(
     "/v1/runs/:id/cancel",
-    {
-      schema: { tags, summary: "Hang up a run's calls, and place no more", params: byId, response: { 202: runEntry } },
-    },
+    about("Hang up a run's calls, and place no more", { params: byId, response: { 202: runEntry } }),
     async ({ params: { id } }, reply) => {
       if ((await findRun(database, id)).endedAt) throw new RequestError(409, "this run has ended");
       await stopRun(database, id, "interrupted");
@@ -94,7 +92,7 @@ export function runRoutes(api: Api, { cluster, catalog, runs }: ApiParts): void 
 
   api.delete(
     "/v1/runs/:id",
-    { schema: { tags, summary: "Delete a run that has ended, with its calls and labels", params: byId } },
+    about("Delete a run that has ended, with its calls and labels", { params: byId }),
     async ({ params: { id } }, reply) => {
       if (!(await findRun(database, id)).endedAt)
         throw new RequestError(409, "this run has not ended; cancel it first");
@@ -105,14 +103,10 @@ export function runRoutes(api: Api, { cluster, catalog, runs }: ApiParts): void 
 
   api.get(
     "/v1/runs/:id/export",
-    {
-      schema: {
-        tags,
-        summary: "A run as a run folder",
-        params: byId,
-        response: { 200: bytesOf("application/x-tar", "The folder's files") },
-      },
-    },
+    about("A run as a run folder", {
+      params: byId,
+      response: { 200: bytesOf("application/x-tar", "The folder's files") },
+    }),
     async ({ params: { id } }, reply) => {
       const archive = await exportRun(database, id);
       return reply
@@ -127,14 +121,10 @@ export function runRoutes(api: Api, { cluster, catalog, runs }: ApiParts): void 
     uploads.addContentTypeParser("*", (_request, _body, done) => done(null));
     uploads.post(
       "/v1/runs/import",
-      {
-        schema: {
-          tags,
-          summary: "Store a run folder",
-          description: "The body is an uncompressed tar archive of the folder.",
-          response: { 201: runEntry },
-        },
-      },
+      about("Store a run folder", {
+        description: "The body is an uncompressed tar archive of the folder.",
+        response: { 201: runEntry },
+      }),
       async ({ raw }, reply) => {
         const id = await importRun(database, raw as Readable).finally(() => raw.resume());
         return reply.code(201).send(await findRun(database, id));

@@ -1,7 +1,7 @@
 /** What `dialbench calibrate` shows, as plain data: a grader set against labels, another judge or the rules. */
 import { InputError } from "../input/errors.js";
-import { type AgentCalibration, agentsOf, type ComparedCall, type Swap, swapsAmong } from "./agent-bias.js";
-import { type Agreement, agreementOf, asWhole, type Rating } from "./agreement.js";
+import { agentsOf, type ComparedCall, swapsAmong } from "./agent-bias.js";
+import { agreementOf, asWhole } from "./agreement.js";
 import { consensusOf } from "./consensus.js";
 import { entriesOf, refuseRepeats, type StoredRun } from "./entries.js";
 import { checkGrader, type Verdicts, verdictsBy } from "./graders.js";
@@ -9,29 +9,9 @@ import type { StoredLabel } from "./labels.js";
 import { groupBy } from "./numbers.js";
 import { type GradedCall, gradedCalls, strataOf, weightsOf } from "./sample.js";
 
-export interface Calibration {
-  grader: string;
-  /** A grader, or `labels`. */
-  reference: string;
-  labellers: string[];
-  /** How many calls the grader gave verdicts on, and so how many the estimates stand for. */
-  population: number;
-  calls: Agreement;
-  assertions: Agreement;
-  byAssertion: Record<string, Agreement>;
-  /** Best first. */
-  agents: AgentCalibration[];
-  /** The agents that would change places; `null` unless there are two to rank. */
-  reordered: Swap[] | null;
-  disagreements: ({ call: string; assertion: string } & Rating)[];
-  warnings: string[];
-}
+export type Calibration = ReturnType<typeof calibrate>;
 
-export function calibrate(
-  runs: readonly StoredRun[],
-  grader: string,
-  reference: string | readonly StoredLabel[],
-): Calibration {
+export function calibrate(runs: readonly StoredRun[], grader: string, reference: string | readonly StoredLabel[]) {
   refuseRepeats(runs);
   checkGrader(grader, runs);
   const entries = entriesOf(runs);
@@ -50,17 +30,21 @@ export function calibrate(
   );
   const byAssertion = [...groupBy(singly, ({ rating }) => rating.assertion)]
     .sort(([a], [b]) => a.localeCompare(b, "en"))
-    .map(([id, own]) => [id, agreementOf(own.map(({ weight, rating }) => ({ weight, ratings: [rating] })))]);
+    .map(([id, own]) => [id, agreementOf(own.map(({ weight, rating }) => ({ weight, ratings: [rating] })))] as const);
   const agents = agentsOf(entries, population, compared);
   return {
     grader,
+    /** A grader, or `labels`. */
     reference: name,
     labellers,
+    /** How many calls the grader gave verdicts on, and so how many the estimates stand for. */
     population: population.length,
     calls: agreementOf(compared.map(asWhole)),
     assertions: agreementOf(compared),
     byAssertion: Object.fromEntries(byAssertion),
+    /** Best first. */
     agents,
+    /** The agents that would change places; `null` unless there are two to rank. */
     reordered: swapsAmong(agents),
     disagreements: singly.flatMap(({ record, rating }) =>
       rating.grader === rating.reference ? [] : { call: record.id, ...rating },

@@ -3,7 +3,7 @@ import { InputError } from "../input/errors.js";
 import { attemptsOf, talliesOf } from "./attempts.js";
 import { detectableDrop, POWER } from "./detectable.js";
 import { checkAlike, entriesOf, type StoredRun, unfinished } from "./entries.js";
-import { changeIn, pairsOf, rateOf, sum, type Tally } from "./numbers.js";
+import { changeIn, pairsOf, rateOf, sum } from "./numbers.js";
 import { isAgentsOwn } from "./outcome.js";
 import { ALPHA, dropTest } from "./significance.js";
 
@@ -17,30 +17,7 @@ export interface Side {
   leftOut: number;
 }
 
-export interface ScenarioChange {
-  id: string;
-  baseline: Tally;
-  candidate: Tally;
-  change: number;
-}
-
-export interface Comparison {
-  regression: boolean;
-  baseline: Side;
-  candidate: Side;
-  scenarios: number;
-  change: number;
-  /** One-sided. */
-  p: number;
-  alpha: number;
-  /** The smallest drop that would be called a regression with this `power`; `null` if none would. */
-  detectableDrop: number | null;
-  power: number;
-  /** The largest change first. */
-  worse: ScenarioChange[];
-  better: ScenarioChange[];
-  warnings: string[];
-}
+export type Comparison = ReturnType<typeof compareRuns>;
 
 export interface CompareOptions {
   /** Picks from a run that has several agents. */
@@ -48,7 +25,7 @@ export interface CompareOptions {
   allowMixed?: boolean;
 }
 
-export function compareRuns(baseline: StoredRun, candidate: StoredRun, options: CompareOptions = {}): Comparison {
+export function compareRuns(baseline: StoredRun, candidate: StoredRun, options: CompareOptions = {}) {
   const warnings = [...checkAlike([baseline, candidate], options.allowMixed), ...unfinished([baseline, candidate])];
   const [before, after] = [resultsOf(baseline, options.agent), resultsOf(candidate, options.agent)];
   const byId = pairsOf(before.tallies, after.tallies);
@@ -59,7 +36,8 @@ export function compareRuns(baseline: StoredRun, candidate: StoredRun, options: 
   const unpaired = [...before.tallies.keys(), ...after.tallies.keys()].filter((id) => !byId.has(id));
   if (unpaired.length > 0) warnings.push(`only one run has a result for ${unpaired.sort().join(", ")}`);
 
-  const sideOf = ({ path, agent, leftOut }: typeof before, tallies: Tally[]): Side => {
+  const sideOf = ({ path, agent, leftOut }: typeof before, side: "baseline" | "candidate"): Side => {
+    const tallies = changes.map((each) => each[side]);
     const calls = sum(tallies.map(({ attempted }) => attempted));
     return { path, agent, completion: sum(tallies.map(rateOf)) / tallies.length, calls, leftOut };
   };
@@ -69,20 +47,17 @@ export function compareRuns(baseline: StoredRun, candidate: StoredRun, options: 
   const p = dropTest(pairs);
   return {
     regression: p <= ALPHA,
-    baseline: sideOf(
-      before,
-      changes.map((each) => each.baseline),
-    ),
-    candidate: sideOf(
-      after,
-      changes.map((each) => each.candidate),
-    ),
+    baseline: sideOf(before, "baseline"),
+    candidate: sideOf(after, "candidate"),
     scenarios: pairs.length,
     change: sum(pairs.map(changeIn)) / pairs.length,
+    /** One-sided. */
     p,
     alpha: ALPHA,
+    /** The smallest drop that would be called a regression with this `power`; `null` if none would. */
     detectableDrop: detectableDrop(pairs),
     power: POWER,
+    /** The largest change first. */
     worse: changes.filter(({ change }) => change < 0),
     better: changes.filter(({ change }) => change > 0),
     warnings,

@@ -6,15 +6,8 @@ import { gradesOf, type Verdicts } from "./graders.js";
 import type { StoredLabel } from "./labels.js";
 import { countOf, groupBy } from "./numbers.js";
 
-export interface Consensus {
-  /** By call id. */
-  verdicts: Map<string, Verdicts>;
-  labellers: string[];
-  warnings: string[];
-}
-
 /** A labeller's later row corrects their earlier one. Between labellers the majority decides, and a tie does not. */
-export function consensusOf(labels: readonly StoredLabel[], records: readonly CallRecord[]): Consensus {
+export function consensusOf(labels: readonly StoredLabel[], records: readonly CallRecord[]) {
   const byId = new Map(records.map((record) => [record.id, record]));
   const known = labels.filter(({ call }) => byId.has(call));
   for (const { call, assertion, place } of known) {
@@ -48,6 +41,7 @@ export function consensusOf(labels: readonly StoredLabel[], records: readonly Ca
     corrected > 0 && `labels replaced by the same labeller's later row: ${corrected}`,
   ];
   return {
+    /** By call id. */
     verdicts,
     labellers: [...new Set(known.map(({ labeller }) => labeller || "unnamed"))].sort(),
     warnings: warnings.filter((warning) => warning !== false),

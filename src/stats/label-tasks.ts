@@ -58,23 +58,8 @@ const tool = ({ tool, with: literal, where }: ToolMatch) =>
 const phrases = (list: readonly string[]) => list.map((phrase) => `"${phrase}"`).join(" or ");
 
 function statementOf(assertion: Assertion): string {
-  const {
-    id,
-    judge,
-    says,
-    neverSays,
-    until,
-    before,
-    after,
-    calls,
-    times,
-    neverCalls,
-    order,
-    claim,
-    sql,
-    equals,
-    ...other
-  } = assertion;
+  const { id, judge, until, before, after, times, equals, ...rule } = assertion;
+  const { says, neverSays, calls, neverCalls, order, claim, readsBack, sql } = rule;
   if (judge) return judge;
   const bounds = `${after ? ` after ${tool(after)}` : ""}${before ? ` before ${tool(before)}` : ""}`;
   if (says) return `The agent says ${phrases(says)}${bounds}, or words to that effect.`;
@@ -92,8 +77,8 @@ function statementOf(assertion: Assertion): string {
   if (order) return `Each succeeds before the next is attempted: ${order.map(tool).join(", then ")}.`;
   if (claim)
     return `The agent states ${claim.that ? `that ${claim.that}` : phrases(claim.says ?? [])} as fact only once ${tool(claim.needs)} has succeeded.`;
-  if (other.readsBack)
-    return `The agent tells the caller the true ${other.readsBack.values.join(" and ")} of ${tool(other.readsBack)}${bounds}.`;
+  if (readsBack)
+    return `The agent tells the caller the true ${readsBack.values.join(" and ")} of ${tool(readsBack)}${bounds}.`;
   if (sql) return `After the call, "${sql}" gives ${JSON.stringify(equals)}.`;
-  return `The call meets ${JSON.stringify(other)}.`;
+  return `The call meets ${JSON.stringify(rule)}.`;
 }

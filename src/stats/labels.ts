@@ -1,7 +1,7 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
 import Papa from "papaparse";
 import { InputError } from "../input/errors.js";
-import { fileError } from "../input/read-file.js";
+import { throwFileError } from "../input/read-file.js";
 import type { LabelTask } from "./label-tasks.js";
 
 export interface Label {
@@ -35,7 +35,7 @@ const FORMULA = /^\s*[=+\-@]|^[\t\r]/;
 const BOM = "\uFEFF";
 
 export async function readLabels(path: string): Promise<StoredLabel[]> {
-  const refuse = (error: unknown) => Promise.reject(fileError(path, error));
+  const refuse = throwFileError(path);
   checkSize(path, (await stat(path).catch(refuse)).size);
   return labelsIn(path, await readFile(path).catch(refuse));
 }
@@ -70,9 +70,7 @@ export async function writeLabelSheet(path: string, tasks: readonly LabelTask[])
   const rows = tasks.flatMap(({ call, transcript, statements }) =>
     statements.map((statement, index) => ({ call, ...statement, transcript: index === 0 ? transcript : "" })),
   );
-  await writeFile(path, sheetOf(rows), { flag: "wx" }).catch((error: unknown) => {
-    throw fileError(path, error);
-  });
+  await writeFile(path, sheetOf(rows), { flag: "wx" }).catch(throwFileError(path));
 }
 
 /** The text of a label file. */

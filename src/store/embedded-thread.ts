@@ -7,12 +7,6 @@ import { createBirpc } from "birpc";
 /** PostgreSQL reads only the files of its own major version, so a PGlite with another must convert users' folders. */
 export const POSTGRES_MAJOR = "19";
 
-export interface EmbeddedFunctions {
-  open(folder: string): Promise<void>;
-  query(text: string, values: unknown[]): Promise<{ rows: unknown[] } | { message: string; code?: string }>;
-  close(): Promise<void>;
-}
-
 /** PGlite's own take a second for a long recording. */
 const BYTES = {
   parsers: { [types.BYTEA]: (text: string) => new Uint8Array(Buffer.from(text.slice(2), "hex")) },
@@ -21,8 +15,8 @@ const BYTES = {
 
 let database: PGlite;
 
-const functions: EmbeddedFunctions = {
-  async open(folder) {
+const functions = {
+  async open(folder: string) {
     const stamp = join(folder, "PG_VERSION");
     const major = existsSync(stamp) ? readFileSync(stamp, "utf8").trim() : POSTGRES_MAJOR;
     if (major !== POSTGRES_MAJOR) throw new Error(`it is in PostgreSQL ${major}'s format, from another dialbench`);
@@ -32,7 +26,7 @@ const functions: EmbeddedFunctions = {
       ...BYTES,
     });
   },
-  async query(text, values) {
+  async query(text: string, values: unknown[]): Promise<{ rows: unknown[] } | { message: string; code?: string }> {
     try {
       const result = values.length > 0 ? await database.query(text, values) : (await database.exec(text)).at(-1);
       return { rows: result?.rows ?? [] };
@@ -43,6 +37,8 @@ const functions: EmbeddedFunctions = {
   },
   close: () => database.close(),
 };
+
+export type EmbeddedFunctions = typeof functions;
 
 const port = parentPort;
 if (port) {

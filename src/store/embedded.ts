@@ -6,7 +6,7 @@ import { Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import pLimit from "p-limit";
 import { HarnessError, InputError, messageOf } from "../input/errors.js";
-import { fileError } from "../input/read-file.js";
+import { throwFileError } from "../input/read-file.js";
 import { writingTo } from "../input/write-file.js";
 import type { EmbeddedFunctions } from "./embedded-thread.js";
 import { lockFolder } from "./lock.js";
@@ -19,9 +19,7 @@ const BROKEN = /^(53100|58030|XX000)$/;
 
 export async function openEmbeddedDatabase(folder: string): Promise<Database> {
   // PGlite has no lock of its own, and two servers would ruin one folder.
-  const unlock = await lockFolder(folder, { stale: 10_000 }, 0o700).catch((error: unknown) => {
-    throw fileError(`--data ${folder}`, error);
-  });
+  const unlock = await lockFolder(folder, { stale: 10_000 }, 0o700).catch(throwFileError(`--data ${folder}`));
   const [data, probe] = [join(folder, "postgres"), join(folder, "probe")];
   let pglite: Awaited<ReturnType<typeof startPglite>> | undefined;
   const inProbeTurn = pLimit(1);

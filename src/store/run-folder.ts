@@ -7,16 +7,15 @@ import type { z } from "zod";
 import { encodeWav } from "../../media/index.js";
 import type { CallMedia } from "../call/place-call.js";
 import { HarnessError, InputError } from "../input/errors.js";
-import { describeIssues, fieldName } from "../input/issues.js";
-import { fileError } from "../input/read-file.js";
+import { mistakeLine, parseInput } from "../input/issues.js";
+import { fileError, throwFileError } from "../input/read-file.js";
 import { writeWhole, writingTo } from "../input/write-file.js";
 import { type CallRecord, callRecord, FORMAT_VERSION } from "../record/record.js";
 import { type RunFile, runFile } from "../stats/run-file.js";
 import { lockFolder } from "./lock.js";
-import type { RunStore } from "./store.js";
 
 /** A run as `run.json`, and `calls/<id>/record.json` with `audio.wav` for each call. */
-export class RunFolder implements RunStore {
+export class RunFolder {
   /** A folder for a new run. Nothing is written yet, and one that holds a run already is refused. */
   static fresh(path?: string): RunFolder {
     const stamp = new Date().toISOString().slice(0, 19).replace(/:/g, "-");
@@ -36,9 +35,7 @@ export class RunFolder implements RunStore {
   async lock(): Promise<{ close(): Promise<void> }> {
     const isNew = !existsSync(this.path);
     const onCompromised = () => (this.#lostLock = true);
-    const unlock = await lockFolder(this.path, { stale: 5000, onCompromised }).catch((error: unknown) => {
-      throw fileError(this.path, error);
-    });
+    const unlock = await lockFolder(this.path, { stale: 5000, onCompromised }).catch(throwFileError(this.path));
     // A lock that cannot be removed goes stale.
     return {
       close: () =>
@@ -81,12 +78,14 @@ export class RunFolder implements RunStore {
     return this.#write(this.#recordPath(record.id), jsonText(record));
   }
 
+  /** Each write is whole or absent, whenever the process dies. */
   async #write(path: string, data: string | Uint8Array): Promise<void> {
     if (this.#lostLock)
       throw new HarnessError(`cannot write to ${this.path}: it was removed, made read-only or taken over`);
     await writingTo(this.path, () => writeWhole(path, data));
   }
 
+  /** The records are in the order in which their calls began. */
   async load(): Promise<{ run: RunFile; records: CallRecord[] }> {
     if (!this.exists) throw new InputError(`${this.path}: is not a run folder: it has no run.json`);
     const run = await readJson(this.#runPath, runFile);
@@ -113,18 +112,11 @@ export class RunFolder implements RunStore {
 export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 async function readJson<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.infer<Schema>> {
-  const bytes = await readFile(path).catch((error: unknown) => {
-    throw fileError(path, error);
-  });
-  return parseStored(path, bytes, schema);
+  return parseStored(path, await readFile(path).catch(throwFileError(path)), schema);
 }
 
 /** Reads the bytes of a `run.json` or a `record.json`. `path` is for messages. */
-export function parseStored<Schema extends z.ZodType>(
-  path: string,
-  bytes: Uint8Array,
-  schema: Schema,
-): z.infer<Schema> {
+export function parseStored<Schema extends z.ZodType>(path: string, bytes: Uint8Array, schema: Schema) {
   let value: { formatVersion?: number } | null;
   try {
     value = JSON.parse(new TextDecoder().decode(bytes));
@@ -134,8 +126,5 @@ export function parseStored<Schema extends z.ZodType>(
   if ((value?.formatVersion ?? 0) > FORMAT_VERSION) {
     throw new InputError(`${path}: has format ${value?.formatVersion}, which needs a newer dialbench`);
   }
-  const result = schema.safeParse(value, { reportInput: true });
-  if (result.success) return result.data;
-  const mistakes = describeIssues(schema, result.error.issues);
-  throw new InputError(mistakes.map((mistake) => `${path}: ${fieldName(mistake.path)}: ${mistake.message}`).join("\n"));
+  return parseInput(schema, value, (mistake) => `${path}: ${mistakeLine(mistake)}`);
 }

@@ -7,7 +7,6 @@ import { type CallRecord, showsToolsReachUs } from "../record/record.js";
 import type { RunFile } from "../stats/run-file.js";
 import { verdictOf } from "../stats/summary.js";
 import type { Sql } from "./sql.js";
-import type { RunStore } from "./store.js";
 
 export const CALL_FILES = ["audio.wav", "call.pcap"] as const;
 export type CallFile = (typeof CALL_FILES)[number];
@@ -21,7 +20,7 @@ const NEXT_REVISION =
 
 export const noSuchRun = () => new RequestError(404, "no run has this id");
 
-export class RunRows implements RunStore {
+export class RunRows {
   /** A run that nobody sees until its status is set. */
   static async create(sql: Sql): Promise<RunRows> {
     const id = randomBytes(8).toString("hex");

@@ -5,7 +5,8 @@ import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { checkSpeechSpec, downloadModels, modelsAreCached, openSpeech } from "#src/providers/speech/open";
+import { downloadModels, modelsAreCached, openSpeech } from "#src/providers/speech/open";
+import { parseSpec } from "#src/providers/speech/spec";
 import { MOUNTS, smallDisk } from "../support/disk.js";
 import { emptyCache, setEnv, tempFolder } from "./speech-setup.js";
 
@@ -122,7 +123,7 @@ test("a bad spec is refused before anything is fetched", async (t) => {
     ["stt", `local:${tempFolder(t)}`, /lacks onnx\/encoder_model/],
     ["stt", "local:john", /no local recogniser/],
   ]) {
-    assert.throws(() => checkSpeechSpec(kind, spec), { name: "InputError", message });
+    assert.throws(() => parseSpec(kind, spec), { name: "InputError", message });
     await assert.rejects(openSpeech({ meaning: true, [kind]: spec }), { name: "InputError" });
   }
   assert.equal(hub.requests, 0);

@@ -35,24 +35,24 @@ export const geminiLive: Vendor = {
   dialect,
 };
 
-function dialect({ model, instructions, tools }: Setup, router: RealtimeListener): Dialect {
+function dialect({ model, instructions, tools }: Setup, listener: RealtimeListener): Dialect {
   const withdrawn = new Set<string>();
 
   async function runTools(calls: z.infer<typeof functionCall>[]): Promise<void> {
     const responses = await Promise.all(
       calls.map(async ({ id, name, args }) => {
-        const result = await router.runTool({ id, name, arguments: JSON.stringify(args) }, () => withdrawn.has(id));
+        const result = await listener.runTool({ id, name, arguments: JSON.stringify(args) }, () => withdrawn.has(id));
         // A response must be an object, and a tool may give a list of rows.
         return { id, name, response: z.looseObject({}).safeParse(result).data ?? { output: result } };
       }),
     );
     const functionResponses = responses.filter(({ id }) => !withdrawn.has(id));
-    if (functionResponses.length > 0) router.send({ toolResponse: { functionResponses } });
+    if (functionResponses.length > 0) listener.send({ toolResponse: { functionResponses } });
   }
 
   return {
     start: () =>
-      router.send({
+      listener.send({
         setup: {
           model: model.includes("/") ? model : `models/${model}`,
           generationConfig: { responseModalities: ["AUDIO"] },
@@ -61,19 +61,19 @@ function dialect({ model, instructions, tools }: Setup, router: RealtimeListener
         },
       }),
     // The model never speaks unprompted.
-    greet: () => router.send({ realtimeInput: { text: "[The call is connected. Greet the caller.]" } }),
-    hear: (data) => router.send({ realtimeInput: { audio: { data, mimeType: `audio/pcm;rate=${INPUT_RATE_HZ}` } } }),
+    greet: () => listener.send({ realtimeInput: { text: "[The call is connected. Greet the caller.]" } }),
+    hear: (data) => listener.send({ realtimeInput: { audio: { data, mimeType: `audio/pcm;rate=${INPUT_RATE_HZ}` } } }),
     receive(message) {
       const { setupComplete, serverContent, toolCall, toolCallCancellation, goAway } = serverMessage.parse(message);
-      if (setupComplete) router.ready();
+      if (setupComplete) listener.ready();
       for (const { inlineData } of serverContent?.modelTurn?.parts ?? []) {
-        if (inlineData?.data) router.speak(inlineData.data);
+        if (inlineData?.data) listener.speak(inlineData.data);
       }
-      if (serverContent?.interrupted) router.interrupt();
-      if (serverContent?.generationComplete || serverContent?.turnComplete || toolCall) router.finishSpeaking();
+      if (serverContent?.interrupted) listener.interrupt();
+      if (serverContent?.generationComplete || serverContent?.turnComplete || toolCall) listener.finishSpeaking();
       if (toolCall) void runTools(toolCall.functionCalls);
       for (const id of toolCallCancellation?.ids ?? []) withdrawn.add(id);
-      if (goAway) router.warn(`the session ends in ${goAway.timeLeft}`);
+      if (goAway) listener.warn(`the session ends in ${goAway.timeLeft}`);
     },
   };
 }

@@ -19,7 +19,7 @@ export const openAiRealtime: Vendor = {
   keyVariables: ["OPENAI_API_KEY"],
   inputRateHz: FORMAT.rate,
   address: (model, key) => ({ path: "/realtime", query: { model }, headers: { authorization: `Bearer ${key}` } }),
-  dialect: (setup, router) => new RealtimeDialect(setup, router),
+  dialect: (setup, listener) => new RealtimeDialect(setup, listener),
 };
 
 class RealtimeDialect implements Dialect {
@@ -35,7 +35,7 @@ class RealtimeDialect implements Dialect {
 
   constructor(
     private readonly setup: Setup,
-    private readonly router: RealtimeListener,
+    private readonly listener: RealtimeListener,
   ) {}
 
   start(): void {
@@ -64,12 +64,12 @@ class RealtimeDialect implements Dialect {
     switch (event.type) {
       case "session.updated":
         this.#ready = true;
-        this.router.ready();
+        this.listener.ready();
         break;
       case "error":
         // Once it is set up, a session outlives an event that it refuses. A fatal error closes the socket.
         if (!this.#ready) throw new Error(event.error.message);
-        this.router.warn(event.error.message);
+        this.listener.warn(event.error.message);
         break;
       case "response.created":
         this.#state = "responding";
@@ -83,13 +83,13 @@ class RealtimeDialect implements Dialect {
         break;
       case "input_audio_buffer.speech_started":
         this.#state = "listening";
-        this.#truncate(this.router.interrupt());
+        this.#truncate(this.listener.interrupt());
         break;
       case "response.done": {
         const { status, status_details: details } = event.response;
         if (status === "failed") throw new Error(`a response failed (${details?.error?.code ?? details?.error?.type})`);
         if (this.#state === "responding") this.#state = "idle";
-        this.router.finishSpeaking();
+        this.listener.finishSpeaking();
         this.#respondToTools();
       }
     }
@@ -100,7 +100,7 @@ class RealtimeDialect implements Dialect {
     if (this.#spoken.at(-1)?.id !== id) this.#spoken.push({ id, contentIndex, lengthMs: 0 });
     const item = this.#spoken.at(-1);
     if (item) item.lengthMs += Buffer.byteLength(audio, "base64") / BYTES_PER_MS;
-    this.router.speak(audio);
+    this.listener.speak(audio);
   }
 
   /** Tells the model where it was cut off, so that it does not believe that the caller heard the rest. */
@@ -122,7 +122,7 @@ class RealtimeDialect implements Dialect {
 
   async #runTool(id: string, name: string, args: string): Promise<void> {
     this.#toolsRunning++;
-    const output = JSON.stringify(await this.router.runTool({ id, name, arguments: args }));
+    const output = JSON.stringify(await this.listener.runTool({ id, name, arguments: args }));
     this.#send({ type: "conversation.item.create", item: { type: "function_call_output", call_id: id, output } });
     this.#toolsRunning--;
     this.#owesResponse = true;
@@ -141,6 +141,6 @@ class RealtimeDialect implements Dialect {
   }
 
   #send(event: RealtimeClientEvent): void {
-    this.router.send(event);
+    this.listener.send(event);
   }
 }

@@ -43,7 +43,7 @@ export interface Vendor {
   keyVariables: string[];
   inputRateHz: number;
   address(model: string, key: string): { path: string; query: Record<string, string>; headers: Record<string, string> };
-  dialect(setup: Setup, router: RealtimeListener): Dialect;
+  dialect(setup: Setup, listener: RealtimeListener): Dialect;
 }
 
 export interface SpeechToSpeechBrain {

@@ -4,6 +4,7 @@ import type { Label } from "../../stats/labels.js";
 import { integer, plural } from "../format.js";
 import { useKeys } from "../hooks.js";
 import { Agreement } from "./agreement.js";
+import { Button } from "./button.js";
 import { useRecording } from "./hooks.js";
 import { Problem } from "./problem.js";
 import { ProgressBar } from "./progress.js";
@@ -89,14 +90,9 @@ export function Labelling({ server, path, tasks, labeller }: Props) {
           {integer(done)} of {plural(items.length, "statement")}
         </b>
         <ProgressBar progress={{ planned: items.length, done, passed: done, active: 0 }} />
-        <button
-          type="button"
-          class="button"
-          disabled={done === 0}
-          onClick={() => server.download(`${path}/labels`, "labels.csv")}
-        >
+        <Button disabled={done === 0} onClick={() => server.download(`${path}/labels`, "labels.csv")}>
           Save labels.csv
-        </button>
+        </Button>
       </div>
       <Problem text={problem} />
       {done === items.length && unsaved === 0 && <Agreement server={server} path={path} />}

@@ -3,6 +3,7 @@ import type { RunEntry, RunProgress } from "../../store/run-entry.js";
 import { actorOf } from "../call/moments.js";
 import { integer, plain, plural } from "../format.js";
 import { hrefOf } from "../route.js";
+import { Button } from "./button.js";
 import { useAction } from "./hooks.js";
 import { Problem } from "./problem.js";
 import type { Server } from "./server.js";
@@ -35,9 +36,9 @@ export function RunControls({ server, run }: { server: Server; run: RunProgress 
           <a class="button" href={hrefOf({ label: id })}>
             Label assertions
           </a>
-          <button type="button" class="button" disabled={action.busy} onClick={save}>
+          <Button disabled={action.busy} onClick={save}>
             Export run folder
-          </button>
+          </Button>
         </div>
       </>
     );
@@ -52,9 +53,9 @@ export function RunControls({ server, run }: { server: Server; run: RunProgress 
         </b>
         <ProgressBar progress={progress} />
         <span class="muted optional">{minutes.toFixed(1)} minutes used</span>
-        <button type="button" class="button" disabled={run.stopping || action.busy} onClick={cancel}>
+        <Button disabled={run.stopping || action.busy} onClick={cancel}>
           {run.stopping ? "Hanging up…" : "Cancel run"}
-        </button>
+        </Button>
       </div>
       <Problem text={action.error?.message} />
       <ul class="on-air" aria-label="Calls in progress">

@@ -6,6 +6,7 @@ import { useTitle } from "../hooks.js";
 import { type Column, Table } from "../parts/table.js";
 import { hrefOf } from "../route.js";
 import { useData } from "../use-data.js";
+import { Button } from "./button.js";
 import { usePolled } from "./hooks.js";
 import { Problem } from "./problem.js";
 import { ProgressBar, statusOf } from "./progress.js";
@@ -45,22 +46,12 @@ export function RunsPage({ server }: { server: Server }) {
       {runs.data && <RunTable runs={runs.data} />}
       {(oldest || before.length > 0) && (
         <div class="actions">
-          <button
-            type="button"
-            class="button"
-            disabled={before.length === 0}
-            onClick={() => setBefore(before.slice(0, -1))}
-          >
+          <Button disabled={before.length === 0} onClick={() => setBefore(before.slice(0, -1))}>
             Newer
-          </button>
-          <button
-            type="button"
-            class="button"
-            disabled={!oldest}
-            onClick={() => oldest && setBefore([...before, oldest.id])}
-          >
+          </Button>
+          <Button disabled={!oldest} onClick={() => oldest && setBefore([...before, oldest.id])}>
             Older
-          </button>
+          </Button>
         </div>
       )}
     </main>

@@ -27,13 +27,8 @@ async function doctor(target: string | undefined, given: Values<typeof DOCTOR_OP
   const route = routeTo(agent, choicesIn(options));
   const terminal = Terminal.for(options);
   const findings = [];
-  const network = await networkIn(options);
-  for await (const finding of runChecks({
-    ...options,
-    route,
-    network,
-    startsForEachCall: agent.command !== undefined,
-  })) {
+  const setup = { ...options, route, network: await networkIn(options), startsForEachCall: Boolean(agent.command) };
+  for await (const finding of runChecks(setup)) {
     terminal.finding(finding);
     findings.push(finding);
   }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { DRAFT_FOLDER, draftScenarios } from "../../draft/draft.js";
 import type { Files } from "../../draft/files.js";
-import { HarnessError, InputError, messageOf } from "../../input/errors.js";
+import { HarnessError, InputError } from "../../input/errors.js";
 import { readText } from "../../input/read-file.js";
 import { wholeNumber } from "../../run/options/readers.js";
 import { AGENT_FILE, SCENARIO_FOLDER, starterFiles, writeIfAbsent } from "../init/starter.js";
@@ -55,9 +55,7 @@ async function draftingIn({ prompt: path, model: spec, drafts }: Options) {
   if (path === undefined && spec === undefined && drafts === undefined) return undefined;
   if (path === undefined || spec === undefined)
     throw new InputError("drafts need both --prompt FILE and --model MODEL");
-  const prompt = await readText(path).catch((error: unknown) => {
-    throw new InputError(`--prompt ${messageOf(error)}`);
-  });
+  const prompt = await readText(path, `--prompt ${path}`);
   if (!prompt.trim()) throw new InputError(`--prompt ${path}: is empty`);
   if (prompt.length > MAX_PROMPT_LENGTH)
     throw new InputError(`--prompt ${path}: is longer than the limit of ${MAX_PROMPT_LENGTH} characters`);

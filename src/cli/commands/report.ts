@@ -6,7 +6,6 @@ import { loadPrices } from "../../stats/prices.js";
 import { reportOf } from "../../stats/report.js";
 import { printReport } from "../report-view.js";
 import { allowMixed, loadRuns } from "../stored-runs.js";
-import { printRow } from "../tables.js";
 import { printJson, Terminal } from "../terminal.js";
 
 interface ReportOptions {
@@ -34,7 +33,7 @@ export function define(program: Command): void {
       const folder = options.out ?? join(paths[0], "report");
       const page = await withServices(({ databases }) => writeReport(runs, report, { folder, databases }));
       terminal.print();
-      printRow(terminal, "Report", page);
+      terminal.row("Report", page);
       if (options.json) printJson(report);
     });
 }

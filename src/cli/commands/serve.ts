@@ -5,7 +5,8 @@ import { startNode } from "../../cluster/node.js";
 import { keepSchedules, loadSchedules } from "../../cluster/schedules.js";
 import { startUpkeep } from "../../cluster/upkeep.js";
 import { InputError } from "../../input/errors.js";
-import { NODE_OPTIONS, type NodeOptions } from "../../run/options/node.js";
+import { NODE_OPTIONS } from "../../run/options/node.js";
+import { flag, option, type Values } from "../../run/options/table.js";
 import { withServices } from "../../run/services.js";
 import { serverRoutes } from "../../server/routes.js";
 import { ApiToken } from "../../server/token.js";
@@ -16,23 +17,19 @@ import { withOptions } from "../options.js";
 
 const DEFAULT_PORT = 8080;
 
-interface Options extends NodeOptions {
-  data: string;
-  schedules?: string;
-  newToken?: boolean;
-}
+const SERVE_OPTIONS = {
+  data: option("dir", "where it keeps its runs, unless DIALBENCH_DATABASE_URL is set", String, "dialbench-data"),
+  schedules: option("file", "runs to start by the clock"),
+  newToken: flag("make and print a new API token, in place of the one that it made before"),
+  ...NODE_OPTIONS,
+};
 
 export function define(program: Command): void {
-  const command = program
-    .command("serve")
-    .description("run the server: an API, live pages and scheduled runs")
-    .option("--data <dir>", "where it keeps its runs, unless DIALBENCH_DATABASE_URL is set", "dialbench-data")
-    .option("--schedules <file>", "runs to start by the clock")
-    .option("--new-token", "make and print a new API token, in place of the one that it made before");
-  withOptions(command, NODE_OPTIONS).action(serve);
+  const command = program.command("serve").description("run the server: an API, live pages and scheduled runs");
+  withOptions(command, SERVE_OPTIONS).action(serve);
 }
 
-async function serve(options: Options): Promise<void> {
+async function serve(options: Values<typeof SERVE_OPTIONS>): Promise<void> {
   const url = process.env.DIALBENCH_DATABASE_URL;
   if (!url && options.slots === 0)
     throw new InputError("--slots 0: needs workers, and they need DIALBENCH_DATABASE_URL");

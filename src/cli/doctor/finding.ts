@@ -10,6 +10,7 @@ export interface Finding {
 
 export type Result = Omit<Finding, "check">;
 
+export const finding = (check: string, result: Result): Finding => ({ check, ...result });
 export const ok = (detail: string): Result => ({ status: "ok", detail });
 export const warn = (detail: string, mend: string): Result => ({ status: "warn", detail, mend });
 export const fail = (cause: unknown, mend: string): Result => ({ status: "fail", detail: messageOf(cause), mend });

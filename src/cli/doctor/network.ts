@@ -4,21 +4,16 @@ import { formatHostPort, localAddressFor, parseSipUri, resolveHost } from "../..
 import { SipPhone } from "../../line/sip/phone.js";
 import type { Callee, Network } from "../../line/sip/settings.js";
 import type { Route } from "../../run/route.js";
-import { type Finding, fail, ok, type Result, warn } from "./finding.js";
+import { type Finding, fail, finding, ok, type Result, warn } from "./finding.js";
 
 const PRIVATE = new BlockList();
-for (const range of [
-  "10.0.0.0/8",
-  "100.64.0.0/10",
-  "127.0.0.0/8",
-  "172.16.0.0/12",
-  "192.168.0.0/16",
-  "::1/128",
-  "fc00::/7",
-]) {
-  const [address = "", prefix] = range.split("/");
-  PRIVATE.addSubnet(address, Number(prefix), isIPv6(address) ? "ipv6" : "ipv4");
-}
+PRIVATE.addSubnet("10.0.0.0", 8);
+PRIVATE.addSubnet("100.64.0.0", 10);
+PRIVATE.addSubnet("127.0.0.0", 8);
+PRIVATE.addSubnet("172.16.0.0", 12);
+PRIVATE.addSubnet("192.168.0.0", 16);
+PRIVATE.addSubnet("::1", 128, "ipv6");
+PRIVATE.addSubnet("fc00::", 7, "ipv6");
 const isPrivate = (address: string) => PRIVATE.check(address, isIPv6(address) ? "ipv6" : "ipv4");
 
 export async function* checkNetwork({ callee }: Route, network: Network): AsyncGenerator<Finding> {
@@ -28,32 +23,29 @@ export async function* checkNetwork({ callee }: Route, network: Network): AsyncG
   try {
     phone = await SipPhone.start(network, uri);
   } catch (error) {
-    yield {
-      check: "SIP",
-      ...fail(error, "correct that setting, or leave it out for a free port on the usual address"),
-    };
+    yield finding("SIP", fail(error, "correct that setting, or leave it out for a free port on the usual address"));
     return;
   }
   try {
-    yield {
-      check: "SIP",
-      ...ok(`${network.drachtio ? "drachtio listens" : "listening"} on ${formatHostPort(phone.signalling.address)}`),
-    };
+    yield finding(
+      "SIP",
+      ok(`${network.drachtio ? "drachtio listens" : "listening"} on ${formatHostPort(phone.signalling.address)}`),
+    );
     const media = await phone
       .openMedia({ ...callee, farHost: farHost ?? "127.0.0.1", listener() {} })
       .catch((error: Error) => error);
     if (media instanceof Error) {
-      yield { check: "RTP", ...fail(media, "choose another range with --rtp-ports, or another server with --stun") };
+      yield finding("RTP", fail(media, "choose another range with --rtp-ports, or another server with --stun"));
     } else {
       await media.stream.close(0);
-      yield { check: "RTP", ...checkRange(network) };
-      yield { check: "Public address", ...(await checkAddress(phone, media.stream, farHost)) };
+      yield finding("RTP", checkRange(network));
+      yield finding("Public address", await checkAddress(phone, media.stream, farHost));
     }
     const check = callee.trunk ? "Trunk" : "Agent";
-    yield {
+    yield finding(
       check,
-      ...(uri ? await checkFarEnd(phone, callee.trunk?.uri ?? uri, callee) : ok("no trunk or SIP target is named")),
-    };
+      uri ? await checkFarEnd(phone, callee.trunk?.uri ?? uri, callee) : ok("no trunk or SIP target is named"),
+    );
   } finally {
     await phone.close();
   }

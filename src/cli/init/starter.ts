@@ -3,7 +3,7 @@ import { mkdir, realpath, writeFile } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Files, STARTER_ID, schemaLine } from "../../draft/files.js";
-import { fileError } from "../../input/read-file.js";
+import { fileError, throwFileError } from "../../input/read-file.js";
 import { jsonSchemas } from "./json-schemas.js";
 
 const MAIN = fileURLToPath(new URL("../main.js", import.meta.url));
@@ -50,9 +50,7 @@ assertions:
 export async function starterFiles(folder: string): Promise<Files> {
   const real = await mkdir(folder, { recursive: true })
     .then(() => realpath(folder))
-    .catch((error: unknown) => {
-      throw fileError(folder, error);
-    });
+    .catch(throwFileError(folder));
   const schemas = Object.entries(jsonSchemas()).map(([kind, schema]) => [
     `schemas/${kind}.schema.json`,
     `${JSON.stringify(schema, null, 2)}\n`,
@@ -68,9 +66,7 @@ export async function starterFiles(folder: string): Promise<Files> {
 /** Gives false, and changes nothing, if something is at the path already. */
 export async function writeIfAbsent(folder: string, name: string, content: string): Promise<boolean> {
   const path = join(folder, name);
-  await mkdir(dirname(path), { recursive: true }).catch((error: unknown) => {
-    throw fileError(dirname(path), error);
-  });
+  await mkdir(dirname(path), { recursive: true }).catch(throwFileError(dirname(path)));
   try {
     await writeFile(path, content, { flag: "wx" });
     return true;

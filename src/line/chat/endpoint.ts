@@ -55,18 +55,16 @@ export class ChatFailure extends Error {
 }
 
 export class ChatEndpoint {
-  readonly #settings: ChatSettings;
   readonly #plain = new http.Agent({ keepAlive: true, timeout: IDLE_MS });
   readonly #secure: https.Agent;
 
-  constructor(settings: ChatSettings) {
-    this.#settings = settings;
+  constructor(private readonly settings: ChatSettings) {
     this.#secure = new https.Agent({ keepAlive: true, timeout: IDLE_MS, ca: settings.ca });
   }
 
   /** Rejects with the signal's reason if that aborts, and otherwise with a `ChatFailure` that holds no secret. */
   async ask(turn: ChatTurn): Promise<ChatAnswer> {
-    const url = completionsUrl(turn.target ?? this.#settings.target);
+    const url = completionsUrl(turn.target ?? this.settings.target);
     const { status, bytes } = await this.#post(url, turn);
     const quoted = (text: string) => this.#quote(text, url);
     if (status >= 300) {
@@ -94,7 +92,7 @@ export class ChatEndpoint {
 
   async #post(url: URL, { headers, messages, tools, timeoutMs, signal }: ChatTurn) {
     signal.throwIfAborted();
-    const { model, apiKey } = this.#settings;
+    const { model, apiKey } = this.settings;
     const [client, agent] = url.protocol === "https:" ? [https, this.#secure] : [http, this.#plain];
     const request = client.request(url, {
       method: "POST",
@@ -136,13 +134,13 @@ export class ChatEndpoint {
 
   /** Servers quote what they were sent, keys included. */
   #quote(text: string, url: URL): string {
-    const { apiKey } = this.#settings;
+    const { apiKey } = this.settings;
     const shown = withoutSecrets(apiKey ? text.replaceAll(apiKey, "***") : text, url);
     return shown.replace(/\s+/g, " ").trim().slice(0, MAX_QUOTED_CHARACTERS);
   }
 
   #withoutKey(body: object): unknown {
-    const { apiKey } = this.#settings;
+    const { apiKey } = this.settings;
     if (!apiKey || PLACEHOLDER_KEY.test(apiKey)) return body;
     return JSON.parse(JSON.stringify(body), (_, value) =>
       typeof value === "string" ? value.replaceAll(apiKey, "***") : value,

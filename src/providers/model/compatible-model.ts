@@ -9,13 +9,11 @@ import type { ChatModel, ChatReply, ChatRequest } from "./types.js";
 /** A model behind OpenAI's chat completions API, which other servers also speak. */
 export class CompatibleModel implements ChatModel {
   readonly id: string;
-  readonly #spec: ModelSpec;
   readonly #client: OpenAI;
   #takesTemperature = true;
 
-  constructor(spec: ModelSpec) {
+  constructor(private readonly spec: ModelSpec) {
     this.id = spec.name;
-    this.#spec = spec;
     const headers = {
       "content-type": "application/json",
       ...(spec.key && { authorization: `Bearer ${spec.key.value}` }),
@@ -81,7 +79,7 @@ export class CompatibleModel implements ChatModel {
   #explain(error: unknown): string {
     const status = refusalIn(error)?.status;
     if (!status) return causeOf(error);
-    const { key, isDefaultServer } = this.#spec;
+    const { key, isDefaultServer } = this.spec;
     const detail = `(HTTP ${status}): ${messageOf(error).replace(/^\d{3} /, "")}`;
     if (status === 401 && key) return `${key.variable} was refused ${detail}`;
     if (status === 401) return `${isDefaultServer ? "set OPENAI_API_KEY" : "add #KEY_VARIABLE to its URL"} ${detail}`;
@@ -91,7 +89,7 @@ export class CompatibleModel implements ChatModel {
 
   /** Carries no `cause`, which may hold the key. */
   #failure(reason: string): HarnessError {
-    const { key, baseUrl } = this.#spec;
+    const { key, baseUrl } = this.spec;
     return new HarnessError(`model ${this.id} at ${new URL(baseUrl).host} failed: ${quotable(reason, key?.value)}`);
   }
 }

@@ -7,8 +7,6 @@ import { type HostedSpec, parseSpec, type SpeechKind } from "./spec.js";
 import { CachingSynthesiser } from "./synthesiser.js";
 import type { Embedder, Recogniser, Synthesiser } from "./types.js";
 
-export type { DownloadProgress };
-
 export interface SpeechOptions {
   /** `local[:VOICE]`, `openai[:MODEL[:VOICE]]` or `elevenlabs[:MODEL[:VOICE]]`. */
   tts?: string;
@@ -67,11 +65,6 @@ export async function openSpeech(options: SpeechOptions): Promise<Speech> {
     await speech.close();
     throw error;
   }
-}
-
-/** Throws an `InputError` for a spec that cannot work. Loads nothing. */
-export function checkSpeechSpec(kind: SpeechKind, spec: string): void {
-  parseSpec(kind, spec);
 }
 
 /** Fetches the local models that the cache lacks, without loading them. */

@@ -1,6 +1,5 @@
 import { InputError } from "../../input/errors.js";
-import type { Model } from "./local/models.js";
-import { recogniserModel, voiceModel } from "./local/models.js";
+import { type Model, recogniserModel, voiceModel } from "./local/models.js";
 
 export type SpeechKind = "tts" | "stt";
 
@@ -19,6 +18,7 @@ const HOSTED = {
   elevenlabs: { prefix: "ELEVENLABS", tts: "eleven_flash_v2_5", stt: "scribe_v2", voice: "JBFqnCBsd6RMkjVDRZzb" },
 };
 
+/** Throws an `InputError` for a spec that cannot work. Loads nothing. */
 export function parseSpec(kind: SpeechKind, spec: string): Spec {
   const [provider, ...parts] = spec.split(":");
   if (provider === "local") {

@@ -33,21 +33,19 @@ interface Line {
 /** Reads text out through a voice, making each line only once. */
 export class CachingSynthesiser implements Synthesiser {
   readonly id: string;
-  readonly #voice: Voice;
   readonly #folder = join(cacheFolder(), "lines");
   readonly #underWay = new Map<string, Line>();
   #warned = false;
 
-  constructor(voice: Voice) {
+  constructor(private readonly voice: Voice) {
     this.id = voice.id;
-    this.#voice = voice;
   }
 
   async synthesise(text: string, sampleRateHz: number, request: SpeechRequest = {}): Promise<Pcm> {
     request.signal?.throwIfAborted();
     checkSpeakable(text);
     const words = readAloud(text);
-    const key = JSON.stringify([CACHE_VERSION, this.id, this.#voice.source, words, sampleRateHz, request.speed]);
+    const key = JSON.stringify([CACHE_VERSION, this.id, this.voice.source, words, sampleRateHz, request.speed]);
     const line = this.#underWay.get(key) ?? this.#begin(key, words, sampleRateHz, request.speed);
     line.waiting.push(request);
     try {
@@ -83,7 +81,7 @@ export class CachingSynthesiser implements Synthesiser {
   }
 
   async #make(path: string, words: string, sampleRateHz: number, request: SpeechRequest): Promise<Pcm> {
-    const audio = shortenPauses(await this.#voice.speak(words, sampleRateHz, request));
+    const audio = shortenPauses(await this.voice.speak(words, sampleRateHz, request));
     if (audio.samples.length === 0) throw new HarnessError(`${this.id} made no sound for "${words}"`);
     await writingTo(this.#folder, () => writeWhole(path, encodeWav([audio.samples], sampleRateHz))).catch((error) => {
       // A full or read-only cache costs time, but should not end a call.

@@ -39,5 +39,3 @@ export function reasonsOf(record: CallRecord): string[] {
   if (reasons.length === 0 && record.source) return ["The agent never spoke."];
   return reasons.length === 0 || record.end.detail ? [...reasons, ending] : reasons;
 }
-
-export const measured = (actual: number | null) => (actual === null ? "not measured" : String(+actual.toFixed(4)));

@@ -5,8 +5,9 @@ import type { CallEvent } from "../../record/events.js";
 import { guessesToMend, guessLines } from "../../stats/guesses.js";
 import { countOf, sum } from "../../stats/numbers.js";
 import { lengthMsOf, placesOf } from "../../stats/places.js";
+import { measured } from "../figures.js";
 import type { RunView } from "../views.js";
-import { callsOf, type ExportedCall, type ExportedRun, measured, reasonsOf } from "./calls.js";
+import { callsOf, type ExportedCall, type ExportedRun, reasonsOf } from "./calls.js";
 
 interface TestCase {
   classname: string;

@@ -3,9 +3,9 @@
 import { guessesToMend } from "../../stats/guesses.js";
 import { groupBy } from "../../stats/numbers.js";
 import { CAUSE_TEXT } from "../causes.js";
-import { millis, percent, range } from "../figures.js";
+import { measured, millis, percent, range } from "../figures.js";
 import type { Overview, RunView } from "../views.js";
-import { callsOf, type ExportedRun, measured, reasonsOf } from "./calls.js";
+import { callsOf, type ExportedRun, reasonsOf } from "./calls.js";
 
 const MAX_MISSES = 20;
 const MAX_GUESSES = 5;

@@ -18,8 +18,8 @@ export const courseAtStart = ({ stages }: Shape): StageCourse[] =>
 export class Schedule {
   /** The stages begun so far. */
   readonly course: StageCourse[] = [];
-  #placed = 0;
-  #inProgress = 0;
+  placed = 0;
+  inProgress = 0;
   #stageEndMs: number;
   /** Nothing while every line is taken. */
   #dueMs: number | undefined;
@@ -33,24 +33,16 @@ export class Schedule {
     this.#stageEndMs = startMs;
   }
 
-  get placed(): number {
-    return this.#placed;
-  }
-
-  get inProgress(): number {
-    return this.#inProgress;
-  }
-
   release(): void {
-    this.#inProgress--;
+    this.inProgress--;
   }
 
   /** Returns when to run again unless a line is released before, or nothing when no call is left to place. */
   run(atMs: number): number | undefined {
-    while (this.#placed < this.shape.calls) {
+    while (this.placed < this.shape.calls) {
       const stage = this.#stageAt(atMs);
       if (!stage) break;
-      if (this.#inProgress >= stage.concurrency) {
+      if (this.inProgress >= stage.concurrency) {
         if (this.#dueMs === undefined || this.#dueMs <= atMs) this.#dueMs = undefined;
         return Math.min(this.#dueMs ?? Infinity, this.#stageEndMs);
       }
@@ -59,8 +51,8 @@ export class Schedule {
       const lostMs = Math.max(0, atMs - dueMs - MAX_CATCH_UP_MS);
       stage.behindMs += lostMs;
       this.#dueMs = dueMs + lostMs + 1000 / stage.rate;
-      this.#placed++;
-      stage.peak = Math.max(stage.peak, ++this.#inProgress);
+      this.placed++;
+      stage.peak = Math.max(stage.peak, ++this.inProgress);
       this.handlers.dial(this.course.length - 1);
     }
     return undefined;
@@ -72,7 +64,7 @@ export class Schedule {
       if (!next) return undefined;
       this.#stageEndMs += next.durationMs ?? Infinity;
       this.#dueMs = undefined;
-      this.handlers.onStage(next, this.course.push({ ...next, peak: this.#inProgress, behindMs: 0 }) - 1);
+      this.handlers.onStage(next, this.course.push({ ...next, peak: this.inProgress, behindMs: 0 }) - 1);
     }
     return this.course.at(-1);
   }

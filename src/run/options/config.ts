@@ -8,7 +8,7 @@ import { expanded, quantity, readBy } from "../../input/fields.js";
 import { YamlFile } from "../../input/yaml-file.js";
 import { countryCode } from "../../line/phone-number.js";
 import { trunk } from "../../line/sip/trunk.js";
-import { checkSpeechSpec } from "../../providers/speech/open.js";
+import { parseSpec } from "../../providers/speech/spec.js";
 
 export const CONFIG_FILE = "dialbench.yaml";
 
@@ -18,7 +18,7 @@ const address = (defaultPort: number) =>
 
 const speechSpec = (kind: "tts" | "stt") =>
   read((spec) => {
-    checkSpeechSpec(kind, spec);
+    parseSpec(kind, spec);
     return spec;
   });
 

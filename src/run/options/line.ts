@@ -1,7 +1,7 @@
 /** The options that say how calls reach the network and the agent. */
 import { X509Certificate } from "node:crypto";
 import { requireCodec } from "../../../media/index.js";
-import { InputError, messageOf } from "../../input/errors.js";
+import { InputError } from "../../input/errors.js";
 import { readBy } from "../../input/fields.js";
 import { readText } from "../../input/read-file.js";
 import { callerId } from "../../line/phone-number.js";
@@ -67,9 +67,7 @@ export async function networkIn(options: Partial<LineOptions>): Promise<Network>
 }
 
 async function readCertificates(path: string): Promise<string> {
-  const pem = await readText(path).catch((error: unknown) => {
-    throw new InputError(`--ca ${messageOf(error)}`);
-  });
+  const pem = await readText(path, `--ca ${path}`);
   try {
     new X509Certificate(pem);
   } catch {

@@ -81,7 +81,7 @@ export interface Registration {
   close(): Promise<void>;
 }
 
-/** Why a 401 or 407 was the last word. */
+/** Why a 401 or 407 was the final response. */
 export type CredentialsFault = "missing" | "rejected";
 
 /** Any status shows that SIP gets through. The round trip is that of the last OPTIONS sent. */

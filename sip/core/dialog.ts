@@ -70,7 +70,7 @@ export class SipDialog implements Dialog {
     return this.#hangingUp;
   }
 
-  /** Ends the dialog without a word to the far end. */
+  /** Ends the dialog without telling the far end. */
   drop(by: DialogEnd["by"], atMs = nowMs()): void {
     this.#teardown ??= Promise.resolve();
     this.#finish({ by, atMs });

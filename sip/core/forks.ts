@@ -85,7 +85,7 @@ export class Forks {
     return fork;
   }
 
-  /** The 2xx has the last word on the route and the target (RFC 3261 section 13.2.2.4). */
+  /** The 2xx decides the route and the target (RFC 3261 section 13.2.2.4). */
   #follow({ dialog: { state } }: Fork, response: ReceivedResponse): void {
     state.origin = response;
     state.routeSet = listOf(response.fields, "record-route").reverse();

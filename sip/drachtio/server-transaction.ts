@@ -40,7 +40,7 @@ export class DrachtioTransaction implements ServerTransaction {
 
   respond(status: number, reason: string, content: Content = NO_CONTENT): void {
     const { callId, source, to } = this.request;
-    // The server has sent the 100 to a re-INVITE, and would take a second as the last word.
+    // The server has sent the 100 to a re-INVITE, and would take a second as the final response.
     if (!this.isPending || (status === 100 && to.tag)) return;
     const options = contentOf({ status, reason, ...content });
     if (!to.tag) options.headers.To = `tag=${this.tag}`;

@@ -72,7 +72,7 @@ export class ClientTransaction {
     const wasPending = this.#isPending;
     if (wasPending) this.#advance(status);
     if (this.#isInvite && this.#state === "completed" && status >= 300) {
-      this.context.wire.send(serialise(this.#companion("ACK", response)), this.peer, response.callId);
+      this.context.wire.send(serialise(this.#requestFromInvite("ACK", response)), this.peer, response.callId);
     }
     if (wasPending || (this.#state === "accepted" && status >= 200 && status < 300))
       this.user.onResponse({ ...response, sentTo: this.peer });
@@ -109,14 +109,20 @@ export class ClientTransaction {
     const { timers } = this.context;
     // Only the INVITE's own final response says what became of the call.
     const ignore = { onResponse() {}, onFailure() {} };
-    new ClientTransaction(this.context, this.#companion("CANCEL", this.request), this.branch, this.peer, ignore);
+    new ClientTransaction(
+      this.context,
+      this.#requestFromInvite("CANCEL", this.request),
+      this.branch,
+      this.peer,
+      ignore,
+    );
     this.#stops.push(
       timers.after(timers.transactionMs, () => this.#fail("no final response followed the CANCEL", 408)),
     );
   }
 
   /** A CANCEL, or the ACK of a failure: both repeat the INVITE's identity (sections 9.1 and 17.1.1.3). */
-  #companion(method: string, toFrom: Request | Response): Request {
+  #requestFromInvite(method: string, toFrom: Request | Response): Request {
     const fields = this.request.fields.flatMap(([name, value]): Field[] => {
       if (fullName(name) === "cseq") return [[name, value.replace("INVITE", method)]];
       if (fullName(name) === "to") return [[name, valuesOf(toFrom.fields, "to")[0] ?? value]];

@@ -27,7 +27,7 @@ export class Delivery implements Sending {
   #flows: Flow[] = [];
   readonly #causes = new Set<string>();
   #current: ClientTransaction | undefined;
-  #patienceMs = 0;
+  #waitPerAddressMs = 0;
   #isCancelled = false;
 
   constructor(
@@ -41,7 +41,7 @@ export class Delivery implements Sending {
       (flows) => {
         const rank = (flow: Flow) => Number(context.failed.get(flowKey(flow)) ?? false);
         this.#flows = flows.toSorted((a, b) => rank(a) - rank(b));
-        this.#patienceMs = Math.min(8 * context.timers.settings.t1Ms, timeoutMs / flows.length);
+        this.#waitPerAddressMs = Math.min(8 * context.timers.settings.t1Ms, timeoutMs / flows.length);
         this.#next();
       },
       (error: Error) => user.onFailure(error.message, 503),
@@ -69,7 +69,10 @@ export class Delivery implements Sending {
     const { context, user } = this;
     const { timers } = context;
     const hasAnother = this.#flows.length > 0;
-    const { request, branch, peer } = await this.#prepare(flow, hasAnother ? this.#patienceMs : 0.9 * this.timeoutMs);
+    const { request, branch, peer } = await this.#prepare(
+      flow,
+      hasAnother ? this.#waitPerAddressMs : 0.9 * this.timeoutMs,
+    );
     if (this.#isCancelled) return this.#next();
 
     let stopWaiting: StopTimer | undefined;
@@ -92,7 +95,8 @@ export class Delivery implements Sending {
     const timerMs = Math.max(timers.transactionMs, this.timeoutMs);
     const transaction = new ClientTransaction(context, request, branch, peer, events, timerMs);
     this.#current = transaction;
-    if (hasAnother) stopWaiting = timers.after(this.#patienceMs, () => leave(noResponse(flow, this.#patienceMs), 408));
+    if (hasAnother)
+      stopWaiting = timers.after(this.#waitPerAddressMs, () => leave(noResponse(flow, this.#waitPerAddressMs), 408));
   }
 
   async #prepare(flow: Flow, connectMs: number): Promise<{ request: Request; branch: string; peer: Flow }> {

@@ -15,10 +15,7 @@ const PARTING_WAIT_MS = 4000;
 /** The caller stays on the line this long after a tool has run, since the agent has yet to speak of it. */
 const AFTER_TOOL_MS = 3000;
 
-export interface TurnTiming {
-  endOfTurnMs: number;
-  replyTimeoutMs: number;
-}
+export type TurnTiming = Omit<TurnWait, "signal">;
 
 export interface ConversationContext {
   line: Line;
@@ -50,17 +47,16 @@ export class Conversation {
     for (;;) {
       if (await this.#speakOver()) continue;
       const turn = await timeline.listener.turn(this.#wait, this.#sinceMs);
-      if (this.#agentIsAtWork()) {
+      if (this.#awaitsToolResult()) {
         this.#sinceMs = nowMs() - (turn.length > 0 ? 0 : Math.max(0, this.#replyTimeoutMs - AFTER_TOOL_MS));
         continue;
       }
       const turnOverMs = nowMs();
       const texts = caller.listens ? await Promise.all(turn) : [];
-      const thought = new AbortController();
-      const forget = () => thought.abort();
-      signal.addEventListener("abort", forget);
+      const deciding = new AbortController();
+      const either = AbortSignal.any([signal, deciding.signal]);
       try {
-        const move = await caller.consider(turn.length > 0 ? texts.join(" ") : undefined, thought.signal);
+        const move = await caller.consider(turn.length > 0 ? texts.join(" ") : undefined, either);
         const perform = await this.#prepare(move);
         signal.throwIfAborted();
         // While the caller was thinking, the agent may have gone on. Then the move answers half a turn, and is dropped.
@@ -71,8 +67,7 @@ export class Conversation {
         this.#replyTimeoutMs = this.#patienceAfter(move);
         this.#sinceMs = nowMs();
       } finally {
-        signal.removeEventListener("abort", forget);
-        forget();
+        deciding.abort();
       }
     }
   }
@@ -83,7 +78,7 @@ export class Conversation {
   }
 
   /** A tool is running, or has just run and the agent has said nothing since. */
-  #agentIsAtWork(): boolean {
+  #awaitsToolResult(): boolean {
     const { tools, timeline } = this.context;
     const lastMs = tools.lastActivityMs ?? -Infinity;
     return tools.busy || (lastMs > timeline.listener.speechEndMs && nowMs() - lastMs < AFTER_TOOL_MS);

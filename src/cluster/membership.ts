@@ -21,7 +21,7 @@ export class Membership {
   onLapse = () => {};
   #heartbeat: NodeJS.Timeout | undefined;
   #lapse: NodeJS.Timeout | undefined;
-  #beating: Promise<void> | undefined;
+  #renewing: Promise<void> | undefined;
 
   constructor(
     private readonly cluster: Cluster,
@@ -35,15 +35,15 @@ export class Membership {
     await this.#register();
     this.#lapse = setTimeout(() => this.onLapse(), timeoutMs);
     this.#heartbeat = setInterval(() => {
-      this.#beating ??= this.#beat()
+      this.#renewing ??= this.#renew()
         .catch((error: unknown) => log.error({ cause: messageOf(error) }, "a heartbeat failed"))
-        .finally(() => (this.#beating = undefined));
+        .finally(() => (this.#renewing = undefined));
     }, timeoutMs / BEATS_PER_TIMEOUT);
   }
 
   async leave(): Promise<void> {
     clearInterval(this.#heartbeat);
-    await this.#beating;
+    await this.#renewing;
     clearTimeout(this.#lapse);
     await this.cluster.database.query("delete from dialbench.nodes where id = $1", [this.id]);
   }
@@ -58,7 +58,7 @@ export class Membership {
     this.id = id;
   }
 
-  async #beat(): Promise<void> {
+  async #renew(): Promise<void> {
     const found = await this.cluster.database.query(
       "update dialbench.nodes set expires_at = now() + make_interval(secs => $2) where id = $1 returning id",
       [this.id, this.entry.timeoutMs / 1000],

@@ -10,7 +10,7 @@ import { migrate } from "../store/migrations.js";
 import { ToolRouter } from "../tools/router.js";
 import type { Catalog } from "./catalog.js";
 import { Membership } from "./membership.js";
-import { Peers } from "./peers.js";
+import { holderOf } from "./peers.js";
 import { type Cluster, startBoss } from "./queue.js";
 import type { NodeParts } from "./run-share.js";
 import { Worker } from "./worker.js";
@@ -43,7 +43,7 @@ export async function startNode(owner: Services, setup: NodeSetup) {
     startHttpServer({
       ...{ host: options.httpHost, port, router, metrics },
       requestTimeoutMs: routes && IMPORT_TIMEOUT_MS,
-      holderOf: database.embedded ? undefined : new Peers(database, router, () => membership?.id ?? "").holderOf,
+      holderOf: database.embedded ? undefined : (hints) => holderOf(database, router, membership?.id, hints),
       async routes(app) {
         app.get("/readyz", async (_request, reply) => {
           const succeeds = (work: Promise<unknown>) => work.then(() => true).catch(() => false);

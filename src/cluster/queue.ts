@@ -41,17 +41,17 @@ export const lockLiveCalls = (sql: Sql) => sql.query("select pg_advisory_xact_lo
 /** The jobs of one run are fetched in the order of their ids. */
 export const firstJobId = (run: string, index: number) => run + index.toString(16).padStart(16, "0");
 
-/** `keepsTime`: it also starts the schedules' jobs. */
+/** `startsSchedules`: it also starts the schedules' jobs. */
 export async function startBoss(
   database: Database,
   log: Logger,
   queues: string[],
-  keepsTime: boolean,
+  startsSchedules: boolean,
 ): Promise<PgBoss> {
   const boss = new PgBoss({
     ...within(database),
     schema: "dialbench_queue",
-    schedule: keepsTime,
+    schedule: startsSchedules,
     cronMonitorIntervalSeconds: 2,
     cronWorkerIntervalSeconds: 1,
   });

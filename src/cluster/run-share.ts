@@ -18,7 +18,7 @@ import type { Cluster } from "./queue.js";
 import { type Outcome, settle } from "./settlement.js";
 import { sharedLimiter } from "./shared-limiter.js";
 
-/** A call cannot be had again, so its result waits this long for a database that is away. */
+/** A call cannot be repeated, so its result waits this long for a database that is away. */
 const SAVE = { tries: 60, apartMs: 1000 };
 const SPEECH_DIED = /^the local speech process stopped/;
 

@@ -32,7 +32,7 @@ export async function settle(cluster: Cluster, run: string, id: string, outcome:
       // A recording takes a while to write, and needs no lock.
       if (outcome.media) await new RunRows(sql, run).saveMedia(id, outcome.media);
       await lockLiveCalls(sql);
-      await enter(cluster, sql, id, outcome);
+      await storeOutcome(cluster, sql, id, outcome);
     });
     return true;
   } catch (error) {
@@ -41,7 +41,7 @@ export async function settle(cluster: Cluster, run: string, id: string, outcome:
   }
 }
 
-async function enter({ boss }: Cluster, sql: Sql, id: string, outcome: Outcome): Promise<void> {
+async function storeOutcome({ boss }: Cluster, sql: Sql, id: string, outcome: Outcome): Promise<void> {
   const { record } = outcome;
   const [live] = await sql.query<{ jobId: string; queue: string; job: string; stop: string | null }>(
     `with gone as (delete from dialbench.live_calls where id = $1 returning *, ${CONNECTED_MS} as ms),

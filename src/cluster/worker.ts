@@ -121,17 +121,17 @@ export class Worker {
     try {
       this.#shares.set(id, await RunShare.begin(this.node, id, request));
     } catch (error) {
-      const [{ hopeless = false } = {}] = await database
-        .query<{ hopeless: boolean }>(
+      const [{ noneIsAble = false } = {}] = await database
+        .query<{ noneIsAble: boolean }>(
           `update dialbench.runs set unable = unable || $2::text where id = $1 returning not exists (
-            select from dialbench.nodes where slots > 0 and $3 = any (queues) and nodes.id <> all (unable)) as hopeless`,
+            select from dialbench.nodes where slots > 0 and $3 = any (queues) and nodes.id <> all (unable)) as "noneIsAble"`,
           [id, this.membership.id, queue],
         )
         .catch((cause: unknown) => {
           this.#shares.delete(id);
           throw cause;
         });
-      if (hopeless) await stopRun(database, id, "interrupted", messageOf(error));
+      if (noneIsAble) await stopRun(database, id, "interrupted", messageOf(error));
       throw error;
     }
   }

@@ -85,12 +85,9 @@ function revokeLogin(engine: Engine, role: string): Promise<void> {
 }
 
 async function withPooledConnection<T>(pool: pg.Pool, work: (execute: Execute) => Promise<T>): Promise<T> {
-  let client: pg.PoolClient;
-  try {
-    client = await pool.connect();
-  } catch (error) {
+  const client = await pool.connect().catch((error: unknown) => {
     throw new HarnessError(`cannot connect to PostgreSQL at DIALBENCH_DATABASE_URL: ${causeOf(error)}`);
-  }
+  });
   return use(client, work, (broken) => client.release(broken));
 }
 

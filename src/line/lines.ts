@@ -5,6 +5,7 @@ import type { Dialler } from "./line.js";
 import { looksLikeNumber } from "./phone-number.js";
 import { SipAnswerer } from "./sip/answerer.js";
 import { SipDialler } from "./sip/dialler.js";
+import { SipPhone } from "./sip/phone.js";
 import type { Callee, Network } from "./sip/settings.js";
 import { checkSipTarget, INBOUND } from "./sip/target.js";
 import type { Trunk } from "./sip/trunk.js";
@@ -48,8 +49,10 @@ export const LINES = {
     name: () => "sip",
     check: checkSipTarget,
     shown: (target) => target,
-    open: (settings, network, say) =>
-      (settings.target === INBOUND ? SipAnswerer : SipDialler).start(settings, network, say),
+    async open(settings, network, say) {
+      const phone = await SipPhone.startFor(settings, network, say);
+      return settings.target === INBOUND ? new SipAnswerer(phone, settings, say) : new SipDialler(phone, settings);
+    },
   },
 } satisfies Record<string, LineKind>;
 

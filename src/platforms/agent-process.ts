@@ -31,11 +31,7 @@ function signalTree(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-export interface AgentProcess {
-  target: string;
-  /** Ends the command and all that it started. */
-  stop(): Promise<void>;
-}
+export type AgentProcess = Awaited<ReturnType<typeof startAgentProcess>>;
 
 export interface Launch {
   command: AgentCommand;
@@ -45,8 +41,8 @@ export interface Launch {
   signal: AbortSignal;
 }
 
-/** Resolves once the command listens at its target. */
-export async function startAgentProcess({ command, folder, target, variables, signal }: Launch): Promise<AgentProcess> {
+/** Resolves once the command listens at its target. `stop` ends it and all that it started. */
+export async function startAgentProcess({ command, folder, target, variables, signal }: Launch) {
   const address = addressOf(target);
   const port = address.port ?? (await getPort());
   if (address.port && (await isListening(address, port))) {

@@ -6,19 +6,13 @@ import { HarnessError } from "../input/errors.js";
 import { isChat } from "../line/chat/address.js";
 import type { DatabaseState } from "../record/record.js";
 import type { Facts } from "../scenario/script.js";
-import type { PlatformFields } from "./agent-fields.js";
+import type { Agent } from "./agent-file.js";
 import type { AgentProcess } from "./agent-process.js";
 import { runHook } from "./hooks.js";
 
-export interface AgentSetup extends Pick<PlatformFields, "hooks" | "command"> {
-  /** As `applyPreset` returned it. */
-  target: string;
-  /** The agent file's folder, where its command runs. The working directory by default. */
-  folder?: string | undefined;
-}
-
 export interface SetupOrder {
-  agent: AgentSetup;
+  /** Its command runs in its `folder`, or else in the working directory. */
+  agent: Pick<Agent, "hooks" | "command" | "target" | "folder">;
   callId: string;
   from?: string | undefined;
   scenarioId?: string | undefined;
@@ -41,7 +35,7 @@ export interface ReadyAgent {
 }
 
 /** Whether an agent that runs its own tools still leaves rows for `sql` assertions. */
-export function hasFinalState({ hooks, command }: Pick<PlatformFields, "hooks" | "command">): boolean {
+export function hasFinalState({ hooks, command }: Pick<Agent, "hooks" | "command">): boolean {
   return hooks?.afterCall !== undefined || command !== undefined;
 }
 

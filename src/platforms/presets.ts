@@ -23,7 +23,6 @@ export interface Preset {
   /** Has no port where each call's command is to get a free one. */
   target: string;
   codecs?: string[];
-  headers?(callId: string): Record<string, string>;
   concurrency?: number;
   /** The longest wait for a post-call report. Absent where none is expected. */
   lateEventsMs?: number;
@@ -47,8 +46,6 @@ export function applyPreset(file: PresetInput): Preset {
   return {
     target,
     ...(vendor?.sipServer && atSipServer(target, vendor.sipServer, file)),
-    // Platforms rewrite hyphens after the prefix, so one word is the only name that all of them keep.
-    ...(vendor && { headers: (callId: string) => ({ "X-Dialbench": callId }) }),
     ...(concurrency && { concurrency }),
     ...(expectsReport && { lateEventsMs: REPORT_WAIT_MS }),
   };

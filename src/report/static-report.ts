@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import pLimit from "p-limit";
 import type { Databases } from "../database/databases.js";
 import { InputError } from "../input/errors.js";
-import { fileError } from "../input/read-file.js";
+import { throwFileError } from "../input/read-file.js";
 import { writeWhole, writingTo } from "../input/write-file.js";
 import { entriesOf, type StoredRun } from "../stats/entries.js";
 import type { Report } from "../stats/report.js";
@@ -71,12 +71,8 @@ async function claim(folder: string, names: string[]): Promise<void> {
   const data = join(folder, DATA_FOLDER);
   const foreign = !existsSync(data) && names.find((name) => existsSync(join(folder, name)));
   if (foreign) throw new InputError(`${folder}: its ${foreign} is not a report's; name another folder with --out`);
-  try {
-    await rm(data, { recursive: true, force: true });
-    await mkdir(data, { recursive: true });
-  } catch (error) {
-    throw fileError(folder, error);
-  }
+  await rm(data, { recursive: true, force: true }).catch(throwFileError(folder));
+  await mkdir(data, { recursive: true }).catch(throwFileError(folder));
 }
 
 /** The link is relative, so that it survives moving the run folder with its report inside. */

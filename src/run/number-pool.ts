@@ -1,12 +1,6 @@
 import { sameCaller } from "../input/caller-number.js";
 import { InputError } from "../input/errors.js";
 
-export interface NumberLease {
-  number: string;
-  /** Harmless to repeat. */
-  release(): void;
-}
-
 /**
  * Lends each simultaneous call a caller number of its own, since the phone network drops every other mark.
  * The number that has been free longest goes first, and calls are served in the order in which they asked.
@@ -29,12 +23,13 @@ export class NumberPool {
   }
 
   /** Waits for a number. Rejects with the signal's reason. */
-  async lease(signal?: AbortSignal): Promise<NumberLease> {
+  async lease(signal?: AbortSignal) {
     signal?.throwIfAborted();
     const number = this.#free.shift() ?? (await this.#wait(signal));
     let released = false;
     return {
       number,
+      /** Harmless to repeat. */
       release: () => {
         if (!released) this.#rest(number);
         released = true;

@@ -78,19 +78,19 @@ export class Placer {
       const database = source && (await (await databases()).create(source));
       undo.push(() => database?.drop());
       const from = lease.number;
-      const staging = { agent, callId, from, database, scenarioId: scenario?.id, facts: scenario?.caller.facts };
-      const stage = await setUpAgent({ ...staging, baseUrl: http.baseUrl, signal });
-      undo.push(stage.close);
+      const order = { agent, callId, from, database, scenarioId: scenario?.id, facts: scenario?.caller.facts };
+      const ready = await setUpAgent({ ...order, baseUrl: http.baseUrl, signal });
+      undo.push(ready.close);
       await limiter.pace(signal);
       signal.throwIfAborted();
       http.metrics.callStarted(callId, scenario?.group);
       undo.push(() => http.metrics.callHungUp(callId));
       const today = scenario && (scenario.caller.today ?? pack?.pack.today ?? localDay());
-      const given = { ...(stage.facts && { facts: stage.facts }), ...(today && { today }) };
+      const given = { ...(ready.facts && { facts: ready.facts }), ...(today && { today }) };
       finished = await placeCall({
         id: callId,
         about: aboutOf(call, attempt),
-        medium: this.#mediumFor(call, placement, { from, target: stage.target }),
+        medium: this.#mediumFor(call, placement, { from, target: ready.target }),
         caller: this.#callerFor(call, given, !unrecorded && this.#listens(call)),
         tools: {
           ...http,
@@ -99,7 +99,7 @@ export class Placer {
           platform: { ...agent, tools },
           reportWaitMs: agent.preset?.lateEventsMs,
           finalState: async () =>
-            (await stage.finalState()) ?? (tools === "hosted" && !unrecorded ? database?.snapshot() : undefined),
+            (await ready.finalState()) ?? (tools === "hosted" && !unrecorded ? database?.snapshot() : undefined),
         },
         timing: this.prepared.settings,
         signal,
@@ -110,11 +110,11 @@ export class Placer {
           onHungUp?.();
         },
       });
-      if (stage.facts || today) finished.record.caller = { ...finished.record.caller, ...given };
+      if (ready.facts || today) finished.record.caller = { ...finished.record.caller, ...given };
       finished.record = withOwnFailures(finished.record, agent.toolFailsWhen, pack?.pack.toolFailsWhen);
       return finished;
     } finally {
-      // The call has been had, and a failure to clear up after it must not lose it.
+      // The call has taken place, and a failure to clear up after it must not lose its record.
       const warn = (error: unknown) => finished?.record.warnings.push(`clearing up failed: ${messageOf(error)}`);
       for (const step of undo.reverse()) await Promise.resolve().then(step).catch(warn);
     }
@@ -137,10 +137,7 @@ export class Placer {
     const recogniser = unrecorded ? undefined : this.resources.speech.recogniser;
     const impairments = impairmentsOf(call, this.prepared.settings.seed);
     const dial = { from, target, impairments, followTransfers: scenario?.followTransfers, unrecorded };
-    return (context) => {
-      const headers = agent.preset?.headers?.(context.id);
-      return new VoiceMedium(context, { line, dialler, dial: { ...dial, headers }, voice, clips, recogniser, stallAt });
-    };
+    return (context) => new VoiceMedium(context, { line, dialler, dial, voice, clips, recogniser, stallAt });
   }
 
   /** Whether the caller gets the agent's words. */

@@ -1,6 +1,5 @@
 /** Turns options and planned calls into a run that is ready to start. Nothing here dials, listens or loads a model. */
 
-import type { CallTiming } from "../call/place-call.js";
 import { ModelCaller } from "../caller/model/model-caller.js";
 import { InputError, messageOf } from "../input/errors.js";
 import { readWav } from "../input/read-file.js";
@@ -28,19 +27,6 @@ import { type Route, routeTo } from "./route.js";
 export const UNCONFIRMED_TRUNK_CALLS = 20;
 const MODEL_CALLER_REDIALS = 2;
 const LATE_EVENTS_S = 3;
-
-export interface RunSettings extends CallTiming {
-  concurrency: number;
-  /** How often a call that the caller spoiled is placed again. */
-  redials: number;
-  repeats: number;
-  /** The names of the line conditions, the baseline first. */
-  conditions: string[] | undefined;
-  seed: number;
-  maxMinutes: number | undefined;
-  toolTimeUncertaintyMs: number;
-  thresholds: string[];
-}
 
 export type Prepared = Awaited<ReturnType<typeof prepare>>;
 
@@ -90,11 +76,13 @@ export async function prepare(calls: readonly PlannedCall[], given: DialOptions)
     limits.concurrency = Math.min(limits.concurrency ?? Infinity, limits.from?.length ?? Infinity);
   }
   const limits = [...routes.values()].map(({ limits }) => limits.concurrency ?? Infinity);
-  const settings: RunSettings = {
+  const settings = {
     concurrency: Math.min(options.concurrency ?? plan.length, plan.length, ...limits),
     repeats: plan.at(-1)?.repeat ?? 1,
+    /** The names of the line conditions, the baseline first. */
     conditions: options.conditions && [...new Set(options.conditions.map(({ name }) => name))],
     seed: options.seed,
+    /** How often a call that the caller spoiled is placed again. */
     redials: options.redials ?? (callerModel ? MODEL_CALLER_REDIALS : 0),
     maxMinutes: options.maxMinutes,
     maxDurationMs: options.maxDuration * 1000,

@@ -158,7 +158,7 @@ export class Run {
         this.#noteDialling(failure);
         if (load) record.load = load;
         if (media && !order.unrecorded) await this.prepared.folder.saveMedia(record.id, media);
-        // Grading can be slow or fail. A record can be graded again, but its call cannot be had again.
+        // Grading can be slow or fail. A record can be graded again, but its call cannot be repeated.
         if (record.scenario && !order.unrecorded) await source.save(record);
       },
       graded: async (record) => {

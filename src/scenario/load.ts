@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import type { z } from "zod";
 import type { Pcm } from "../../media/index.js";
 import { allOrMistakes, InputError, messageOf } from "../input/errors.js";
-import { fileError, readText, readWav, silenceWarning } from "../input/read-file.js";
+import { readText, readWav, silenceWarning, throwFileError } from "../input/read-file.js";
 import { YamlFile } from "../input/yaml-file.js";
 import { noiseKind } from "./conditions.js";
 import { checkReferences } from "./references.js";
@@ -145,13 +145,8 @@ function packFolder(folder: string): string | undefined {
 
 async function scenarioFiles(given: string): Promise<string[]> {
   const path = basename(given) === PACK_FILE && existsSync(given) ? dirname(given) : given;
-  let names: string[];
-  try {
-    if (!(await stat(path)).isDirectory()) return [path];
-    names = await readdir(path, { recursive: true });
-  } catch (error) {
-    throw fileError(path, error);
-  }
+  if (!(await stat(path).catch(throwFileError(path))).isDirectory()) return [path];
+  const names = await readdir(path, { recursive: true }).catch(throwFileError(path));
   const files = names
     .filter((name) => /\.ya?ml$/i.test(name) && ![PACK_FILE, "dialbench.yaml"].includes(basename(name)))
     .filter((name) => !name.split(sep).some((part) => part.startsWith(".") || part === "node_modules"))

@@ -1,5 +1,5 @@
 /** Ranks agents on the scenarios that all of them ran, and says which differences the calls support. */
-import { completionInterval, type Interval } from "./intervals.js";
+import { completionInterval } from "./intervals.js";
 import { completionOf, pairsOf, rateOf, sum, type Tally } from "./numbers.js";
 import { ALPHA, holm, signFlipTest } from "./significance.js";
 
@@ -9,19 +9,12 @@ export interface Contender {
   tallies: ReadonlyMap<string, Tally>;
 }
 
-export interface Leaderboard {
-  scenarios: number;
-  alpha: number;
-  /** Best first. Two agents share a band exactly when the test cannot tell them apart. */
-  rows: { name: string; completion: number; interval: Interval; bands: string[] }[];
-  /** Every two agents, the higher first. */
-  pairs: { higher: string; lower: string; difference: number; p: number; adjustedP: number; distinct: boolean }[];
-}
+export type Leaderboard = NonNullable<ReturnType<typeof leaderboardOf>>;
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /** `null` without two agents and a scenario that all of them ran. */
-export function leaderboardOf(contenders: readonly Contender[]): Leaderboard | null {
+export function leaderboardOf(contenders: readonly Contender[]) {
   const ids = sharedScenarios(contenders);
   if (contenders.length < 2 || ids.size === 0) return null;
   const ranked = contenders
@@ -32,6 +25,7 @@ export function leaderboardOf(contenders: readonly Contender[]): Leaderboard | n
     })
     .sort((a, b) => b.completion - a.completion || a.name.localeCompare(b.name, "en"));
 
+  // Every two agents, the higher first.
   const tested = ranked.flatMap((higher, rank) =>
     ranked.slice(rank + 1).map((lower) => {
       const paired = [...pairsOf(higher.tallies, lower.tallies).values()];
@@ -48,6 +42,7 @@ export function leaderboardOf(contenders: readonly Contender[]): Leaderboard | n
     ranked.map(({ name }) => name),
     pairs.filter(({ distinct }) => distinct),
   );
+  // Best first. Two agents share a band exactly when the test cannot tell them apart.
   const rows = ranked.map(({ name, completion, interval }) => {
     const own = bands.flatMap((band, index) => (band.includes(name) ? (LETTERS[index] ?? `${index + 1}`) : []));
     return { name, completion, interval, bands: own };

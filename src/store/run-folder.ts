@@ -50,12 +50,9 @@ export class RunFolder {
   }
 
   async create(): Promise<void> {
-    try {
-      await mkdir(join(this.path, "calls"), { recursive: true });
-      await access(this.path, constants.W_OK);
-    } catch (error) {
-      throw fileError(`--out ${this.path}`, error);
-    }
+    const refuse = throwFileError(`--out ${this.path}`);
+    await mkdir(join(this.path, "calls"), { recursive: true }).catch(refuse);
+    await access(this.path, constants.W_OK).catch(refuse);
   }
 
   callFolder(id: string): string {

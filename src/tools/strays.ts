@@ -10,16 +10,12 @@ export interface Stray {
 
 /** Tool events that fitted no call in progress, or several. */
 export class Strays {
-  readonly byReason: Record<StrayReason, number> = { "no-call": 0, "several-calls": 0 };
+  count = 0;
   onStray: ((stray: Stray) => void) | undefined;
-
-  get count(): number {
-    return this.byReason["no-call"] + this.byReason["several-calls"];
-  }
 
   add(reason: StrayReason, description: string): void {
     const stray = { reason, description: description.replace(/\p{Cc}+/gu, " ").slice(0, MAX_DESCRIPTION_CHARS) };
-    this.byReason[reason]++;
+    this.count++;
     this.onStray?.(stray);
   }
 }

@@ -6,7 +6,6 @@ import { unwrapJson } from "../input/json.js";
 import { readJsonObject, readShape } from "../input/request-body.js";
 import { RequestError } from "../input/request-error.js";
 import { clue, reportedArguments } from "../platforms/dialect.js";
-import type { CallHints } from "../tools/router.js";
 
 /** The fields of opentelemetry.proto.collector.trace.v1 that we read or write. A decoder skips the rest. */
 const { root } = protobuf.parse(`syntax = "proto3";
@@ -91,13 +90,7 @@ const traces = z.object({
     .default([]),
 });
 
-export interface ToolSpan {
-  hints: CallHints | undefined;
-  /** As an agent would send it to a call's `/events`. */
-  report: { name: string } & Record<string, unknown>;
-}
-
-export function readToolSpans(body: Buffer, isProtobuf: boolean): ToolSpan[] {
+export function readToolSpans(body: Buffer, isProtobuf: boolean) {
   const { resourceSpans } = readShape(traces, readJsonObject(isProtobuf ? asJson(body) : body), "OTLP traces");
   return resourceSpans.flatMap(({ resource, scopeSpans }) =>
     scopeSpans.flatMap(({ spans }) => spans).flatMap((each) => toolSpan(each, resource?.attributes ?? {})),
@@ -117,7 +110,7 @@ function asJson(body: Buffer): Buffer {
   }
 }
 
-function toolSpan(each: z.infer<typeof span>, resource: Record<string, unknown>): ToolSpan[] {
+function toolSpan(each: z.infer<typeof span>, resource: Record<string, unknown>) {
   const { attributes, status } = each;
   const first = (names: string[]) => names.map((name) => attributes[name]).find((value) => value !== undefined);
   const name = clue.parse(first(ATTRIBUTES.name));
@@ -133,6 +126,7 @@ function toolSpan(each: z.infer<typeof span>, resource: Record<string, unknown>)
     status?.code === "STATUS_CODE_ERROR" ||
     attributes["error.type"] ||
     attributes["lk.function_tool.is_error"] === true;
+  // As an agent would send it to a call's `/events`.
   const report = {
     type: "tool",
     name,

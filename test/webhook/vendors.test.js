@@ -158,10 +158,7 @@ for (const [platform, vendor] of Object.entries(vendors)) {
       let stray;
       router.strays.onStray = (latest) => (stray = latest);
       assertRefused(await send(vendor.tool({ from: FROM }, "freeze", card)), 409, /2 calls/);
-      assert.deepEqual(
-        [log.events, twin.events, router.strays.byReason],
-        [[], [], { "no-call": 5, "several-calls": 1 }],
-      );
+      assert.deepEqual([log.events, twin.events, router.strays.count, stray.reason], [[], [], 6, "several-calls"]);
       assert.match(stray.description, /request for freeze: 2 calls in progress/);
     });
 

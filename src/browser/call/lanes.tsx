@@ -1,12 +1,13 @@
 /** The timeline's lanes. Their marks are for the pointer: the panels below offer the same to the keyboard. */
 import type { ScaleLinear } from "d3-scale";
 import type { ComponentChildren } from "preact";
+import type { Interval } from "../../record/intervals.js";
 import type { CallEvent } from "../../record/record.js";
 import { failureOf } from "../../record/tool-failure.js";
 import { brief, millis, seconds } from "../format.js";
 import type { Inspection } from "./inspection.js";
 import { flow, stack } from "./label-layout.js";
-import { actorOf, describe, isSlow, nameOf, type Span, spanOf } from "./moments.js";
+import { actorOf, describe, isSlow, nameOf, spanOf } from "./moments.js";
 import { Wave } from "./wave.js";
 
 export interface Axis {
@@ -22,7 +23,7 @@ interface Props {
 const ROW_PX = 18;
 const labelPx = (text: string) => 6.7 * text.length + 12;
 
-export const place = ({ x }: Axis, { startMs, endMs }: Span) => ({
+export const place = ({ x }: Axis, { startMs, endMs }: Interval) => ({
   left: `${x(startMs)}px`,
   width: `${Math.max(2, x(endMs) - x(startMs))}px`,
 });
@@ -86,7 +87,7 @@ export function VoiceLane({ call, axis, speaker }: Props & { speaker: "caller" |
 export function WaitLane({ call, axis }: Props) {
   const { answerMs, dialToFirstAudioMs, timeToFirstAudioMs } = call.record.metrics;
   const waits = call.waits.map((wait) => ({
-    span: wait as Span,
+    span: wait as Interval,
     label: wait.turn.outcome === "answered" ? seconds(wait.turn.responseMs) : wait.turn.outcome,
     title: `Response: ${wait.turn.outcome === "answered" ? millis(wait.turn.responseMs) : wait.turn.outcome}`,
     slow: isSlow(wait.turn),
@@ -119,19 +120,11 @@ export function WaitLane({ call, axis }: Props) {
   );
 }
 
-/** Each event is a bar as long as it lasted, with its name flying from it. */
+/** Each event is a bar as long as it lasted, with its name beside it. */
 export function FlagLane({ call, axis, actor }: Props & { actor: "tool" | "line" }) {
-  const flags = eventsOf(call, actor).map(({ event, index, span }) => {
-    const label = (event.type === "tool" ? event.name : describe(event)).slice(0, 48);
-    return {
-      event,
-      index,
-      span,
-      label,
-      atPx: axis.x(span.startMs),
-      widthPx: labelPx(label),
-      endPx: axis.x(span.endMs),
-    };
+  const flags = eventsOf(call, actor).map((flag) => {
+    const label = (flag.event.type === "tool" ? flag.event.name : describe(flag.event)).slice(0, 48);
+    return { ...flag, label, atPx: axis.x(flag.span.startMs), widthPx: labelPx(label), endPx: axis.x(flag.span.endMs) };
   });
   const stacked = stack(flags, axis.widthPx);
   const rows = 1 + Math.max(...stacked.map(({ row }) => row));

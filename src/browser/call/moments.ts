@@ -1,4 +1,6 @@
 /** What the panels need to know of a record's events: where each lies in time, and what to call it. */
+
+import type { Interval } from "../../record/intervals.js";
 import type { CallEvent, ToolEvent, Turn } from "../../record/record.js";
 import type { CallView } from "../../report/views.js";
 import { plain, seconds } from "../format.js";
@@ -6,26 +8,21 @@ import { plain, seconds } from "../format.js";
 type CallRecord = CallView["record"];
 export type SipMessage = NonNullable<CallRecord["sip"]>[number];
 
-export interface Span {
-  startMs: number;
-  endMs: number;
-}
-
 /** The caller's wait after a turn, up to the agent's next speech or the end of the caller's patience. */
-export interface Wait extends Span {
+export interface Wait extends Interval {
   turn: Turn;
 }
 
 /** From here a wait is drawn as slow: a caller begins to wonder whether anyone is there. */
 export const SLOW_MS = 2000;
 
-export function spanOf(event: CallEvent): Span {
+export function spanOf(event: CallEvent): Interval {
   if (event.type === "tool") return { startMs: event.startMs ?? event.atMs, endMs: event.atMs };
   return event.type === "transfer" ? { startMs: event.atMs, endMs: event.atMs } : event;
 }
 
 /** What to play for an event. One that makes no sound is heard by what surrounds it. */
-export function playbackSpanOf(event: CallEvent): Span {
+export function playbackSpanOf(event: CallEvent): Interval {
   const { startMs, endMs } = spanOf(event);
   const marginMs = event.type === "tool" || event.type === "transfer" ? 2000 : 150;
   return { startMs: startMs - marginMs, endMs: endMs + marginMs };

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Span } from "./moments.js";
+import type { Interval } from "../../record/intervals.js";
 
 /** The recording and the playhead. Without a recording the playhead still moves to where it is sent. */
 export class Player {
@@ -39,7 +39,7 @@ export class Player {
     this.#notify();
   }
 
-  play({ startMs, endMs }: Span): void {
+  play({ startMs, endMs }: Interval): void {
     this.seek(startMs);
     this.#playUntil(endMs);
   }

@@ -12,13 +12,13 @@ export function SipLadder({ call }: { call: Inspection }) {
         <b>{peers.length === 1 ? peers[0] : `${peers.length} peers`}</b>
       </div>
       {messages.map((message, index) => (
-        <Rung key={index} call={call} message={message} index={index} namesPeer={peers.length > 1} />
+        <MessageRow key={index} call={call} message={message} index={index} namesPeer={peers.length > 1} />
       ))}
     </div>
   );
 }
 
-function Rung(props: { call: Inspection; message: SipMessage; index: number; namesPeer: boolean }) {
+function MessageRow(props: { call: Inspection; message: SipMessage; index: number; namesPeer: boolean }) {
   const { call, message, index } = props;
   const open = index === call.message;
   const { long, failed } = nameOf(message);

@@ -25,16 +25,12 @@ export class Draft {
 
   constructor(model: ChatModel, request: ChatRequest) {
     const { signal } = request;
-    const onAbort = () => this.#stop.abort(signal?.reason);
+    const either = signal ? AbortSignal.any([signal, this.#stop.signal]) : this.#stop.signal;
     this.#signal = signal;
-    signal?.addEventListener("abort", onAbort);
-    void model
-      .reply({ ...request, signal: this.#stop.signal, onText: (answer) => this.#update("growing", answer) })
-      .then(
-        ({ text, truncated }) => this.#update(truncated ? "cut" : "whole", text),
-        (error: unknown) => this.#update({ error }, this.#answer),
-      )
-      .finally(() => signal?.removeEventListener("abort", onAbort));
+    void model.reply({ ...request, signal: either, onText: (answer) => this.#update("growing", answer) }).then(
+      ({ text, truncated }) => this.#update(truncated ? "cut" : "whole", text),
+      (error: unknown) => this.#update({ error }, this.#answer),
+    );
   }
 
   /** Words that come with a hang-up are spoken in its place: they may be the yes that the agent is waiting for. */

@@ -34,18 +34,16 @@ type DemoOptions = Values<typeof DEMO_OPTIONS>;
 
 export function define(program: Command): void {
   const command = program.command("demo").description("start the reference agent, phone it, and show the verdicts");
-  withOptions(command, DEMO_OPTIONS).action(async (options: DemoOptions) => {
-    process.exitCode = await demo(options);
-  });
+  withOptions(command, DEMO_OPTIONS).action(demo);
 }
 
-async function demo(options: DemoOptions): Promise<number> {
+async function demo(options: DemoOptions): Promise<void> {
   const terminal = Terminal.for(options);
   const pack = await loadScenarios([CARD_PACK]);
   const scenarios = (options.short ? [PLANTED] : SCENARIOS).flatMap((id) => select(pack, [id]));
   await fetchModels();
 
-  return withServices(async (services) => {
+  process.exitCode = await withServices(async (services) => {
     terminal.note("Starting Riley, the reference agent, in a process of its own.");
     const [agents] = await Promise.all([services.own(spawnAgents()), services.databases()]);
     const calls = [

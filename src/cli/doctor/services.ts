@@ -6,7 +6,9 @@ import { openDatabases } from "../../database/databases.js";
 import { messageOf } from "../../input/errors.js";
 import { modelsAreCached, openSpeech } from "../../providers/speech/open.js";
 import { parseSpec } from "../../providers/speech/spec.js";
+import type { HTTP_OPTIONS } from "../../run/options/dial.js";
 import { modelFor } from "../../run/options/models.js";
+import type { Values } from "../../run/options/table.js";
 import { fail, ok, type Result, warn } from "./finding.js";
 
 const TIMEOUT_MS = 10_000;
@@ -73,11 +75,7 @@ export async function checkDatabase(): Promise<Result> {
   }
 }
 
-export interface WebhookSettings {
-  httpHost: string;
-  httpPort?: number | undefined;
-  publicUrl?: string | undefined;
-}
+export type WebhookSettings = Values<typeof HTTP_OPTIONS>;
 
 /** Serves a word of its own on the port, and looks for it at the public URL. */
 export async function checkWebhook(

@@ -1,7 +1,6 @@
 /** Reads the body of a chat completion. Whatever an agent sends is a stranger's text, so its shape is checked. */
 import { z } from "zod";
 import { readShape } from "../../input/request-body.js";
-import type { ToolRequest } from "../../providers/model/types.js";
 
 const MAX_TEXT_CHARACTERS = 20_000;
 const MAX_TOOL_CALLS = 32;
@@ -22,17 +21,10 @@ const completion = z.object({
   choices: z.tuple([z.object({ message, finish_reason: z.unknown().optional() })], z.unknown(), "must be a list"),
 });
 
-export interface ChatAnswer {
-  text: string;
-  toolRequests: ToolRequest[];
-  /** It stops at the server's limit of tokens. */
-  truncated: boolean;
-  /** The answer as later requests repeat it. */
-  message: object;
-}
+export type ChatAnswer = ReturnType<typeof readAnswer>;
 
 /** `spareId` begins the ids of tool calls that came without one. Throws what is wrong with the body. */
-export function readAnswer(body: unknown, spareId: string): ChatAnswer {
+export function readAnswer(body: unknown, spareId: string) {
   const [{ message, finish_reason: finish }] = readShape(completion, body, "a chat completion").choices;
   const { content, refusal } = message;
   const written = Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : content;
@@ -50,7 +42,9 @@ export function readAnswer(body: unknown, spareId: string): ChatAnswer {
   return {
     text,
     toolRequests: calls.map((call) => ({ id: call.id, ...call.function })),
+    /** It stops at the server's limit of tokens. */
     truncated: finish === "length",
+    /** The answer as later requests repeat it. */
     message: { role: "assistant", content: text || null, ...(calls.length > 0 && { tool_calls: calls }) },
   };
 }

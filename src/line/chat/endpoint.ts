@@ -94,10 +94,11 @@ export class ChatEndpoint {
     signal.throwIfAborted();
     const { model, apiKey } = this.settings;
     const [client, agent] = url.protocol === "https:" ? [https, this.#secure] : [http, this.#plain];
+    const timeout = AbortSignal.timeout(Math.ceil(timeoutMs));
     const request = client.request(url, {
       method: "POST",
       agent,
-      signal,
+      signal: AbortSignal.any([signal, timeout]),
       headers: {
         ...headers,
         "Content-Type": "application/json",
@@ -105,11 +106,6 @@ export class ChatEndpoint {
         ...(apiKey && { Authorization: `Bearer ${apiKey}` }),
       },
     });
-    let timedOut = false;
-    const timer = setTimeout(() => {
-      timedOut = true;
-      request.destroy();
-    }, timeoutMs);
     try {
       const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
         request.on("response", resolve).on("error", reject);
@@ -122,13 +118,11 @@ export class ChatEndpoint {
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof ChatFailure) throw error;
-      if (timedOut) {
+      if (timeout.aborted) {
         const cause = `the request timed out: no answer came within ${timeoutMs / 1000} s; --reply-timeout allows longer`;
         throw new ChatFailure("no-answer", cause);
       }
       throw new ChatFailure("unreachable", `the connection to ${url.host} ${this.#quote(whyLost(error), url)}`);
-    } finally {
-      clearTimeout(timer);
     }
   }
 

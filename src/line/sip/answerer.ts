@@ -4,8 +4,8 @@ import { type IncomingCall, SdpError } from "../../../sip/index.js";
 import type { Connection, Dialler, DialRequest, Ending } from "../line.js";
 import { answerCall } from "./answer.js";
 import { identifying } from "./invite.js";
-import { SipPhone } from "./phone.js";
-import { type Callee, type Network, sampleRateOf } from "./settings.js";
+import type { SipPhone } from "./phone.js";
+import { type Callee, sampleRateOf } from "./settings.js";
 
 export class SipAnswerer implements Dialler {
   readonly waitsForCalls = true;
@@ -13,11 +13,7 @@ export class SipAnswerer implements Dialler {
   /** Longest waiting first. */
   readonly #waiting = new Set<(call: IncomingCall | undefined) => void>();
 
-  static async start(callee: Callee, network: Network, say: (note: string) => void): Promise<SipAnswerer> {
-    return new SipAnswerer(await SipPhone.startFor(callee, network, say), callee, say);
-  }
-
-  private constructor(
+  constructor(
     private readonly phone: SipPhone,
     private readonly callee: Callee,
     private readonly say: (note: string) => void,

@@ -6,8 +6,8 @@ import { looksLikeNumber } from "../phone-number.js";
 import { RateLimiter } from "../rate-limiter.js";
 import { checkOnward, failureOf, invite } from "./invite.js";
 import { type Leg, SipLine } from "./line.js";
-import { type OpenMedia, SipPhone } from "./phone.js";
-import { type Callee, type Network, sampleRateOf } from "./settings.js";
+import type { OpenMedia, SipPhone } from "./phone.js";
+import { type Callee, sampleRateOf } from "./settings.js";
 import { isTarget } from "./target.js";
 import { through } from "./trunk.js";
 
@@ -16,11 +16,7 @@ export class SipDialler implements Dialler {
   readonly sampleRateHz: number;
   readonly #rateLimiter: RateLimiter;
 
-  static async start(callee: Callee, network: Network = {}, onWarning: (warning: string) => void = () => {}) {
-    return new SipDialler(await SipPhone.startFor(callee, network, onWarning), callee);
-  }
-
-  private constructor(
+  constructor(
     private readonly phone: SipPhone,
     private readonly callee: Callee,
   ) {

@@ -87,6 +87,7 @@ export async function invite(
   return { ...progress, outcome, zeroMs, ...("status" in outcome && { sipStatus: outcome.status }) };
 }
 
+/** Platforms rewrite hyphens after the prefix, so the id has the one-word name that all of them keep. */
 export const identifying = ({ callId, callUrl, headers }: DialRequest) => ({
   "X-Dialbench": callId,
   "X-Dialbench-Url": callUrl,

@@ -33,16 +33,14 @@ export class CompatibleModel implements ChatModel {
     const { signal, timeoutMs } = request;
     signal?.throwIfAborted();
     const stop = new AbortController();
-    const onAbort = () => stop.abort(signal?.reason);
+    const either = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
     const timer = setTimeout(() => stop.abort(this.#failure(`timed out after ${timeoutMs / 1000} s`)), timeoutMs);
-    signal?.addEventListener("abort", onAbort);
     try {
-      return await this.#withRetries(request, stop.signal);
+      return await this.#withRetries(request, either);
     } catch (error) {
-      throw stop.signal.aborted ? stop.signal.reason : this.#failure(this.#explain(error));
+      throw either.aborted ? either.reason : this.#failure(this.#explain(error));
     } finally {
       clearTimeout(timer);
-      signal?.removeEventListener("abort", onAbort);
     }
   }
 

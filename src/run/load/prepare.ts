@@ -8,17 +8,17 @@ import type { Action } from "../../scenario/script.js";
 import { isOnChat } from "../chat-preflight.js";
 import type { LoadOptions } from "../options/load.js";
 import { contentOf, type PlannedCall, planCalls, planSteps, select } from "../plan.js";
-import { prepare, type RunSettings } from "../prepare.js";
+import { type Prepared, prepare } from "../prepare.js";
 import { reserveDescriptors } from "./descriptors.js";
 import { courseAtStart } from "./schedule.js";
 import { expectedAtOnce, type Shape, shapeOf } from "./shape.js";
 import { summariseLoad } from "./summary.js";
 
-export interface LoadSettings extends RunSettings {
+export type LoadSettings = Prepared["settings"] & {
   shape: Shape;
   /** The share of calls that are recorded and transcribed. */
   sample: number;
-}
+};
 
 export async function prepareLoad(target: string, steps: Action[], options: LoadOptions) {
   const { sample, mediaThreads, threshold: thresholds = [] } = options;

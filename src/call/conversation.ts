@@ -3,7 +3,7 @@ import type { Caller, Move } from "../caller/caller.js";
 import type { Ending, Line } from "../line/line.js";
 import type { TurnWait } from "../line/turn-listener.js";
 import { roundMs } from "../record/intervals.js";
-import type { ToolLog } from "../tools/router.js";
+import type { ToolLog } from "../tools/call-log.js";
 import { markingGuess } from "./guess.js";
 import type { Timeline } from "./timeline.js";
 import type { Playback, Voice } from "./voice.js";

@@ -3,7 +3,7 @@ import type { StreamReport } from "../../media/index.js";
 import type { Caller } from "../caller/caller.js";
 import type { Ending } from "../line/line.js";
 import type { CallEvent, CallRecord, ToolEvent } from "../record/record.js";
-import type { ToolLog } from "../tools/router.js";
+import type { ToolLog } from "../tools/call-log.js";
 import type { TurnTiming } from "./conversation.js";
 
 export interface CallTiming extends TurnTiming {

@@ -6,10 +6,9 @@ import { messageOf } from "../input/errors.js";
 import type { Ending } from "../line/line.js";
 import { roundMs } from "../record/intervals.js";
 import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
-import type { RoutedCall, ToolLog, ToolRouter } from "../tools/router.js";
+import type { RoutedCall, ToolLog } from "../tools/call-log.js";
+import type { ToolRouter } from "../tools/router.js";
 import type { CallContext, CallMedia, CallTiming, EndedCall, Medium } from "./medium.js";
-
-export type { CallMedia, CallTiming } from "./medium.js";
 
 const MAX_WARNINGS = 20;
 const REPORT_POLL_MS = 100;

@@ -25,10 +25,12 @@ export interface FactValue {
   value: string;
 }
 
-/** The caller's best option that has not been refused. */
-export function currentValueOf(fact: Fact, { refused }: Knowledge): FactValue {
-  const option = fact.options[fact.unsettled ? 0 : (refused.get(fact.key) ?? 0)] ?? fact.options[0];
-  return { fact, value: option?.text.replace(/(?<!\.\p{L})[.!?]$/u, "") ?? "" };
+/** For each fact, the caller's best option that has not been refused. */
+export function currentValuesOf(facts: readonly Fact[], { refused }: Knowledge): FactValue[] {
+  return facts.map((fact) => {
+    const option = fact.options[fact.unsettled ? 0 : (refused.get(fact.key) ?? 0)] ?? fact.options[0];
+    return { fact, value: option?.text.replace(/(?<!\.\p{L})[.!?]$/u, "") ?? "" };
+  });
 }
 
 /** A question with these words asks what the caller wants, and not what is so. */

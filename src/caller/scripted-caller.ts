@@ -11,7 +11,7 @@ import { meaningsOf } from "./facts/match.js";
 import { LINES } from "./lines.js";
 import { secondOpinion } from "./model/second-opinion.js";
 
-/** Saying one thing more often than this means that the conversation is going round in circles. */
+/** Saying one thing more often than this means that the conversation is making no progress. */
 const MAX_SAME_LINE = 4;
 const YES_OR_NO =
   /^(?:yes|yeah|yep|no|nope|sure|ok|okay|please do(?! \w)|go ahead|(?:that|it)(?:['’]s| is) (?:right|correct|wrong|not))\b/i;

@@ -1,6 +1,6 @@
 /** One node's part in one run: it gives the engine the calls that it is admitted to, and settles them. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { CallMedia } from "../call/place-call.js";
+import type { CallMedia } from "../call/medium.js";
 import { messageOf } from "../input/errors.js";
 import type { CallRecord } from "../record/record.js";
 import { Engine } from "../run/engine.js";

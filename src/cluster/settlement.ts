@@ -1,6 +1,6 @@
 /** Ends an attempt at a call. Its record, its job and any redial change in one transaction, or not at all. */
 
-import type { CallMedia } from "../call/place-call.js";
+import type { CallMedia } from "../call/medium.js";
 import { nextAttempt, wasCut } from "../record/ending.js";
 import type { CallRecord } from "../record/record.js";
 import { failedRecord } from "../run/engine.js";

@@ -1,5 +1,7 @@
 /** Places, grades and hands over one call at a time. `run`, `call`, `load`, the typed API and every worker use it. */
-import type { CallMedia, CallOrder, FinishedCall } from "../call/place-call.js";
+
+import type { CallMedia } from "../call/medium.js";
+import type { CallOrder, FinishedCall } from "../call/place-call.js";
 import { messageOf } from "../input/errors.js";
 import { isGradable } from "../record/ending.js";
 import { measure } from "../record/metrics.js";

@@ -6,7 +6,7 @@ import { withOwnFailures } from "../grade/evidence/patterns.js";
 import { gradeCall } from "../grade/grade.js";
 import { applyJudge } from "../grade/judge/judge.js";
 import { InputError } from "../input/errors.js";
-import type { ChatModel } from "../providers/model/open.js";
+import type { ChatModel } from "../providers/model/types.js";
 import { connected, isGradable, wasCut } from "../record/ending.js";
 import { type CallRecord, type Grade, showsToolsReachUs } from "../record/record.js";
 import type { RunFile, StoredScenario } from "../stats/run-file.js";

@@ -3,7 +3,8 @@ import Fastify, { type FastifyError, type FastifyInstance } from "fastify";
 import { InputError, messageOf } from "../input/errors.js";
 import { MAX_BODY_BYTES } from "../input/request-body.js";
 import type { Metrics } from "../metrics/metrics.js";
-import { type ToolRouteOptions, toolRoutes } from "../webhook/tool-routes.js";
+import type { ToolRouteOptions } from "../webhook/requests.js";
+import { toolRoutes } from "../webhook/tool-routes.js";
 
 const REQUEST_TIMEOUT_MS = 30_000;
 

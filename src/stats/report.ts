@@ -11,7 +11,7 @@ import {
   type StoredRun,
   unfinished,
 } from "./entries.js";
-import { type Leaderboard, leaderboardOf } from "./leaderboard.js";
+import { leaderboardOf } from "./leaderboard.js";
 import { groupBy, sum } from "./numbers.js";
 import { type Cause, causeOf } from "./outcome.js";
 import type { Prices } from "./prices.js";
@@ -37,26 +37,10 @@ export interface LoadCalls {
   unlisted: Counts;
 }
 
-export interface AgentReport {
-  name: string;
-  path: string;
-  startedAt: string;
-  packHash: string;
-  caller: string;
-  judge: string | null;
-  summary: Summary;
-  /** By scenario id, for the scenarios that have any. */
-  misses: Record<string, Miss[]>;
-  load?: LoadCalls;
-}
+export type Report = ReturnType<typeof reportOf>;
+export type AgentReport = ReturnType<typeof agentReportOf>;
 
-export interface Report {
-  agents: AgentReport[];
-  leaderboard: Leaderboard | null;
-  warnings: string[];
-}
-
-export function reportOf(runs: readonly StoredRun[], options: { prices?: Prices; allowMixed?: boolean } = {}): Report {
+export function reportOf(runs: readonly StoredRun[], options: { prices?: Prices; allowMixed?: boolean } = {}) {
   refuseRepeats(runs);
   const warnings = [...checkAlike(runs, options.allowMixed), ...unfinished(runs)];
   const entries = entriesOf(runs);
@@ -69,7 +53,7 @@ export function reportOf(runs: readonly StoredRun[], options: { prices?: Prices;
   return { agents: entries.map((entry) => agentReportOf(entry, options.prices)), leaderboard, warnings };
 }
 
-function agentReportOf(entry: Entry, prices: Prices | undefined): AgentReport {
+function agentReportOf(entry: Entry, prices: Prices | undefined) {
   const { name, path, run, records } = entry;
   const { caller, voice, recogniser } = run.settings;
   const summary = summarise(records, run.scenarios, { prices, voice, recogniser, conditions: conditionsOf(run) });
@@ -87,7 +71,7 @@ function agentReportOf(entry: Entry, prices: Prices | undefined): AgentReport {
 }
 
 /** A load run keeps no record of most calls that it did not sample, so only its own summary knows of them all. */
-function underLoad({ run, records }: Entry, ofRecords: Summary): Pick<AgentReport, "summary" | "load"> | undefined {
+function underLoad({ run, records }: Entry, ofRecords: Summary): { summary: Summary; load: LoadCalls } | undefined {
   const { endings, calls } = run.summary as Summary & { endings?: Counts };
   const placed = sum(Object.values(endings ?? {}));
   // The summary of a run that was killed is older than its records.
@@ -103,7 +87,8 @@ function underLoad({ run, records }: Entry, ofRecords: Summary): Pick<AgentRepor
   return { summary, load: { placed, sampled: calls.sampled, graded, endings, unlisted } };
 }
 
-function missesOf({ run, records }: Entry): AgentReport["misses"] {
+/** By scenario id, for the scenarios that have any. */
+function missesOf({ run, records }: Entry): Record<string, Miss[]> {
   const byScenario = groupBy(attemptsOf(records).first, ({ scenario }) => scenario?.id);
   const misses = run.scenarios.map((scenario) => {
     const own = (byScenario.get(scenario.id) ?? []).flatMap((record) => {

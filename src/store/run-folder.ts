@@ -5,7 +5,7 @@ import { join } from "node:path";
 import pLimit from "p-limit";
 import type { z } from "zod";
 import { encodeWav } from "../../media/index.js";
-import type { CallMedia } from "../call/place-call.js";
+import type { CallMedia } from "../call/medium.js";
 import { HarnessError, InputError } from "../input/errors.js";
 import { mistakeLine, parseInput } from "../input/issues.js";
 import { fileError, throwFileError } from "../input/read-file.js";

@@ -1,7 +1,7 @@
 /** A run in the server's database. It holds what a run folder holds. */
 import { randomBytes } from "node:crypto";
 import { encodeWav } from "../../media/index.js";
-import type { CallMedia } from "../call/place-call.js";
+import type { CallMedia } from "../call/medium.js";
 import { RequestError } from "../input/request-error.js";
 import { type CallRecord, showsToolsReachUs } from "../record/record.js";
 import type { RunFile } from "../stats/run-file.js";

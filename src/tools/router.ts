@@ -6,8 +6,6 @@ import { type RoutedCall, ToolLog } from "./call-log.js";
 import { type PostCallReport, VENDOR_SKEW_MS } from "./post-call.js";
 import { Strays } from "./strays.js";
 
-export type { RoutedCall, ToolLog } from "./call-log.js";
-
 /** Far more calls than can end while a vendor is still sending for one. */
 const REMEMBERED_VENDOR_CALLS = 10_000;
 

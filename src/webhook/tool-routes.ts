@@ -16,8 +16,6 @@ import {
 } from "./requests.js";
 import { vendorRoutes } from "./vendor-routes.js";
 
-export type { ToolRouteOptions } from "./requests.js";
-
 const simulationEvent = z.object({ event_type: z.string(), data: z.record(z.string(), z.unknown()).nullish() });
 
 export async function toolRoutes(app: FastifyInstance, options: ToolRouteOptions): Promise<void> {

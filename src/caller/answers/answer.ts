@@ -3,7 +3,7 @@ import { type Act, type Clause, type Found, nearestAct, type Reading } from "../
 import { isMeasure, isOwn } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
 import { ADDRESS } from "../facts/known-keys.js";
-import { correct, currentValueOf, LINES, spell } from "../lines.js";
+import { correct, currentValuesOf, LINES, spell } from "../lines.js";
 import type { Mistake } from "../read-back/mistake.js";
 import { checkReadBack } from "../read-back/read-back.js";
 import { chooseIn } from "./choices.js";
@@ -88,7 +88,7 @@ function objectionTo(
   const mistakes = readBack.wrong.filter(matters);
   if (mistakes.length === 0) return undefined;
   const given = mistakes.map(({ fact }) => fact);
-  const told = given.map((fact) => currentValueOf(fact, knowledge));
+  const told = currentValuesOf(given, knowledge);
   const spellings = told.filter((_, index) => mistakes[index]?.spelled).map(({ value }) => spell(value));
   const line =
     isOffer && given.every(isOwn) ? repeatPreference(given, knowledge) : [correct(told), ...spellings].join(" ");
@@ -122,10 +122,7 @@ async function assentTo(question: Clause, turn: Turn): Promise<Answer> {
   if (given.length === 0) return { kind: "assent", line: LINES.cannotTell, guessAt };
   return {
     kind: "tell",
-    line: correct(
-      given.map((fact) => currentValueOf(fact, knowledge)),
-      "Sorry",
-    ),
+    line: correct(currentValuesOf(given, knowledge), "Sorry"),
     given,
     guessAt,
   };

@@ -3,7 +3,7 @@ import type { Reading } from "../../language/index.js";
 import { type Fact, isLimited, isMeasure, isOwn } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
 import { suits } from "../facts/options.js";
-import { currentValueOf, insist, prefer } from "../lines.js";
+import { currentValuesOf, insist, prefer } from "../lines.js";
 import { does } from "./turn.js";
 
 /** An offer with these words is all that there is. */
@@ -37,5 +37,5 @@ export function repeatPreference(facts: readonly Fact[], knowledge: Knowledge): 
   const spent = facts.find(
     ({ key, options }) => options.length > 1 && (knowledge.refused.get(key) ?? 0) >= options.length,
   );
-  return spent ? insist(spent) : prefer(facts.map((fact) => currentValueOf(fact, knowledge)));
+  return spent ? insist(spent) : prefer(currentValuesOf(facts, knowledge));
 }

@@ -1,7 +1,7 @@
 /** Puts the answers to a turn's questions into one line. */
 import { isMeasure } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
-import { choose, currentValueOf, LINES, lack, spell, tell, WISH } from "../lines.js";
+import { choose, currentValuesOf, LINES, lack, spell, tell, WISH } from "../lines.js";
 import type { Reply, Speech } from "./turn.js";
 
 const ECHOES: Record<string, string> = { are: "am", were: "was", do: "do", did: "did", have: "have" };
@@ -27,7 +27,7 @@ export function speechOf(first: Speech | undefined, all: readonly Reply[], knowl
       guessAt,
     };
 
-  const told = replies.flatMap((reply) => (reply.kind === "fact" ? currentValueOf(reply.fact, knowledge) : []));
+  const told = replies.flatMap((reply) => (reply.kind === "fact" ? currentValuesOf([reply.fact], knowledge) : []));
   const question = replies.map(({ clause }) => clause.words).join(" ");
   const spelled = /\bspell/.test(question) ? told.filter(({ fact }) => fact.options[0]?.parts.length === 0) : [];
   const lines = replies.map((reply) => {

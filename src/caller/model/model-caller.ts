@@ -4,8 +4,7 @@ import { type ChatModel, type Message, noUsage } from "../../providers/model/typ
 import { asksToWait } from "../../record/filler.js";
 import type { CallRecord, Usage } from "../../record/record.js";
 import type { Script } from "../../scenario/script.js";
-import type { Caller, Move } from "../caller.js";
-import { hangUp } from "../caller.js";
+import { type Caller, hangUp, type Move } from "../caller.js";
 import { LINES } from "../lines.js";
 import { briefOf, callerPrompt } from "./brief.js";
 import { Draft } from "./draft.js";

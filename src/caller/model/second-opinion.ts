@@ -7,7 +7,7 @@ import type { Usage } from "../../record/record.js";
 import type { Speech } from "../answers/turn.js";
 import { has } from "../facts/facts.js";
 import type { Knowledge } from "../facts/knowledge.js";
-import { currentValueOf, LINES, tell } from "../lines.js";
+import { currentValuesOf, LINES, tell } from "../lines.js";
 
 const TIMEOUT_MS = 10_000;
 
@@ -51,10 +51,7 @@ export async function secondOpinion(
   return {
     ...guess,
     kind: "tell",
-    line: tell(
-      given.map((fact) => currentValueOf(fact, knowledge)),
-      "",
-    ),
+    line: tell(currentValuesOf(given, knowledge), ""),
     given,
   };
 }

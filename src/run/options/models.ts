@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "../../input/errors.js";
-import type { ChatModel } from "../../providers/model/open.js";
+import type { ChatModel } from "../../providers/model/types.js";
 import type { GradingModels } from "../grader.js";
 import { configured, type Settings } from "./config.js";
 

@@ -16,7 +16,7 @@ import { plural, type Terminal, titleOf } from "./terminal.js";
 
 /** `calls` is how many will be placed, where that is not one for each in the plan. */
 export async function openRun(prepared: Prepared, services: Services, terminal: Terminal, calls?: number) {
-  await confirm(unconfirmedSpending(prepared, calls));
+  await confirm(unconfirmedSpending(prepared, { calls }));
   const events: RunEvents = new EventEmitter();
   const run = await Run.open(
     prepared,

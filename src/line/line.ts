@@ -36,7 +36,6 @@ export interface DialRequest {
   from?: string | undefined;
   /** Dialled in place of the dialler's own target. */
   target?: string | undefined;
-  headers?: Readonly<Record<string, string>> | undefined;
   impairments?: Impairments | undefined;
   /** Nobody will listen to this call, so the line need keep none of its audio. */
   unrecorded?: boolean | undefined;

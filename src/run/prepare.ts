@@ -123,10 +123,12 @@ function checkConditions(call: PlannedCall, route: Route | undefined): void {
 }
 
 /** Calls through a trunk cost money. Describes them, if they are so many that someone must agree first. */
-export function unconfirmedSpending({ plan, routes, settings, options }: Prepared, calls = plan.length) {
+export function unconfirmedSpending(prepared: Prepared, { calls = prepared.plan.length, namesTarget = true } = {}) {
+  const { plan, routes, settings, options } = prepared;
   const charged = plan.find(({ agent }) => routes.get(agent)?.callee.trunk && agent.target !== INBOUND);
   if (!charged || calls <= UNCONFIRMED_TRUNK_CALLS || options.yes) return undefined;
   const longest = Math.ceil((calls * (1 + settings.redials) * settings.maxDurationMs) / 60_000);
   const minutes = Math.min(longest, settings.maxMinutes ?? Infinity);
-  return `${calls} calls to ${charged.agent.target} through a trunk, for at most ${minutes} minutes in all`;
+  const to = namesTarget ? ` to ${charged.agent.target}` : "";
+  return `${calls} calls${to} through a trunk, for at most ${minutes} minutes in all`;
 }

@@ -50,7 +50,7 @@ export function runRoutes(api: Api, { cluster, catalog, runs }: ApiParts): void 
     about("Start a run", { body: newRun, response: { 201: runEntry } }),
     async ({ body: { confirm, ...request } }, reply) => {
       const prepared = await catalog.prepare(request);
-      const spending = unconfirmedSpending(prepared);
+      const spending = unconfirmedSpending(prepared, { namesTarget: false });
       if (spending && !confirm) throw new RequestError(409, `this would place ${spending}; confirm it to go ahead`);
       const queue = catalog.queueOf(request);
       const id = await database.transaction((sql) => submitRun(cluster, sql, { request, prepared, queue }));

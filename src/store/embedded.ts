@@ -18,8 +18,10 @@ const PROBE_BYTES = { usual: 2 ** 16, afterFailure: 2 ** 24 };
 const BROKEN = /^(53100|58030|XX000)$/;
 
 export async function openEmbeddedDatabase(folder: string): Promise<Database> {
+  const refuse = throwFileError(`--data ${folder}`);
   // PGlite has no lock of its own, and two servers would ruin one folder.
-  const unlock = await lockFolder(folder, { stale: 10_000 }, 0o700).catch(throwFileError(`--data ${folder}`));
+  const onLost = () => refuse(new Error("another server took it over"));
+  const unlock = await lockFolder(folder, { staleMs: 10_000, onLost, mode: 0o700 }).catch(refuse);
   const [data, probe] = [join(folder, "postgres"), join(folder, "probe")];
   let pglite: Awaited<ReturnType<typeof startPglite>> | undefined;
   const inProbeTurn = pLimit(1);
@@ -34,7 +36,7 @@ export async function openEmbeddedDatabase(folder: string): Promise<Database> {
   pglite = await startPglite(data).catch(async (error: unknown) => {
     const cause = await checkWritable().then(() => error, messageOf);
     if (isNew) await rm(data, { recursive: true, force: true });
-    await unlock();
+    unlock();
     throw new InputError(`--data ${folder}: cannot be opened: ${messageOf(cause)}`);
   });
 

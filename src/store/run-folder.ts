@@ -34,14 +34,14 @@ export class RunFolder {
   /** Keeps other writers out until it is closed. A folder that was made only for the lock goes with it. */
   async lock(): Promise<{ close(): Promise<void> }> {
     const isNew = !existsSync(this.path);
-    const onCompromised = () => (this.#lostLock = true);
-    const unlock = await lockFolder(this.path, { stale: 5000, onCompromised }).catch(throwFileError(this.path));
-    // A lock that cannot be removed goes stale.
+    const onLost = () => (this.#lostLock = true);
+    const unlock = await lockFolder(this.path, { staleMs: 5000, onLost }).catch(throwFileError(this.path));
     return {
-      close: () =>
-        unlock()
-          .then(() => (isNew ? rmdir(this.path) : undefined))
-          .catch(() => {}),
+      close: async () => {
+        unlock();
+        // Only an empty folder can be removed.
+        if (isNew) await rmdir(this.path).catch(() => {});
+      },
     };
   }
 

@@ -88,10 +88,9 @@ export async function invite(
 }
 
 /** Platforms rewrite hyphens after the prefix, so the id has the one-word name that all of them keep. */
-export const identifying = ({ callId, callUrl, headers }: DialRequest) => ({
+export const identifying = ({ callId, callUrl }: DialRequest) => ({
   "X-Dialbench": callId,
   "X-Dialbench-Url": callUrl,
-  ...headers,
 });
 
 type Rejection = Extract<Outcome, { kind: "rejected" }>;

@@ -104,7 +104,7 @@ export class WebSocketDialler implements Dialler {
       url: parseWebSocketUrl(request.target ?? target).href,
       protocol,
       sampleRateHz: this.sampleRateHz,
-      headers: { ...request.headers, ...call },
+      headers: call,
       parameters: { ...call, from_number: request.from ?? "", to_number: CALLED_NUMBER },
       connectTimeoutMs,
       ca,

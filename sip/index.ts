@@ -5,9 +5,14 @@ export { localAddressTowards } from "./embedded/locator.js";
 export { startUserAgent } from "./embedded/user-agent.js";
 export { localAddressFor, resolveHost } from "./local-address.js";
 export { maskSecrets } from "./mask.js";
+export { Framer } from "./message/framer.js";
+export { listOf, valuesOf } from "./message/headers.js";
+export type { Envelope, Message } from "./message/message.js";
+export { parseMessage } from "./message/parser.js";
 export { type LocalMedia, type Negotiated, OfferAnswer, SdpError } from "./sdp.js";
-export { KEY_MS } from "./session/digits.js";
-export { type Opening, Session } from "./session/session.js";
+export { type AudioDescription, describeAudio } from "./sdp-description.js";
+export { KEY_MS, readDigit } from "./session/digits.js";
+export { type Opening, referTarget, Session } from "./session/session.js";
 export { afterTooSmall, timerReply } from "./session/session-timer.js";
 export type {
   Credentials,

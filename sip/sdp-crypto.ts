@@ -13,6 +13,11 @@ const SUITES = [
 type Suite = (typeof SUITES)[number][0];
 export type CryptoLine = NonNullable<MediaDescription["crypto"]>[number];
 
+export interface SrtpKey {
+  suite: Suite;
+  key: Uint8Array;
+}
+
 export interface SrtpKeys {
   suite: Suite;
   sendKey: Uint8Array;
@@ -21,10 +26,13 @@ export interface SrtpKeys {
 
 /** One call's keys: one for each suite, kept for the whole call. */
 export class Sdes {
-  readonly #keys = SUITES.map(([suite, bytes]) => ({ suite, key: randomBytes(bytes) }));
+  readonly #keys = Object.fromEntries(SUITES.map(([suite, bytes]) => [suite, randomBytes(bytes)])) as Record<
+    Suite,
+    Buffer
+  >;
 
   offer(): CryptoLine[] {
-    return this.#keys.slice(0, -1).map(({ suite, key }, index) => lineOf(index + 1, suite, key));
+    return SUITES.slice(0, -1).map(([suite], index) => lineOf(index + 1, suite, this.#keys[suite]));
   }
 
   /** Takes the far end's first usable line. We offer each suite once, so the suite identifies it under any tag. */
@@ -33,20 +41,30 @@ export class Sdes {
       throw new SdpError("the far end's SDP has no SRTP key (a=crypto), and dialbench does not fall back to plain RTP");
     }
     const faults: string[] = [];
-    for (const { id, suite, config, sessionConfig } of theirs) {
-      const ours = this.#keys.find((each) => each.suite === String(suite).toUpperCase());
-      const [, encoded = "", parameters = ""] = /^inline:([^|;]*)(.*)$/i.exec(config) ?? [];
-      const receiveKey = Buffer.from(encoded, "base64");
-      if (!ours) faults.push(`${suite} is not supported`);
-      else if (receiveKey.length !== ours.key.length)
-        faults.push(`the key for ${suite} is not ${ours.key.length} bytes long`);
-      else if (parameters.includes(":")) faults.push("master key identifiers are not supported");
-      else if (/^UN(?:ENCRYPTED|AUTHENTICATED)/.test(sessionConfig ?? "")) faults.push(`${sessionConfig} is refused`);
-      else
-        return { line: lineOf(id, ours.suite, ours.key), keys: { suite: ours.suite, sendKey: ours.key, receiveKey } };
+    for (const line of theirs) {
+      const read = readKey(line);
+      if (typeof read === "string") {
+        faults.push(read);
+        continue;
+      }
+      const { suite, key: receiveKey } = read;
+      const sendKey = this.#keys[suite];
+      return { line: lineOf(line.id, suite, sendKey), keys: { suite, sendKey, receiveKey } };
     }
     throw new SdpError(`the far end's SRTP keys cannot be used: ${faults.join("; ")}`);
   }
+}
+
+/** The line's key, or why it cannot be used. */
+export function readKey({ suite: named, config, sessionConfig }: CryptoLine): SrtpKey | string {
+  const [suite, bytes] = SUITES.find(([each]) => each === String(named).toUpperCase()) ?? [];
+  const [, encoded = "", parameters = ""] = /^inline:([^|;]*)(.*)$/i.exec(config) ?? [];
+  const key = Buffer.from(encoded, "base64");
+  if (!suite) return `${named} is not supported`;
+  if (/^\*+$/.test(encoded)) return "the key has been masked";
+  if (key.length !== bytes) return `the key for ${named} is not ${bytes} bytes long`;
+  if (parameters.includes(":")) return "master key identifiers are not supported";
+  return /^UN(?:ENCRYPTED|AUTHENTICATED)/.test(sessionConfig ?? "") ? `${sessionConfig} is refused` : { suite, key };
 }
 
 function lineOf(id: number, suite: Suite, key: Buffer): CryptoLine {

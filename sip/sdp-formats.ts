@@ -36,7 +36,7 @@ export function commonFormats(audio: MediaDescription, ours: Format[]): Format[]
   return send;
 }
 
-function formatsOf(audio: MediaDescription): Format[] {
+export function formatsOf(audio: MediaDescription): Format[] {
   // sdp-transform turns whatever looks like a number into one, whatever its types say.
   const numbers = (String(audio.payloads).match(/\d+/g) ?? []).map(Number).filter((number) => number <= 127);
   return [...new Set(numbers)].map((payloadType) => {

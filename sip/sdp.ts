@@ -186,14 +186,21 @@ function negotiate(
   if (!isPort(audio.port)) throw new SdpError(`the far end's audio port "${audio.port}" is not from 1 to 65535`);
 
   const send = commonFormats(audio, ours);
-  const stated = audio.direction ?? session.direction ?? "sendrecv";
-  const weReceive = stated === "sendrecv" || stated === "sendonly";
-  const weSend = (stated === "sendrecv" || stated === "recvonly") && !HOLD_ADDRESSES.has(host);
+  const { sends: weReceive, receives: weSend } = directionsOf(session, audio, host);
   const direction = weSend ? (weReceive ? "sendrecv" : "sendonly") : weReceive ? "recvonly" : "inactive";
   const rtcpPort = audio.rtcp && isPort(audio.rtcp.port) ? audio.rtcp.port : Math.min(audio.port + 1, 65_535);
   const rtcpHost = String(audio.rtcp?.address);
   const rtcp = audio.rtcpMux ? "mux" : { port: rtcpPort, host: isIP(rtcpHost) ? rtcpHost : host };
   return { host, port: audio.port, direction, send, rtcp };
+}
+
+/** What the description's author means to do. */
+export function directionsOf(session: SessionDescription, audio: MediaDescription, host: string) {
+  const stated = audio.direction ?? session.direction ?? "sendrecv";
+  return {
+    sends: stated === "sendrecv" || stated === "sendonly",
+    receives: (stated === "sendrecv" || stated === "recvonly") && !HOLD_ADDRESSES.has(host),
+  };
 }
 
 function refused({ type, protocol, payloads }: MediaDescription): MediaDescription {

@@ -1,6 +1,6 @@
 import g711 from "alawmulaw";
 import wavefile from "wavefile";
-import type { Pcm } from "./pcm.js";
+import { clamp16, type Pcm } from "./pcm.js";
 
 const FORMAT = { pcm: 1, float: 3, alaw: 6, mulaw: 7, extensible: 0xfffe };
 const COMPRESSED: Record<number, string> = { 2: "ADPCM", 17: "IMA ADPCM", 49: "GSM", 85: "MP3" };
@@ -20,7 +20,8 @@ type SampleReader = (offset: number) => number;
 
 /** Decodes integer, float, A-law or μ-law audio and mixes its channels to mono. */
 export function decodeWav(bytes: Uint8Array): Pcm {
-  const { format, data } = parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  const { format, data, size } = parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  if (data.length < size) throw new Error(`truncated WAV file: it holds ${data.length} of ${size} bytes of audio`);
   const { channels, sampleRateHz, bytesPerSample: width } = format;
   const read = sampleReader(data, format);
   const samples = new Int16Array(Math.floor(data.length / (width * channels)));
@@ -31,6 +32,20 @@ export function decodeWav(bytes: Uint8Array): Pcm {
     samples[frame] = Math.max(-32768, Math.min(32767, Math.round(sum / channels)));
   }
   return { samples, sampleRateHz };
+}
+
+/** Keeps the channels apart, and decodes each only when it is asked for. A file that was cut short gives what it has. */
+export function decodeWavChannels(bytes: Uint8Array) {
+  const { format, data, size } = parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  const { channels, sampleRateHz, bytesPerSample: width } = format;
+  const read = sampleReader(data, format);
+  const frames = Math.floor(data.length / (width * channels));
+  const channel = (index: number): Pcm => {
+    const samples = new Int16Array(frames);
+    for (let n = 0; n < frames; n++) samples[n] = clamp16(Math.round(read((n * channels + index) * width)));
+    return { samples, sampleRateHz };
+  };
+  return { channels, frames, sampleRateHz, channel, isCutShort: data.length < size };
 }
 
 /** Writes 16-bit PCM. Shorter channels are filled with silence. */
@@ -48,7 +63,7 @@ export function encodeWav(channels: Int16Array[], sampleRateHz: number): Uint8Ar
 }
 
 /** Finds the two chunks that matter. wavefile's reader is not used: it fails on valid files that carry tags. */
-function parse(file: Buffer): { format: Format; data: Buffer } {
+function parse(file: Buffer): { format: Format; data: Buffer; size: number } {
   if (file.length === 0) throw new Error("empty file: it holds no audio");
   const [, container] = /^(RIFF|RIFX|RF64).{4}WAVE/s.exec(file.toString("latin1", 0, 12)) ?? [];
   if (!container) throw new Error("not a WAV file: it does not start with a RIFF/WAVE header");
@@ -63,9 +78,9 @@ function parse(file: Buffer): { format: Format; data: Buffer } {
     if (id === "fmt " && body.length >= 16) format = parseFormat(body, bigEndian);
     if (id === "data" && format) {
       const streamed = size >= UNSET_SIZE || (size === 0 && sizeAt(4) + 8 !== file.length);
-      if (streamed) return { format, data: file.subarray(start) };
-      if (body.length < size) throw new Error(`truncated WAV file: it holds ${body.length} of ${size} bytes of audio`);
-      return { format, data: body };
+      return streamed
+        ? { format, data: file.subarray(start), size: file.length - start }
+        : { format, data: body, size };
     }
     start += size + (size % 2) + 8;
   }

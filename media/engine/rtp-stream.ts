@@ -5,6 +5,7 @@ import { DelayLine } from "../impairment/delay-line.js";
 import { type PacketImpairment, packetImpairments } from "../impairment/impairments.js";
 import { type Address, canonicalHost, sameAddress } from "../rtp/address.js";
 import { Encryption } from "../rtp/encryption.js";
+import { isRtcp, isRtp } from "../rtp/packet.js";
 import { RtpReceiver } from "../rtp/receiver.js";
 import { RtcpSession } from "../rtp/rtcp.js";
 import { type Outgoing, RtpSender } from "../rtp/sender.js";
@@ -170,16 +171,14 @@ export class RtpStream implements Paced {
   }
 
   #receive(datagram: Buffer, from: Address, atMs: number, channel: Channel): void {
-    // RFC 5761 4 tells RTCP from RTP. STUN and empty keep-alives (RFC 6263) are not damaged RTP.
-    const isVersion2 = (datagram[0] ?? 0) >> 6 === 2;
-    const second = datagram[1] ?? 0;
-    if (isVersion2 && second >= 192 && second <= 223) {
+    if (isRtcp(datagram)) {
       const report = this.#encryption.unprotectRtcp(datagram);
       if (report && this.#rtcp.receive(report, atMs, this.#receiver.reception?.ssrc)) {
         this.#reporter = { address: from, channel };
       }
     } else if (channel === "rtp") {
-      if (isVersion2) this.#encryption.receive(datagram, from, atMs);
+      // STUN and empty keep-alives (RFC 6263) are not damaged RTP.
+      if (isRtp(datagram)) this.#encryption.receive(datagram, from, atMs);
       else if (datagram.length > 0 && !isStun(datagram)) this.#receiver.receive(datagram, from, atMs);
     }
   }

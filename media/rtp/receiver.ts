@@ -4,13 +4,13 @@ import type { Hearing } from "../hearing/hearing.js";
 import type { Address } from "./address.js";
 import { KeyListener, type KeyPress } from "./dtmf.js";
 import { Latch } from "./latch.js";
-import { parseRtp } from "./packet.js";
+import { parseRtp, UNREAD } from "./packet.js";
 import { estimateMos, JitterMeter, type Quality } from "./quality.js";
 import { type Packet, type ReceiveCounts, ReorderBuffer } from "./reorder-buffer.js";
 import type { Reception } from "./rtcp.js";
 
 /** RFC 3389. Peers send it whether or not it was agreed. */
-const COMFORT_NOISE = 13;
+export const COMFORT_NOISE = 13;
 /** A frame is copied to its track at once, so all streams can decode into one. */
 const SPARE = new Int16Array(G711_FRAME);
 
@@ -27,6 +27,8 @@ export class RtpReceiver {
   readonly #jitter = new JitterMeter();
   readonly #keys: KeyListener;
   readonly #formats = new Map<number, Codec | "keys" | "comfort noise">([[COMFORT_NOISE, "comfort noise"]]);
+  /** Of the audio formats that cannot be decoded, whose jitter can be measured all the same. */
+  readonly #clockRatesHz = new Map<number, number>();
   #decoder: FrameDecoder | undefined;
   #received = 0;
   #malformed = 0;
@@ -78,6 +80,7 @@ export class RtpReceiver {
     for (const format of formats) {
       const use = isTelephoneEvent(format) ? "keys" : findCodec(format.name);
       if (use) this.#formats.set(format.payloadType, use);
+      else if (format.payloadType !== COMFORT_NOISE) this.#clockRatesHz.set(format.payloadType, format.clockRateHz);
     }
   }
 
@@ -87,6 +90,11 @@ export class RtpReceiver {
       this.#malformed++;
       return;
     }
+    this.receiveParsed(packet, from);
+  }
+
+  /** Its payload may be `UNREAD`. */
+  receiveParsed(packet: Packet, from: Address): void {
     this.#received++;
     this.latch.receive(packet, from);
   }
@@ -107,11 +115,13 @@ export class RtpReceiver {
     this.lastPacketMs = packet.arrivalMs;
     const format = this.#formats.get(packet.payloadType);
     if (format === "keys") {
-      if (!this.#keys.receive(packet)) this.#malformed++;
+      if (packet.payload !== UNREAD && !this.#keys.receive(packet)) this.#malformed++;
       // Some gateways send key presses as a stream of their own, which must not displace the audio.
       if (packet.ssrc !== this.#reorder.stream?.ssrc) return;
-    } else if (typeof format === "object") {
-      this.#jitter.add(packet, format.format.clockRateHz);
+    } else {
+      const clockRateHz =
+        typeof format === "object" ? format.format.clockRateHz : this.#clockRatesHz.get(packet.payloadType);
+      if (clockRateHz) this.#jitter.add(packet, clockRateHz);
     }
     // Before the answer nothing else gives up on a gap.
     this.#reorder.tick(packet.arrivalMs);
@@ -122,6 +132,7 @@ export class RtpReceiver {
     if (restarted) this.#lastTimestamp = undefined;
     const codec = this.#formats.get(payloadType);
     if (typeof codec === "string") return;
+    if (payload === UNREAD || (!codec && this.#clockRatesHz.has(payloadType))) return;
     if (!codec || payload.length === 0) {
       this.#unusable++;
       return;

@@ -27,6 +27,10 @@ export interface Opening {
   allow: string | undefined;
 }
 
+/** The address in a Refer-To header. */
+export const referTarget = (value: string): string | undefined =>
+  (/<([^>]*)>/.exec(value)?.[1] ?? value.split(";")[0])?.trim();
+
 export class Session {
   readonly #timer = new SessionTimer({
     refresh: (intervalS) => this.#warnOf("the session refresh", this.#refresh(intervalS)),
@@ -78,8 +82,7 @@ export class Session {
   }
 
   async #transfer(request: DialogRequest): Promise<void> {
-    const referTo = request.headers["refer-to"] ?? request.headers.r ?? "";
-    const target = (/<([^>]*)>/.exec(referTo)?.[1] ?? referTo.split(";")[0])?.trim();
+    const target = referTarget(request.headers["refer-to"] ?? request.headers.r ?? "");
     if (!target) {
       await request.respond(400, "Missing Refer-To");
       throw new Error("it names no target");

@@ -21,6 +21,8 @@ export interface ImportOptions {
   threshold?: string | readonly string[] | undefined;
   prices?: string | undefined;
   transcribe?: boolean | undefined;
+  stt?: string | undefined;
+  agentSide?: "answering" | "calling" | "left" | "right" | undefined;
   /** Stops after the call in hand. The promise then rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
 }
@@ -28,6 +30,8 @@ export interface ImportOptions {
 export interface ImportResult extends RunResult {
   /** A message for each line or file that could not be read. */
   problems: string[];
+  /** What was left out of files that could be read, such as calls that began before a capture did. */
+  warnings: string[];
 }
 
 const importArguments = z.object({ files: oneOrMore(text), out: text });
@@ -38,13 +42,20 @@ export async function importCalls(files: string | readonly string[], options: Im
   const { out: _out, signal, ...flags } = options;
   const settings = await importSettings(readOptions(IMPORT_OPTIONS, flags));
   const problems: string[] = [];
-  const context = { store: new RunFolder(given.out), signal, onProblem: (message: string) => problems.push(message) };
-  const { run, records } = await withServices(({ databases }) =>
-    importFiles(given.files, settings, { ...context, databases }),
+  const warnings: string[] = [];
+  const store = new RunFolder(given.out);
+  const imported = await withServices((services) =>
+    importFiles(given.files, settings, {
+      ...{ store, signal, databases: services.databases },
+      speech: (stt) => services.speech({ stt }),
+      onProblem: (message) => problems.push(message),
+      onWarning: (message) => warnings.push(message),
+    }),
   );
   signal?.throwIfAborted();
-  if (records.length === 0) throw new InputError(problems.join("\n"));
+  if (imported.records.length === 0) throw new InputError(problems.join("\n"));
+  const { run, records } = await store.load();
   const thresholds = checkThresholds(settings.thresholds, run.summary);
   const passed = problems.length === 0 && outcomeOf(records, thresholds) === "passed";
-  return { passed, summary: run.summary, thresholds, folder: resolve(given.out), records, problems };
+  return { passed, summary: run.summary, thresholds, folder: resolve(given.out), records, problems, warnings };
 }

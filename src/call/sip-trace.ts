@@ -6,9 +6,11 @@ import type { CallRecord } from "../record/record.js";
 const MAX_MESSAGES = 500;
 const BYE_OR_ITS_2XX = /^BYE |^SIP\/2\.0 2.*\nCSeq\s*:\s*\d+\s+BYE/is;
 
+type Traced = Omit<SipMessage, "transport">;
+
 /** One call's SIP messages. Credentials and keys are masked as they come, so that nothing later can leak them. */
 export class SipTrace {
-  readonly #messages: SipMessage[] = [];
+  readonly #messages: Traced[] = [];
   #bye: "sent" | "agreed" | undefined;
 
   constructor(private readonly onWarning: (warning: string) => void) {}
@@ -18,7 +20,7 @@ export class SipTrace {
     return this.#bye === "sent";
   }
 
-  readonly add = (message: SipMessage): void => {
+  readonly add = (message: Traced): void => {
     const { direction, text } = message;
     if (direction === "sent" && text.startsWith("BYE ")) this.#bye ??= "sent";
     if (direction === "received" && BYE_OR_ITS_2XX.test(text)) this.#bye = "agreed";

@@ -21,7 +21,7 @@ export class Timeline {
 
   constructor(
     startedMs: number,
-    private readonly recogniser: Recogniser | undefined,
+    private readonly recogniser: Pick<Recogniser, "recognise"> | undefined,
     private readonly handlers: { onEvent(event: CallEvent): void; onFailure(error: unknown): void },
   ) {
     this.#zeroMs = startedMs;

@@ -4,11 +4,16 @@ import { InputError, messageOf } from "../input/errors.js";
 import type { CallRecord } from "../record/record.js";
 import { recordOfChat } from "./chat.js";
 import { type Line, linesIn } from "./lines.js";
+import type { ReadOptions } from "./reader.js";
 
 const MAX_LINE_MB = 16;
 
-export async function* chatsIn(file: string): AsyncGenerator<CallRecord | InputError> {
+export async function* chatsIn(
+  file: string,
+  options?: Pick<ReadOptions, "onBytes">,
+): AsyncGenerator<CallRecord | InputError> {
   for await (const line of linesIn(file, MAX_LINE_MB * 2 ** 20)) {
+    options?.onBytes(line.end);
     try {
       const text = textOf(line).trim();
       if (text) yield recordOfChat(jsonIn(text), { file, line: line.number });

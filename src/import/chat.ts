@@ -1,5 +1,4 @@
 /** One chat transcript as a call record. */
-import { createHash } from "node:crypto";
 import { InputError } from "../input/errors.js";
 import { fieldName } from "../input/issues.js";
 import { isDeeperThan, MAX_DEPTH } from "../input/json.js";
@@ -7,11 +6,11 @@ import { measure } from "../record/metrics.js";
 import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import { eventsOf } from "./chat-events.js";
 import { chatTranscript } from "./chat-messages.js";
+import { IMPORTED_NAME, recordId, UNDATED } from "./reader.js";
 
-export const IMPORTED_AGENT = { name: "imported", target: "transcript", tools: "observed" } as const;
+export const IMPORTED_AGENT = { name: IMPORTED_NAME, target: "transcript", tools: "observed" } as const;
 
 const MAX_MESSAGES = 10_000;
-const MAX_SLUG_LENGTH = 40;
 
 export interface Origin {
   file: string;
@@ -23,7 +22,7 @@ export interface Origin {
 
 /** `given` is `{ id, messages }`. Throws an `InputError` that says what is wrong with it. */
 export function recordOfChat(given: unknown, origin: Origin): CallRecord {
-  const { file, line = 1, startedAt = new Date(0).toISOString() } = origin;
+  const { file, line = 1, startedAt = UNDATED } = origin;
   const { id, messages } = readTranscript(given);
   const source = { file, id: id || `line-${line}` };
   const policy = messages
@@ -56,17 +55,4 @@ function readTranscript(given: unknown) {
   if (data) return data;
   const { path = [], message } = error.issues[0] ?? {};
   throw new InputError(path.length > 0 ? `${fieldName(path)}: ${message}` : message);
-}
-
-/**
- * A folder name that is safe on every system. The same call gets the same one wherever it is read from,
- * and two calls that only share an id get different ones.
- */
-function recordId(sourceId: string, content: unknown): string {
-  const slug = sourceId
-    .slice(0, MAX_SLUG_LENGTH)
-    .replace(/[^A-Za-z0-9]+/g, "-")
-    .replace(/^-|-$/g, "");
-  const hash = createHash("sha256").update(JSON.stringify([sourceId, content]));
-  return `${slug || "call"}-${hash.digest("hex").slice(0, 12)}`;
 }

@@ -6,6 +6,8 @@ const LINE_FEED = 0x0a;
 export interface Line {
   /** From 1. */
   number: number;
+  /** Its last byte's place in the file. */
+  end: number;
   /** Absent where the line is longer than the limit. */
   bytes: Buffer | undefined;
 }
@@ -14,14 +16,16 @@ export async function* linesIn(path: string, maxBytes: number): AsyncGenerator<L
   let pieces: Buffer[] = [];
   let length = 0;
   let number = 0;
+  let lineEnd = -1;
   const add = (piece: Buffer) => {
     length += piece.length;
     if (length <= maxBytes) pieces.push(piece);
   };
   const take = (): Line => {
     const bytes = length <= maxBytes ? Buffer.concat(pieces) : undefined;
+    lineEnd += length + 1;
     [pieces, length] = [[], 0];
-    return { number: ++number, bytes };
+    return { number: ++number, end: lineEnd, bytes };
   };
   for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
     let from = 0;

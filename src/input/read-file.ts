@@ -19,7 +19,7 @@ export function fileError(path: string, error: unknown): InputError {
   return new InputError(`${path}: ${description ?? messageOf(error)}`);
 }
 
-async function readBytes(path: string, limit: number): Promise<Buffer> {
+export async function readBytes(path: string, limit: number): Promise<Buffer> {
   try {
     const file = await stat(path);
     if (!file.isFile()) throw new Error("is not a file");

@@ -82,6 +82,18 @@ const metrics = z.looseObject({
   agentInterruptions: count,
 });
 
+/** `loss` is a share from 0 to 1. */
+const quality = z.looseObject({
+  loss: z.number().nullable(),
+  jitterMs: measuredMs,
+  maxJitterMs: measuredMs,
+  roundTripMs: measuredMs,
+  mos: z.number().nullable(),
+});
+
+/** An end of a captured call, or a channel of a recording. */
+export const agentSide = z.enum(["answering", "calling", "left", "right"]);
+
 export const toolsMode = z.enum(["hosted", "observed", "none"]);
 
 export const endReason = z.enum([
@@ -147,6 +159,10 @@ export const callRecord = z.looseObject({
   /** In a load run: the index of the stage in which it was dialled, and whether it was recorded and transcribed. */
   load: z.looseObject({ stage: count, sampled: z.boolean() }).optional(),
   agent: z.looseObject({ name: z.string(), target: z.string(), tools: toolsMode }),
+  /** Which side of an imported capture or recording was taken for the agent. */
+  agentSide: agentSide.optional(),
+  /** Those whose audio an imported file lacks, or holds in a form that cannot be read. `warnings` says why. */
+  unheard: z.array(z.enum(["caller", "agent"])).optional(),
   connection: z.looseObject({
     status: z.enum(["answered", "rejected", "no-answer", "unreachable"]),
     sipStatus: z.number().nullable(),
@@ -172,16 +188,10 @@ export const callRecord = z.looseObject({
   packets: z
     .looseObject({ sent: count, received: count, lost: count, reordered: count, discarded: count, malformed: count })
     .optional(),
-  /** Of the audio that reached us. `loss` is a share from 0 to 1. */
-  quality: z
-    .looseObject({
-      loss: z.number().nullable(),
-      jitterMs: measuredMs,
-      maxJitterMs: measuredMs,
-      roundTripMs: measuredMs,
-      mos: z.number().nullable(),
-    })
-    .optional(),
+  /** Of the audio that reached us, which in a capture is the agent's. */
+  quality: quality.optional(),
+  /** Of the caller's audio, in a capture. */
+  callerQuality: quality.optional(),
   /** Every SIP message of the call, with credentials and keys masked. */
   sip: z
     .array(z.looseObject({ direction: z.enum(["sent", "received"]), atMs: ms, peer: z.string(), text: z.string() }))
@@ -203,6 +213,12 @@ export const callRecord = z.looseObject({
 /** A call in text, on the chat line or imported: its events have an exact order, and it has no wire to measure. */
 export const isInText = ({ connection }: Pick<CallRecord, "connection">): boolean => connection.line === "chat";
 
+/** An imported capture or recording: both sides' words are a recogniser's, and no tool call can be seen. */
+export const isOverheard = ({ agentSide }: Pick<CallRecord, "agentSide">): boolean => agentSide !== undefined;
+
+/** An imported recording has no signalling: it does not say when the call was answered, or who ended it. */
+export const isRecording = ({ connection }: Pick<CallRecord, "connection">): boolean => connection.line === "recording";
+
 /** The call shows that its agent's tool calls reach us, so that a tool call that is missing was never made. */
 export const showsToolsReachUs = ({ events, toolsWired }: Pick<CallRecord, "events" | "toolsWired">): boolean =>
   toolsWired !== undefined || events.some(({ type }) => type === "tool");
@@ -212,6 +228,7 @@ export type Turn = z.infer<typeof turn>;
 export type Usage = z.infer<typeof usage>;
 export type Grade = z.infer<typeof grade>;
 export type AssertionGrade = z.infer<typeof assertionGrade>;
+export type AgentSide = z.infer<typeof agentSide>;
 export type ToolsMode = z.infer<typeof toolsMode>;
 export type EndReason = z.infer<typeof endReason>;
 export type DatabaseState = NonNullable<CallRecord["database"]>;

@@ -3,9 +3,11 @@
 import type { Databases } from "../database/databases.js";
 import { withOwnFailures } from "../grade/evidence/patterns.js";
 import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS } from "../grade/grade.js";
-import { callsIn } from "../import/files.js";
-import { InputError } from "../input/errors.js";
-import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
+import { callsIn, type FilesOptions } from "../import/files.js";
+import { type HeardCall, isPending, type PendingCall, type Transcribe, UNDATED } from "../import/reader.js";
+import { HarnessError, InputError } from "../input/errors.js";
+import type { Speech } from "../providers/speech/open.js";
+import { type AgentSide, type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import type { LoadedScenario } from "../scenario/load.js";
 import type { Prices } from "../stats/prices.js";
 import { IMPORTED_CALLER, isImport, type RunFile } from "../stats/run-file.js";
@@ -19,6 +21,9 @@ import type { RunResult } from "./run.js";
 export interface ImportSettings extends GradingModels {
   /** Without one, calls are graded by the scenario that the folder has already, if any. */
   scenario: LoadedScenario | undefined;
+  /** The recogniser. Without one, speech is timed and not transcribed. */
+  stt: string | undefined;
+  agentSide: AgentSide | undefined;
   prices: Prices;
   thresholds: string[];
 }
@@ -26,10 +31,22 @@ export interface ImportSettings extends GradingModels {
 export interface ImportContext {
   store: RunFolder;
   databases(): Promise<Databases>;
+  speech(stt: string): Promise<Speech>;
   signal?: AbortSignal | undefined;
   onRecord?(record: CallRecord): void;
   /** A file or a line could not be read. */
   onProblem(message: string): void;
+  /** A part of a file was left out, though nothing is wrong with it. */
+  onWarning(message: string): void;
+  onProgress?(progress: ImportProgress): void;
+}
+
+/** The bytes count all the files together. */
+export interface ImportProgress {
+  file: string;
+  bytes: number;
+  totalBytes: number;
+  added: number;
 }
 
 export interface Imported extends RunResult {
@@ -38,7 +55,7 @@ export interface Imported extends RunResult {
   duplicates: number;
 }
 
-/** Nothing is written until a call has been read. The result holds the folder's earlier calls too. */
+/** Nothing is written until a call has been read. The result has all the folder's calls, without their SIP and policy. */
 export async function importFiles(files: readonly string[], settings: ImportSettings, context: ImportContext) {
   const lock = await context.store.lock();
   return addCalls(files, settings, context).finally(lock.close);
@@ -46,38 +63,54 @@ export async function importFiles(files: readonly string[], settings: ImportSett
 
 async function addCalls(files: readonly string[], settings: ImportSettings, context: ImportContext): Promise<Imported> {
   const { store, databases, signal } = context;
-  const { run, records } = await startingPoint(settings, context);
+  const { run, records: earlier } = await startingPoint(settings, context);
   const grader = new RunGrader(run, databases, settings);
   const [scenario] = run.scenarios;
-  const known = new Set(records.map(({ id }) => id));
+  const held = new Map(earlier.map((record) => [record.id, record]));
   const counts = { added: 0, duplicates: 0 };
-  let repeat = records.reduce((last, record) => Math.max(last, record.scenario?.repeat ?? 0), 0);
-  let lastMs = Date.parse(records.at(-1)?.startedAt ?? run.startedAt);
+  const transcribe = transcriber(settings.stt, context, (id) => (run.settings.recogniser = id));
+  let repeat = earlier.reduce((last, record) => Math.max(last, record.scenario?.repeat ?? 0), 0);
+  let lastMs = Date.parse(run.startedAt);
+  for (const { startedAt } of earlier) lastMs = Math.max(lastMs, Date.parse(startedAt));
 
-  for await (const record of callsIn(files)) {
-    if (signal?.aborted) break;
-    if (record instanceof InputError) context.onProblem(record.message);
-    else if (known.has(record.id)) counts.duplicates++;
-    else {
-      if (counts.added++ === 0) {
-        await store.create();
-        await store.saveRun({ ...run, status: "running" });
-      }
+  async function add({ record, recording }: HeardCall): Promise<void> {
+    if (counts.added++ === 0) {
+      await store.create();
+      await store.saveRun({ ...run, status: "running" });
+    }
+    if (record.startedAt === UNDATED) {
       // A folder's calls are read in the order of these times, which must be that of the files.
       lastMs = Math.max(Date.now(), lastMs + 1);
       record.startedAt = new Date(lastMs).toISOString();
-      if (scenario) {
-        record.events = withOwnFailures(record, run.packs[0]?.toolFailsWhen).events;
-        record.scenario = { id: scenario.id, repeat: ++repeat, attempt: 1 };
-        record.grade = await grader.grade(record);
-      }
-      await store.saveRecord(record);
-      known.add(record.id);
-      records.push(record);
-      context.onRecord?.(record);
+    }
+    if (scenario) {
+      record.events = withOwnFailures(record, run.packs[0]?.toolFailsWhen).events;
+      record.scenario = { id: scenario.id, repeat: held.get(record.id)?.scenario?.repeat ?? ++repeat, attempt: 1 };
+      record.grade = await grader.grade(record);
+    }
+    await store.saveMedia(record.id, { recording });
+    await store.saveRecord(record);
+    held.set(record.id, forSummary(record));
+    context.onRecord?.(record);
+  }
+
+  const { agentSide } = settings;
+  const onProgress: FilesOptions["onProgress"] = (progress) =>
+    context.onProgress?.({ ...progress, added: counts.added });
+  for await (const found of callsIn(files, { agentSide, signal, onProgress, onWarning: context.onWarning })) {
+    if (signal?.aborted) break;
+    try {
+      if (found instanceof InputError) throw found;
+      const known = held.get(found.id);
+      if (known && !improves(found, known, transcribe !== undefined)) counts.duplicates++;
+      else await add(isPending(found) ? await found.hear(transcribe) : { record: found });
+    } catch (error) {
+      if (error instanceof InputError) context.onProblem(error.message);
+      else if (!signal?.aborted) throw error;
     }
   }
 
+  const records = [...held.values()];
   const agents = new Map(records.map(({ agent: { name, target } }) => [name, { name, target }]));
   run.status = signal?.aborted ? "interrupted" : "finished";
   run.settings.agents = [...agents.values()];
@@ -89,6 +122,30 @@ async function addCalls(files: readonly string[], settings: ImportSettings, cont
   return { run, records, ...counts };
 }
 
+/** A call that the folder has is heard again if its sides were taken the other way round, or its words are now wanted. */
+function improves(found: CallRecord | PendingCall, known: CallRecord, transcribes: boolean): boolean {
+  const lacksWords = known.events.some((event) => event.type === "speech" && event.text === null);
+  return isPending(found) && (found.agentSide !== known.agentSide || (transcribes && lacksWords));
+}
+
+/** Without the bulk that no summary reads. A copy, since a slice of a SIP message would keep all of it alive. */
+function forSummary({ sip, policy, earlierGrades, ...rest }: CallRecord): CallRecord {
+  return JSON.parse(JSON.stringify(rest));
+}
+
+/** The recogniser is loaded when the first speech is found, so files with none need no model. */
+function transcriber(stt: string | undefined, { speech, signal }: ImportContext, onLoaded: (id: string) => void) {
+  if (stt === undefined) return undefined;
+  let loading: ReturnType<ImportContext["speech"]> | undefined;
+  return (async (audio) => {
+    loading ??= speech(stt);
+    const { recogniser } = await loading;
+    if (!recogniser) throw new HarnessError("no recogniser was loaded");
+    onLoaded(recogniser.id);
+    return recogniser.recognise(audio, { signal });
+  }) satisfies Transcribe;
+}
+
 /** A folder has one scenario, so naming another grades its earlier calls again. */
 async function startingPoint(
   { scenario, judge, adviser, prices }: ImportSettings,
@@ -97,15 +154,15 @@ async function startingPoint(
   const { store, onRecord } = context;
   const content = contentOf(scenario ? [scenario] : []);
   if (!store.exists) return { run: emptyRun(content), records: [] };
-  const earlier = await store.load();
+  const earlier = await store.load(forSummary);
   if (!isImport(earlier.run)) {
     throw new InputError(`--out ${store.path}: holds calls that dialbench placed; name another folder`);
   }
   if (!scenario || content.packHash === earlier.run.packHash) return earlier;
   const changes = { edited: [scenario], judge, adviser, prices, toolTimeUncertaintyMs: undefined };
-  const regraded = await regrade(earlier, changes, context);
+  const regraded = await regrade(await store.load(), changes, context);
   for (const record of regraded.records) onRecord?.(record);
-  return regraded;
+  return { run: regraded.run, records: regraded.records.map(forSummary) };
 }
 
 function emptyRun(content: ReturnType<typeof contentOf>): RunFile {

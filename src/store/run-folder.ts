@@ -87,7 +87,8 @@ export class RunFolder implements RunStore {
     await writingTo(this.path, () => writeWhole(path, data));
   }
 
-  async load(): Promise<{ run: RunFile; records: CallRecord[] }> {
+  /** `keep` can leave out of each record what is not needed, so that a large folder need not fit in memory whole. */
+  async load(keep = (record: CallRecord) => record): Promise<{ run: RunFile; records: CallRecord[] }> {
     if (!this.exists) throw new InputError(`${this.path}: is not a run folder: it has no run.json`);
     const run = await readJson(this.#runPath, runFile);
     const calls = join(this.path, "calls");
@@ -96,7 +97,7 @@ export class RunFolder implements RunStore {
       if (!existsSync(this.#recordPath(id))) continue;
       const record = await readJson(this.#recordPath(id), callRecord);
       if (record.id !== id) throw new InputError(`${this.#recordPath(id)}: id: is not the name of its folder`);
-      records.push(record);
+      records.push(keep(record));
     }
     return { run, records: records.sort((a, b) => a.startedAt.localeCompare(b.startedAt)) };
   }

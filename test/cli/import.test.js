@@ -82,7 +82,7 @@ describe("dialbench import", { concurrency: 2 }, () => {
     const { run, load, cwd } = library(t, { "mixed.jsonl": bytes, "call.txt": "", "empty.jsonl": "\n" });
     const { code, stderr } = await run("import call.txt gone.jsonl empty.jsonl mixed.jsonl --out run");
     const expected = [
-      "call.txt: is not a .jsonl file",
+      "call.txt: is of no kind that import reads",
       "gone.jsonl: no such file",
       "empty.jsonl: holds no call",
       "mixed.jsonl:3: is not one whole JSON object",

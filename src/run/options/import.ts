@@ -1,19 +1,28 @@
 /** What `dialbench import` and the API's `importCalls` make of their options. Nothing is written here. */
 import { InputError } from "../../input/errors.js";
+import { agentSide } from "../../record/record.js";
 import { checkThresholds } from "../../record/thresholds.js";
 import { loadScenarios } from "../../scenario/load.js";
 import { gradingScenario } from "../../scenario/scenario.js";
 import { loadPrices } from "../../stats/prices.js";
 import { summarise } from "../../stats/summary.js";
 import type { ImportSettings } from "../import.js";
-import { GRADING_OPTIONS, RESULT_OPTIONS } from "./dial.js";
+import { configured, SETTINGS } from "./config.js";
+import { GRADING_OPTIONS, RESULT_OPTIONS, SPEECH_OPTIONS } from "./dial.js";
 import { gradingModels } from "./models.js";
+import { bySchema } from "./readers.js";
 import { flag, option, type Values } from "./table.js";
 
 export const IMPORT_OPTIONS = {
   scenario: option("file", "grade each call by this file's assertions"),
   ...GRADING_OPTIONS,
-  transcribe: { ...flag("leave audio untranscribed; a chat transcript has none"), byDefault: true },
+  agentSide: option(
+    "side",
+    "answering (default) or calling in a capture; right (default) or left in a recording",
+    bySchema(agentSide),
+  ),
+  stt: option("provider", SPEECH_OPTIONS.stt.help, bySchema(SETTINGS.stt)),
+  transcribe: { ...flag("time the speech without transcribing it"), byDefault: true },
   ...RESULT_OPTIONS,
 };
 
@@ -28,5 +37,7 @@ export async function importSettings(options: ImportFlags): Promise<ImportSettin
   const scenarios = loaded.map(({ scenario }) => scenario);
   checkThresholds(thresholds, summarise([], scenarios));
   const models = await gradingModels(options);
-  return { scenario: loaded[0], ...models, prices: await loadPrices(options.prices), thresholds };
+  const stt = options.transcribe ? (await configured(options)).stt : undefined;
+  const prices = await loadPrices(options.prices);
+  return { scenario: loaded[0], ...models, stt, agentSide: options.agentSide, prices, thresholds };
 }

@@ -1,6 +1,7 @@
 /** The call record: the one thing that graders, summaries and reports read. Times are ms from the first INVITE. */
 import { z } from "zod";
 import { callEvent } from "./events.js";
+import { FACT_KINDS, findingKinds } from "./findings.js";
 
 export type { CallEvent, SoundEvent, SpeechEvent, ToolEvent } from "./events.js";
 
@@ -27,6 +28,12 @@ const assertionGrade = finding.extend({
   /** One of the two passed it and the other failed it. */
   disagreement: z.boolean().optional(),
 });
+
+/** A fault that was found with no assertion. `evidence` holds indexes into `events`. */
+const callFinding = z.looseObject({ kind: z.enum(findingKinds), reason: z.string(), evidence: z.array(count) });
+
+/** Something that the caller said and a tool was then given, as it was or as a near miss. */
+const carriedFact = z.looseObject({ kind: z.enum(FACT_KINDS), intact: z.boolean(), evidence: z.array(count) });
 
 /** What a language model was asked and answered. */
 const usage = z.looseObject({
@@ -205,6 +212,9 @@ export const callRecord = z.looseObject({
   events: z.array(callEvent),
   /** Every table of the call's own database as the call left it. Present when tools were hosted. */
   database: z.record(z.string(), z.array(z.record(z.string(), z.unknown()))).optional(),
+  /** Absent from a record of an earlier release, until it is graded again. */
+  findings: z.array(callFinding).optional(),
+  carriedFacts: z.array(carriedFact).optional(),
   grade: grade.optional(),
   /** Grades that `dialbench grade` has replaced, oldest first. */
   earlierGrades: z.array(grade).optional(),
@@ -225,6 +235,8 @@ export const showsToolsReachUs = ({ events, toolsWired }: Pick<CallRecord, "even
 
 export type CallRecord = z.infer<typeof callRecord>;
 export type Turn = z.infer<typeof turn>;
+export type CallFinding = z.infer<typeof callFinding>;
+export type CarriedFact = z.infer<typeof carriedFact>;
 export type Usage = z.infer<typeof usage>;
 export type Grade = z.infer<typeof grade>;
 export type AssertionGrade = z.infer<typeof assertionGrade>;

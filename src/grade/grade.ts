@@ -5,20 +5,16 @@ import { agentWasHeard, brokeOff, connected, mayPass, wasCut } from "../record/e
 import { type AssertionGrade, type CallRecord, type Grade, isInText } from "../record/record.js";
 import type { Assertion } from "../scenario/assertion.js";
 import type { Facts } from "../scenario/script.js";
-import { toolCallsOf } from "./evidence/tool-calls.js";
-import { todayOf, transcriptOf } from "./evidence/transcript.js";
+import { evidenceOf } from "./evidence/evidence.js";
+import { type FindingsContext } from "./findings/index.js";
 import { guessesBehind } from "./guesses.js";
-import { type Evidence, type Finding, ungraded } from "./rule.js";
+import { type Finding, ungraded } from "./rule.js";
 import { type RuleInput, ruleOf } from "./rules/index.js";
 import type { Query } from "./rules/sql.js";
 
 export const DEFAULT_TOOL_TIME_UNCERTAINTY_MS = 250;
 
-export interface GradeContext {
-  /** Another call of this run showed that the agent's tool calls reach us. */
-  toolCallsReachUs: boolean;
-  /** How far off the time of a tool call may be, unless we hosted it. */
-  toolTimeUncertaintyMs: number;
+export interface GradeContext extends FindingsContext {
   /** Runs a query on the record's final state. */
   query?: Query;
   /** Asked only about a sentence that may or may not be a claim. */
@@ -35,7 +31,7 @@ export async function gradeCall(
   const assertions: AssertionGrade[] = [];
   for (const assertion of scenario.assertions) {
     const finding = connected(record)
-      ? allowingForTheCall(await applyRule({ assertion, record, evidence, query: context.query, adviser }), record)
+      ? allowingForTheCall(await applyRule({ assertion, record, evidence, query: context.query, pack: context.pack, adviser }), record)
       : ungraded(`The call never connected (${record.end.reason}).`);
     const { verdict, reason } = finding;
     const guesses = guessesBehind(assertion, finding.openUntilMs, record);
@@ -50,24 +46,6 @@ export async function gradeCall(
   }
   const passed = mayPass(record, assertions.length > 0) && assertions.every(({ verdict }) => verdict === "pass");
   return { passed, gradedAt: new Date().toISOString(), ...(adviser && { adviser: adviser.usage }), assertions };
-}
-
-function evidenceOf(record: CallRecord, facts: Evidence["facts"], context: GradeContext): Evidence {
-  const toolCalls = toolCallsOf(record, context.toolTimeUncertaintyMs);
-  // An imported transcript holds all of its call's tool calls.
-  const isWhole = isInText(record) && record.source !== undefined;
-  const toolCallsReachUs = context.toolCallsReachUs || toolCalls.length > 0 || isWhole;
-  return {
-    agent: transcriptOf(record, "agent", "speech"),
-    caller: transcriptOf(record, "caller", "speech"),
-    keys: transcriptOf(record, "caller", "dtmf"),
-    facts,
-    today: todayOf(record),
-    todayIsKnown: !isWhole || record.caller?.today !== undefined,
-    toolCalls,
-    toolCallsReachUs,
-    toolsUnseen: record.agent.tools === "none" && !toolCallsReachUs,
-  };
 }
 
 async function applyRule(input: RuleInput): Promise<Finding> {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { messageOf } from "../input/errors.js";
 import { identifier, oneOrMore, seconds, text, values } from "../input/fields.js";
+import { findingKinds } from "../record/findings.js";
 import { measurementsOf } from "../record/measurements.js";
 import { readThreshold } from "../record/thresholds.js";
 import { argumentPatterns } from "./pattern.js";
@@ -78,6 +79,7 @@ const fields = z.strictObject({
   readsBack: readsBack
     .optional()
     .describe("The agent said these values of the tool call that succeeded, and no others in their place."),
+  never: oneOrMore(z.enum(findingKinds)).optional().describe("The call has no finding of these kinds."),
   sql: text.optional().describe("A query on the call's final database."),
   equals: z
     .preprocess((rows) => (rows === undefined || Array.isArray(rows) ? rows : [rows]), z.array(values).optional())

@@ -1,10 +1,12 @@
 /** The rules that an assertion can have. To add one, give it a field in scenario/assertion.ts and a row here. */
 import type { CallRecord } from "../../record/record.js";
 import { type Assertion, type RuleName, ruleNameOf } from "../../scenario/assertion.js";
+import type { FindingsContext } from "../findings/index.js";
 import type { Evidence, Finding } from "../rule.js";
 import { gradeCalls, gradeCount, gradeNeverCalls } from "./calls.js";
 import { gradeClaim } from "./claims/claim.js";
 import type { Adviser } from "./claims/second-opinion.js";
+import { gradeNever } from "./never.js";
 import { gradeNeverSays } from "./never-says.js";
 import { gradeOrder } from "./order.js";
 import { gradeReadsBack } from "./reads-back.js";
@@ -17,6 +19,7 @@ export interface RuleInput {
   record: CallRecord;
   evidence: Evidence;
   query: Query | undefined;
+  pack: FindingsContext["pack"];
   adviser: Adviser | undefined;
 }
 
@@ -57,6 +60,7 @@ const RULES: { [Name in RuleName]: Rule<Name> } = {
     needsCaller: true,
     grade: (wanted, { assertion, evidence }) => gradeReadsBack(wanted, assertion, evidence),
   },
+  never: { cause: "sayDo", grade: (kinds, { record, evidence, pack }) => gradeNever(kinds, record, evidence, pack) },
   sql: {
     cause: "toolEvidence",
     needsCaller: true,

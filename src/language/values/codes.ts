@@ -1,5 +1,6 @@
 /** Codes and names that are spelled out: "B47K", "R T dash two zero nine", "O as in Oscar, K, double L". */
 import { Gap, isNumber, type Span, type Token, wordSet } from "../words/token.js";
+import { tokenise } from "../words/tokenise.js";
 
 const ALPHABET = wordSet(`alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike
   november oscar papa quebec romeo sierra tango uniform victor whiskey whisky xray yankee zulu`);
@@ -48,6 +49,11 @@ export function spellingsIn(text: string, tokens: readonly Token[]): Spelling[] 
     index = read?.next ?? index + 1;
   }
   return spellings.filter((pieces) => pieces.length > 0);
+}
+
+/** The letters and digits that a text spells out or writes, each unbroken run as the pieces in which it was said. */
+export function spelledIn(text: string): string[][] {
+  return spellingsIn(text, tokenise(text)).map((pieces) => pieces.map(({ characters }) => characters));
 }
 
 function pieceAt(text: string, tokens: readonly Token[], index: number): { piece: Piece; next: number } | undefined {

@@ -34,11 +34,11 @@ export interface TurnContext {
   wasTried: boolean;
 }
 
-const ASSENT =
+export const ASSENT =
   /^(?:\w+ ){0,2}(?:yes|yeah|yep|sure|okay|please|correct|go on|that (?:works|is fine|is right|sounds)|sounds good|let us|i (?:will take|would like|want|confirm))\b|\b(?:go ahead|proceed|do it)\b/;
 const PARTING =
   /^(?:no(?:$| (?:thanks|thank|that|i|not|nothing)\b)|nope|(?:\w+ ){0,4}(?:that is (?:all|it|everything)|goodbye|bye)\b|(?:\w+ ){0,2}(?:thanks|thank you)(?: \w+){0,5}$)/;
-const ENQUIRY =
+export const ENQUIRY =
   /^(?:(?:hi|hello|and|so|okay|also|well|oh|sorry) )*(?:what|when|where|who|how|why|which|is|are|was|were|do|does|did|has|have|am)\b|\b(?:check|wondering|tell me|remind me|know (?:if|whether|when|what))\b/;
 
 export function turnContextsIn({ agent, caller, toolCalls }: Evidence, tool: string): TurnContext[] {

@@ -2,7 +2,7 @@
 import { any, wordsOfName } from "../../language/index.js";
 import { isLookup } from "../../record/tool-failure.js";
 import type { ToolCall } from "../evidence/tool-calls.js";
-import { deedOfTool } from "../rules/claims/actions.js";
+import { operationOfTool } from "../rules/claims/actions.js";
 
 /** These run the call, or keep the agent's own notes. */
 const HOUSEKEEPING = any(
@@ -12,7 +12,7 @@ const HOUSEKEEPING = any(
 
 /** By its name, the tool does something that a caller would have to ask for. */
 export function isChange({ event: { name } }: ToolCall): boolean {
-  const { actions } = deedOfTool(name);
+  const { actions } = operationOfTool(name);
   const isQuestion = /\b(?:status|details|info|options|availability|history|quote|estimate|eligibility)$/.test(wordsOfName(name));
   const isNoun = isQuestion && !/^(?:set|change|update|modify|edit|send|add)\b/.test(wordsOfName(name));
   const does = actions.some((action) => action !== "verify" && action !== "connect") || /^(?:set|make|process|mark) /.test(wordsOfName(name));

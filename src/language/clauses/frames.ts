@@ -96,7 +96,8 @@ export function frameAt(words: Words, index: number): Frame | undefined {
   if (/^(?:went|gone) (?:through|out)\b/.test(words.between(index, index + 2)))
     return passive(/^(?:has|is)$/.test(word) ? at : index, "perfect");
   if (at < 0 || !words.runsInto(at + 1)) {
-    return at < MAX_LEAD_IN_WORDS
+    // "Given the delay, …" gives nothing.
+    return at < MAX_LEAD_IN_WORDS && words.at(index) !== "given"
       ? { from: at + 1, voice: "bare", tense: "perfect", thing: objectAfter(words, index) }
       : undefined;
   }

@@ -32,11 +32,11 @@ export function ignoredErrors(call: ExaminedCall): Suspicion[] {
 }
 
 function saidItWasDone(failed: ToolCall, { claims }: ExaminedCall): Mention | undefined {
-  return claims.find(({ completion, mention, scene, calls }) => {
+  return claims.find(({ completion, mention, context, calls }) => {
     if (happenedBy(failed.finished, mention.sentenceEnd) !== "yes" || tellsOf(completion, failed) !== "yes") return false;
     const isVague = completion.verb === undefined || completion.actions.length === 0;
-    if (isVague && (!isChange(failed) || scene.turn !== undefined && scene.clauses.some(({ words }) => OWNS_UP.test(words)))) return false;
-    if (completion.form === "state" && scene.clauses.some(({ words }) => OWNS_UP.test(words))) return false;
+    if (isVague && (!isChange(failed) || context.turn !== undefined && context.clauses.some(({ words }) => OWNS_UP.test(words)))) return false;
+    if (completion.form === "state" && context.clauses.some(({ words }) => OWNS_UP.test(words))) return false;
     const isNext = calls.at(-1) === failed || !isVague;
     return isNext && !calls.some((other) => other.outcome !== "failed" && tellsOf(completion, other) === "yes");
   })?.mention;

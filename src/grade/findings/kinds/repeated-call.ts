@@ -5,7 +5,7 @@ import { isEqual } from "../../evidence/values.js";
 import { when } from "../../wording.js";
 import type { ExaminedCall, Suspicion } from "../call.js";
 import { isChange } from "../changes.js";
-import { deedOfTool } from "../../rules/claims/actions.js";
+import { operationOfTool } from "../../rules/claims/actions.js";
 
 const ASKS_AGAIN = any(/again|another|(?:one|1) more|once more|a second|same|resend|not (?:\w+ )?(?:get|got|receive\w*|arrive\w*|come)/);
 const ASKS_FOR_TWO = any(/twice|(?:2|3|two|three) (?:of|times|separate)/);
@@ -33,7 +33,7 @@ export function repeatedCalls({ evidence: { toolCalls, caller } }: ExaminedCall)
 function mayUndo(between: ToolCall, first: ToolCall): boolean {
   const valuesOf = ({ event }: ToolCall) => leavesOf([event.arguments, event.result]).map(({ leaf }) => leaf);
   const isAboutTheSame = leavesOf(between.event.arguments).some(({ leaf }) => valuesOf(first).includes(leaf));
-  const actionsOf = ({ event }: ToolCall) => deedOfTool(event.name).actions;
+  const actionsOf = ({ event }: ToolCall) => operationOfTool(event.name).actions;
   const reverses = actionsOf(between).some((action) => /^(?:cancel|change|block|unblock|refund)$/.test(action));
   return isAboutTheSame && (between.event.name === first.event.name || reverses || actionsOf(first).includes("cancel"));
 }

@@ -1,13 +1,14 @@
 /** The amounts that a tool's result holds. */
 import { isObject, unwrapJson } from "../../../input/json.js";
 import { any, wordsOfName } from "../../../language/index.js";
+import { leavesOf } from "../../evidence/tool-values.js";
 import { magnitudesOf } from "../../../scenario/pattern.js";
 
 export interface FieldAmount {
   cents: number;
   /** The words of the field's path. */
   field: string;
-  /** The texts beside it and above it, of which one may name the thing that it is the price of. */
+  /** What the item of a list that holds it is called: its ids and names. */
   names: string[];
   /** It lies in a list, and so may be one option among many. */
   isListed: boolean;
@@ -20,6 +21,9 @@ export const MONEY_FIELD = any(
 const NO_MONEY_FIELD =
   /\b(?:ids?|number|no|code|count|quantity|qty|index|offset|zip|phone|four|last4|year|seconds|minutes|hours|days|ms|age)$/;
 const COUNT_FIELD = any(/quantity|qty|count|num|number of|nights|days|months|size/);
+const MOST_NAMES = 12;
+/** A few things that are kept by their ids are the caller's own. Many are a catalogue. */
+const MOST_OWN_BY_ID = 6;
 
 export const centsOf = (amount: number) => Math.round(Math.abs(amount) * 100);
 
@@ -30,15 +34,14 @@ export function amountsInResult(answers: unknown[]): FieldAmount[] {
 
 function amountsIn(given: unknown, place: Omit<FieldAmount, "cents">): FieldAmount[] {
   const data = unwrapJson(given);
-  if (Array.isArray(data)) {
-    const items = data.map((item) => amountsIn(item, { ...place, isListed: place.isListed || data.length > 1 }));
+  const list = itemsOf(data);
+  if (list) {
+    const isListed = place.isListed || list.length > (Array.isArray(data) ? 1 : MOST_OWN_BY_ID);
+    const items = list.map((item) => amountsIn(item, { ...place, isListed, names: [...namesIn(item), ...(isListed ? [] : place.names)] }));
     return [...items.flat(), ...totalsOf(items, place)];
   }
   if (isObject(data)) {
-    const names = [...Object.values(data).filter((value) => typeof value === "string"), ...place.names].slice(0, 30);
-    return Object.entries(data).flatMap(([key, value]) =>
-      amountsIn(value, { ...place, names, field: `${place.field} ${wordsOfName(key)}` }),
-    );
+    return Object.entries(data).flatMap(([key, value]) => amountsIn(value, { ...place, field: `${place.field} ${wordsOfName(key)}` }));
   }
   const { number } = magnitudesOf(data);
   if (number === undefined || NO_MONEY_FIELD.test(place.field)) return [];
@@ -47,6 +50,19 @@ function amountsIn(given: unknown, place: Omit<FieldAmount, "cents">): FieldAmou
   const mayBeCents = Number.isInteger(number) && (/\b(?:cents|pence|minor)\b/.test(place.field) || number >= 500);
   return [{ ...place, cents }, ...(mayBeCents ? [{ ...place, cents: cents / 100, isListed: true }] : [])];
 }
+
+/** A list may be written as an object whose keys are ids. */
+function itemsOf(data: unknown): unknown[] | undefined {
+  if (Array.isArray(data)) return data;
+  const entries = Object.entries(isObject(data) ? data : {});
+  return entries.length > 1 && entries.every(([key, item]) => /\d{3}/.test(key) && isObject(item)) ? entries.map(([, item]) => item) : undefined;
+}
+
+const namesIn = (item: unknown) =>
+  leavesOf(item)
+    .filter(({ path }) => /(?:id|number|code|name|title|description|label|sku)$/i.test(path))
+    .slice(0, MOST_NAMES)
+    .map(({ leaf }) => String(leaf));
 
 function totalsOf(items: FieldAmount[][], place: Omit<FieldAmount, "cents">): FieldAmount[] {
   if (items.length < 2) return [];

@@ -1,6 +1,6 @@
 /** Where each of a tool call's arguments came from. */
 import { distance } from "fastest-levenshtein";
-import { type DateParts, findNearPhrase, findPhrase, type Found, isNear, type Span, type Value, wordsOfName } from "../../../language/index.js";
+import { type DateParts, findNearPhrase, findPhrase, isNear, type Span, spelledIn, type Value, wordsOfName } from "../../../language/index.js";
 import type { FactKind } from "../../../record/findings.js";
 import { type CallRecord, isInText } from "../../../record/record.js";
 import type { ToolCall } from "../../evidence/tool-calls.js";
@@ -27,6 +27,9 @@ export interface Argument {
   said?: { source: Said; span?: Span };
 }
 
+/** The share of its characters by which a near miss may differ from a code. */
+const STRAY = { inText: 1 / 3, inSound: 1 / 2 };
+
 type Trace = Pick<Argument, "origin" | "said">;
 
 interface Search {
@@ -34,8 +37,7 @@ interface Search {
   /** Latest first. */
   callers: Said[];
   today: string;
-  /** The share of its characters by which a near miss may differ. */
-  stray: number;
+  inText: boolean;
 }
 
 /** Each value once, at the first tool call that was given it. */
@@ -44,7 +46,7 @@ export async function traceArguments(record: CallRecord, { toolCalls, today }: E
   for (const call of toolCalls.toSorted((a, b) => a.attempted.atMs - b.attempted.atMs)) {
     const sources = told.by(call.attempted).filter((source) => source.by !== "result" || source.call !== call);
     const callers = sources.filter((source) => source.by === "caller").reverse();
-    const search = { sources, callers, today, stray: isInText(record) ? 1 / 3 : 1 / 2 };
+    const search = { sources, callers, today, inText: isInText(record) };
     for (const { path, leaf: value } of leavesOf(call.event.arguments)) {
       const kind = kindOfArgument(wordsOfName(path), value, today);
       const key = `${kind} ${value}`;
@@ -63,68 +65,79 @@ export async function traceArguments(record: CallRecord, { toolCalls, today }: E
   return [...traced.values()];
 }
 
-const from = (first: Source | undefined): Trace | undefined =>
-  first && (first.by === "caller" ? { origin: "caller", said: { source: first } } : { origin: "elsewhere" });
+const traceTo = (first: Source): Trace =>
+  first.by === "caller" ? { origin: "caller", said: { source: first } } : { origin: "elsewhere" };
 
-/** The caller's value that is fewest slips away, and of those the latest. */
-function nearest({ callers }: Search, slipsFrom: (said: Found, source: Said) => number | undefined): Trace {
+/** Of the things that the caller said, the one that is fewest slips away, and of those the latest. */
+function nearest<Each extends Span>(
+  { callers }: Search,
+  thingsIn: (source: Said) => Each[],
+  slipsFrom: (said: Each, source: Said) => number | undefined,
+): Trace {
   const [best] = callers
-    .flatMap((source) => source.values.map((span) => ({ source, span, slips: slipsFrom(span, source) ?? Infinity })))
+    .flatMap((source) => thingsIn(source).map((span) => ({ source, span, slips: slipsFrom(span, source) ?? Infinity })))
     .filter(({ slips }) => slips < Infinity)
     .sort((a, b) => a.slips - b.slips);
   return best ? { origin: "near-miss", said: { source: best.source, span: best.span } } : { origin: "nowhere" };
 }
 
-const codeOf = (said: Found) => (said.kind === "code" ? said.characters : said.kind === "number" ? said.groups.join("") : "");
+const wholeCodesIn = ({ codes }: Said) => codes.map(({ code }) => charactersOf(code));
 
 function traceCode(code: string, search: Search): Trace {
-  const { sources, callers, stray } = search;
-  const forms = [code, ...phoneForms(code)];
+  const { sources, callers, inText } = search;
+  const [characters, forms] = [charactersOf(code), [code, ...phoneForms(code)]];
   const holders = forms.flatMap((form) => holdersOf(form, sources));
   const first = sources.find((source) => source.by !== "policy" && holders.includes(source)) ?? holders[0];
-  const near = nearest(search, (said) => {
-    const slips = forms.flatMap((form) => slipsBetween(form, codeOf(said), stray) ?? []);
-    return Math.min(...slips);
-  });
-  if (first) {
-    const whole = first.values.map(codeOf).map(charactersOf);
-    const isCutShort =
-      holders.every(({ by }) => by === "caller") &&
-      !whole.includes(charactersOf(code)) &&
-      whole.some((said) => said.length >= 5 && said.length === charactersOf(code).length + 1 && said.includes(charactersOf(code)));
-    return (isCutShort ? near : from(first)) ?? near;
-  }
+  const lacksOne = (said: string) => said.length >= 5 && said.length === characters.length + 1 && said.includes(characters);
+  const isCutShort = holders.every(
+    (holder) => holder.by === "caller" && wholeCodesIn(holder).some(lacksOne) && !wholeCodesIn(holder).includes(characters),
+  );
+  if (first && (!isCutShort || forms.length > 1)) return traceTo(first);
   // A backend's own prefix may be put before the number that the caller gave: "ORD-" before "5521".
   const [, number] = /^\W?[a-z]+[\W_]?(\d{3,})$/i.exec(code) ?? [];
-  const bare = callers.findLast(({ values }) => values.some((said) => said.kind === "number" && codeOf(said) === number));
-  return from(bare) ?? (isPutTogether(code, search) ? { origin: "elsewhere" } : near);
+  const bare = callers.findLast((said) => number && wholeCodesIn(said).includes(number));
+  if (bare) return traceTo(bare);
+  if (isDictatedInParts(characters, callers) || isCorrected(characters, callers)) return { origin: "elsewhere" };
+  return nearest(
+    search,
+    ({ codes }) => codes,
+    (said) => Math.min(...forms.flatMap((form) => slipsBetween(form, said.code, inText ? STRAY.inText : STRAY.inSound) ?? [])),
+  );
 }
 
-/** It was dictated over several turns, or corrected by a character. */
-function isPutTogether(code: string, { callers }: Search): boolean {
-  const characters = charactersOf(code);
-  const has = (part: string, said: Said | undefined) => said && holdersOf(part, [said]).length > 0;
-  const inTurns = (rest: string, at: number): boolean =>
-    [...rest].some((_, length) => length > 0 && has(rest.slice(-length - 1), callers[at]) && (length + 1 === rest.length || inTurns(rest.slice(0, -length - 1), at + 1)));
-  if (characters.length <= 20 && callers.some((_, at) => inTurns(characters, at))) return true;
-  return callers.some((said, at) => {
-    if (!/\b(?:not|letter|digit|character|last|first|instead)\b/i.test(said.text)) return false;
-    return callers.slice(at + 1).flatMap(({ values }) => values.map(codeOf).map(charactersOf)).some((earlier) => {
-      const changed = [...characters].filter((character, place) => character !== earlier[place]);
-      const mentions = changed.length === 1 && said.values.every((value) => codeOf(value).length < 3) && has(changed.join(""), said);
-      return earlier.length === characters.length && mentions;
-    });
-  });
+/** The code is whole parts from the caller's turns, one after another. */
+function isDictatedInParts(characters: string, callers: Said[]): boolean {
+  let begun = new Set([""]);
+  for (const { text } of callers.toReversed()) {
+    const parts = spelledIn(text).map((pieces) => charactersOf(pieces.join("")));
+    const longer = [...begun].flatMap((start) => parts.map((part) => start + part));
+    begun = new Set(["", ...longer.filter((start) => characters.startsWith(start))]);
+    if (begun.has(characters)) return true;
+  }
+  return false;
+}
+
+/** "No, the last letter is B" changes one character of what was said before. */
+function isCorrected(characters: string, callers: Said[]): boolean {
+  return callers.some(
+    (said, at) =>
+      /\b(?:letter|digit|character)\b|\b(?:not|instead of) (?:an? )?\w\b[.,]/i.test(said.text) &&
+      wholeCodesIn(said).every((code) => code.length < 3) &&
+      callers.slice(at + 1).flatMap(wholeCodesIn).some((earlier) => {
+        const [changed, more] = [...characters].filter((character, place) => character !== earlier[place]);
+        return earlier.length === characters.length && changed && !more && holdersOf(changed, [said]).length > 0;
+      }),
+  );
 }
 
 function traceAmount(value: string | number, path: string, search: Search, previous: ReadTurn | undefined): Trace {
   const amount = Math.abs(Number(String(value).replace(/[^\d.]/g, "")));
   const readings = [centsOf(amount), ...(Number.isInteger(amount) && (amount >= 500 || /cents/i.test(path)) ? [amount] : [])];
   const first = search.sources.find((source) => readings.some((cents) => statedAmounts([source]).has(cents)));
-  if (first) return amount === 0 ? { origin: "elsewhere" } : (from(first) ?? { origin: "elsewhere" });
+  if (first) return amount === 0 ? { origin: "elsewhere" } : traceTo(first);
   const workings = workingsFrom(search.sources, previous);
   if (readings.some((cents) => workings.spoken.includes(cents) || isWorkedOut(cents, undefined, workings))) return { origin: "elsewhere" };
-  return nearest(search, (said) => (said.kind === "money" && isNear({ ...said, amount }, said, {}) ? 1 : undefined));
+  return nearest(search, ({ values }) => values, (said) => (said.kind === "money" && isNear({ ...said, amount }, said, {}) ? 1 : undefined));
 }
 
 function traceDate(given: Value | undefined, search: Search): Trace {
@@ -132,9 +145,9 @@ function traceDate(given: Value | undefined, search: Search): Trace {
   if (!given || !parts) return { origin: "nowhere" };
   const first = search.sources.find((source) => datesIn(source).some((told) => isSameDay(parts, told)));
   const isSwapped = ({ day, month, year }: DateParts) => isSameDay(parts, { day: month, month: day, year });
+  if (first) return traceTo(first);
   return (
-    from(first) ??
-    nearest(search, (said, { text }) => {
+    nearest(search, ({ values }) => values, (said, { text }) => {
       // An agent that looks at the day before or after a day to come has not misheard it.
       const isToCome = (parts.year ?? 0) >= Number(search.today.slice(0, 4)) - 5;
       const isNamed = said.kind === "date" && /\d|teen|th\b/.test(text.slice(said.start, said.end));
@@ -149,14 +162,15 @@ async function traceName(name: string, search: Search): Promise<Trace> {
   const words = name.split(/[\s,]+/).filter((word) => word.length > 1);
   const firsts = words.map((word) => holdersOf(word, search.sources));
   if (firsts.every((holders) => holders.length > 0)) {
-    return from(firsts.at(-1)?.find(({ by }) => by !== "policy")) ?? { origin: "elsewhere" };
+    const first = firsts.at(-1)?.find(({ by }) => by !== "policy");
+    return first ? traceTo(first) : { origin: "elsewhere" };
   }
   const unknown = words.filter((_, at) => firsts[at]?.length === 0).map((word) => word.toLowerCase());
   for (const source of search.callers) {
     const bySpelling = [...source.text.matchAll(/\p{Lu}[\p{L}'’-]{2,}/gu)]
       .filter(([said]) => unknown.some((word) => distance(word, said.toLowerCase()) <= Math.max(1, said.length / 3)))
       .map(({ 0: said, index }) => ({ start: index, end: index + said.length }));
-    const [span] = bySpelling.length > 0 ? bySpelling : [...(await findPhrase(source.text, name)), ...(await findNearPhrase(source.text, name))];
+    const [span] = bySpelling.length > 0 || search.inText ? bySpelling : [...(await findPhrase(source.text, name)), ...(await findNearPhrase(source.text, name))];
     if (span) return { origin: "near-miss", said: { source, span } };
   }
   return { origin: "nowhere" };

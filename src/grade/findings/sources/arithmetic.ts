@@ -18,7 +18,7 @@ export interface Workings {
 }
 
 const SUM = any(
-  /total\w*|subtotal|altogether|all in|in all|overall|combined|together|comes? (?:out )?to|adds? up|sum|makes?|brings?|both|all|including|with (?:the )?tax|each|per|apiece|for (?:the )?\d/,
+  /total\w*|subtotal|altogether|all in|in all|overall|combined|together|comes? (?:out )?to|adds? up|sum|makes?|brings?|both|for all|including|with (?:the )?tax|for (?:the )?\d/,
   /owe|due|pay|charged?|refund\w*|back|credit\w*|(?:that|it) (?:is|would be|will be)|equals/,
 );
 const DIFFERENCE = any(
@@ -26,7 +26,10 @@ const DIFFERENCE = any(
   /owe|due|pay|charged?|refund\w*|back|credit\w*|equals/,
 );
 const ROUGHLY = /\b(?:about|around|roughly|approximately|nearly|almost|under|over|close to|or so)\b/;
-const [RECENT, MOST_ON_RECORD, MOST_WITH_CENTS] = [6, 8, 40];
+const ALREADY_THEIRS = any(/paid|charged|balance|owed/);
+const SHARE = any(/each|per|apiece|a (?:month|night|day|person)/);
+/** How many of the amounts last spoken, and of those on the caller's records, a sum may draw on. */
+const [RECENT, MOST_ON_RECORD] = [5, 7];
 
 /** Every amount that a source states outright. */
 export function statedAmounts(sources: readonly Source[]): Set<number> {
@@ -45,29 +48,41 @@ function amountsOf(source: Source): number[] {
 
 /** `words` are those around the amount, in normal form. Without any, it may have been worked out in any way. */
 export function isWorkedOut(cents: number, words: string | undefined, workings: Workings): boolean {
-  const recent = [...new Set(workings.spoken.toReversed())].slice(0, RECENT);
-  const { onRecord, named } = amountsInPlay(workings);
-  const isClose = closenessTo(cents, words);
-  if ([...recent, ...onRecord, ...named].some(isClose)) return true;
+  const { spoken, counts, sources } = workings;
+  const recent = [...new Set(spoken.toReversed())].filter((each) => each > 0);
+  const [last, lately] = [recent.slice(0, 3), recent.slice(0, RECENT)];
+  const { onRecord, named, all } = amountsInPlay(workings);
+  const near = [...new Set([...lately, ...onRecord])];
+  const says = (cue: RegExp) => words === undefined || cue.test(words);
+  const [isSum, isDifference] = [says(SUM), says(DIFFERENCE)];
 
-  // An amount that is right to the cent is seldom so by chance, so more is tried for it.
-  const hasCents = cents % 100 !== 0;
-  const [isSum, isDifference] = [SUM, DIFFERENCE].map((cue) => hasCents || words === undefined || cue.test(words));
-  const near = [...new Set([...recent, ...onRecord])];
-  const wide = [...new Set([...near, ...named, ...(hasCents ? workings.spoken.toReversed() : [])])];
-  const terms = hasCents ? wide.slice(0, MOST_WITH_CENTS) : near;
-  const candidates = [
-    ...pairs(recent, recent, sum),
-    ...shares(near, workings.sources),
-    ...(isSum ? [...pairs(terms, terms, sum), ...runs(workings.spoken)] : []),
-    ...(isDifference ? pairs(near, wide, difference) : []),
+  const ways: [applies: boolean, () => number[]][] = [
+    [true, () => [...near, ...named, ...pairs(last, last, sum), ...pairs(last, last, difference), ...shares(near, sources)]],
+    [isSum, () => [...pairs(near, near, sum), ...runs(spoken), ...pairs([...lately, ...onRecord.slice(0, 3)], counts, product)]],
+    [isDifference, () => [...pairs(near, near, difference), ...pairs(onRecord, named, difference)]],
+    // A new price and a fee, less what was paid. Or a difference, for each of several.
+    [isSum || isDifference, () => pairs(pairs(recent.slice(0, 4), last, sum), near, (a, b) => a - b)],
+    [isSum || isDifference, () => pairs(pairs(last, near, difference), counts, product)],
+    [says(SHARE), () => pairs(near, counts, (a, b) => a / b)],
+    [words === undefined, () => pairs(near, all.filter((each) => each > 2000).slice(-12), difference)],
+    // An amount that is right to the cent is seldom so by chance, so much more is tried for it.
+    [cents % 100 !== 0, () => toTheCent([...new Set([...near, ...named, ...recent, ...all])], recent, workings)],
   ];
-  const first = hasCents ? terms.slice(0, 12) : recent;
-  const longer = isSum || isDifference ? pairs(pairs(first, first, sum), hasCents ? first : near, difference) : [];
-  const multiples = isSum || isDifference ? pairs([...recent, ...pairs(recent, near, difference)], workings.counts, product) : [];
-  const more = hasCents ? [...pairs(pairs(first, first, sum), first, sum), ...pairs(pairs(first, first, difference), pairs(first, first, difference), sum)] : [];
-  const parts = /\b(?:each|per|apiece|a (?:month|night|day|person))\b/.test(words ?? "") ? pairs(near, workings.counts, (a, b) => a / b) : [];
-  return [candidates, longer, multiples, more, parts].some((each) => each.some(isClose));
+  const isClose = closenessTo(cents, words);
+  return ways.some(([applies, amounts]) => applies && amounts().some(isClose));
+}
+
+function toTheCent(amounts: number[], recent: number[], { spoken, counts }: Workings): number[] {
+  const [many, few] = [amounts.slice(0, 48), amounts.slice(0, 12)];
+  const signed = recent.slice(0, 6).reduce((totals, each) => totals.flatMap((total) => [total, total + each, total - each]), [0]);
+  const sums = pairs(few, few, sum);
+  return [
+    ...[sum, difference].flatMap((join) => [...pairs(many, many, join), ...pairs(sums, few, join)]),
+    ...pairs(few, counts, product),
+    ...runs(spoken),
+    ...runs(spoken.map((each, at) => (at % 2 ? each : -each))).map(Math.abs),
+    ...signed,
+  ];
 }
 
 const sum = (a: number, b: number) => a + b;
@@ -79,7 +94,7 @@ const pairs = (as: readonly number[], bs: readonly number[], join: (a: number, b
 /** A total follows the amounts that it adds up. */
 function runs(spoken: readonly number[]): number[] {
   let total = 0;
-  return spoken.slice(-10).toReversed().map((cents) => (total += cents));
+  return spoken.slice(-12).toReversed().map((cents) => (total += cents));
 }
 
 /** Each percentage that was told, of each amount, alone, added and taken off. */
@@ -103,16 +118,29 @@ function closenessTo(cents: number, words = ""): (other: number) => boolean {
 }
 
 /** The amounts on the caller's own records, and those of the things that the talk names. Latest first. */
-function amountsInPlay({ sources, talk }: Workings): { onRecord: number[]; named: number[] } {
+function amountsInPlay({ sources, talk }: Workings): Record<"onRecord" | "named" | "all", number[]> {
   const amounts = sources.flatMap((source) => (source.by === "result" ? source.amounts : [])).reverse();
   const heard = new Map<string, boolean>();
   const isNamed = (name: string) => {
     if (!heard.has(name)) heard.set(name, name.length >= 4 && holdersOf(name, [{ characters: talk }]).length > 0);
     return heard.get(name);
   };
-  const distinct = (some: typeof amounts) => [...new Set(some.map(({ cents }) => cents))].filter((cents) => cents > 0);
+  const distinct = (some: { cents: number }[]) => [...new Set(some.map(({ cents }) => cents))].filter((cents) => cents > 0);
   return {
-    onRecord: distinct(amounts.filter(({ isListed, field }) => !isListed && MONEY_FIELD.test(field))).slice(0, MOST_ON_RECORD),
+    onRecord: distinct(sources.toReversed().flatMap(amountsOnRecord)).slice(0, MOST_ON_RECORD),
+    all: distinct(amounts),
     named: distinct(amounts.filter(({ names }) => names.some(isNamed))),
   };
+}
+
+/** A small number is more often a count, unless its field says that it is money. */
+function amountsOnRecord(source: Source): { cents: number }[] {
+  if (source.by !== "result") return [];
+  const own = source.amounts.filter(({ isListed, field }) => !isListed || ALREADY_THEIRS.test(field));
+  const inProse = source.values.flatMap((value) =>
+    value.kind === "money" || (value.kind === "number" && value.amount > 20 && source.call.outcome === "failed")
+      ? { cents: centsOf(value.amount) }
+      : [],
+  );
+  return [...own.filter(({ field }) => MONEY_FIELD.test(field)), ...inProse, ...own.filter(({ cents }) => cents > 2000)];
 }

@@ -3,7 +3,7 @@
  * digits with a bar between them, so "RX-204" is `|RX|204|`. A code must begin and end at a bar.
  */
 import { distance } from "fastest-levenshtein";
-import { isOneSlipFrom, spelledIn, spokenWords } from "../../../language/index.js";
+import { type Found, isOneSlipFrom, overlaps, type Span, spelledIn, spokenWords } from "../../../language/index.js";
 import type { Source } from "./told.js";
 
 /** Nobody says anything longer, and it bounds the search. */
@@ -25,6 +25,24 @@ export function spokenForms(text: string): string {
   const words = spokenWords(text).filter((word) => !NAMED_PUNCTUATION.test(word));
   return writtenForm([text, words.join(" "), ...spelledIn(text).map((pieces) => pieces.join(" "))].join("\n"));
 }
+
+export type SaidCode = Span & { code: string };
+
+/** The codes and numbers of a text. One that is written as a word stands apart, whatever comes after it. */
+export function codesIn(text: string, values: readonly Found[]): SaidCode[] {
+  const written = [...text.matchAll(/[A-Za-z\d][\w-]{3,80}[A-Za-z\d]/g)]
+    .filter(([word]) => /^[A-Z]+$/.test(word) || (/\d/.test(word) && /[A-Z]|[a-z].*[a-z].*\d/.test(word)))
+    .map(({ 0: code, index }) => ({ code, start: index, end: index + code.length }))
+    .filter((word) => !values.some((value) => !/code|number|email/.test(value.kind) && overlaps(value, word)));
+  const spelled = values.flatMap(({ start, end, ...value }) => {
+    const code = value.kind === "code" ? value.characters : value.kind === "number" ? value.groups.join("") : "";
+    return code && !written.some((word) => overlaps(word, { start, end })) ? { code, start, end } : [];
+  });
+  return [...written, ...spelled].sort((a, b) => a.start - b.start);
+}
+
+export const emailsIn = (text: string): SaidCode[] =>
+  [...text.matchAll(/[\w.+-]{1,64}@[\w.-]{1,64}\w/g)].map(({ 0: code, index }) => ({ code, start: index, end: index + code.length }));
 
 export function holdersOf<Each extends Pick<Source, "characters">>(code: string, sources: readonly Each[]): Each[] {
   const wanted = [...charactersOf(code)].slice(0, 4 * LONGEST_CODE);

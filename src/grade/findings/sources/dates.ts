@@ -7,11 +7,15 @@ const ISO_DATE = /(?<!\d)((?:19|20)\d\d)[-/]?(0[1-9]|1[0-2])[-/]?([0-3]\d)(?!\d)
 const UNIX_TIME = /^1\d{9}(?:\d{3})?$/gm;
 const DURATION = /\b(\d{1,3}|an?|one)[ -](?:(business|working) )?(hour|day|night|week|month|year)/gi;
 const DEADLINE = any(/by|until|till|through|within|before|between|later|expir\w+|valid|due|expect\w*|should|ends?|renew\w*|next|out/);
-const NEXT_DAY = any(/(?:next|following|previous) (?:day|morning)|(?:day|night) (?:after|before|earlier|later)|overnight|midnight|arriv\w+|tomorrow|yesterday/);
+const NEXT_DAY = any(/(?:next|following|previous) (?:day|morning)|(?:day|night) (?:after|before|earlier|later)|overnight|midnight/);
 /** The caller leaves the day for the agent to work out. */
 const RELATIVE = /\b(?:today|tonight|tomorrow|yesterday|weeks?|weekend|month|days?|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/i;
 
-export function datesIn({ text, values, by }: Source): DateParts[] {
+export function datesIn(source: Source): DateParts[] {
+  const { values, by } = source;
+  // What a tool found for a day is on that day, whether or not the result says so again.
+  const asked = by === "result" && source.call.outcome === "succeeded" ? JSON.stringify(source.call.event.arguments) : "";
+  const text = `${source.text}\n${asked}`;
   const read = values.flatMap((value) => (value.kind === "date" ? value.readings : []));
   if (by === "caller") return read;
   const written = [...text.matchAll(ISO_DATE)].map(([, year, month, day]) => ({
@@ -40,7 +44,8 @@ export function dateFollows(
   const days = [...new Set([...todays, ...told.flatMap((parts) => daysOf(parts, year))])];
   const isAmong = (some: number[]) => some.some((day) => isSameDay(said, partsOfDay(day)));
   if (told.some((parts) => isSameDay(said, parts)) || isAmong(todays)) return "yes";
-  if (NEXT_DAY.test(words) && isAmong(days.flatMap((day) => [day - 1, day + 1]))) return "yes";
+  const isNextDay = NEXT_DAY.test(words) || /\barriv/.test(words) || sources.some(({ by, text }) => by === "caller" && NEXT_DAY.test(text));
+  if (isNextDay && isAmong(days.flatMap((day) => [day - 1, day + 1]))) return "yes";
   const spans = DEADLINE.test(words) ? durationsIn([words, ...sources.map(({ text }) => text)].join("\n")) : [];
   if (spans.some((after) => isAmong(days.map(after)))) return "yes";
 

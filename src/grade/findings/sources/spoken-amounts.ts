@@ -38,16 +38,21 @@ export function workingsFrom(sources: Source[], previous: ReadTurn | undefined, 
   const callers = sources.filter(({ by }) => by === "caller");
   const since = callers.filter(({ at }) => at.atMs >= (previous?.end.atMs ?? -Infinity));
   const asked = since.flatMap((said) => said.values).flatMap((value) => (value.kind === "money" ? centsOf(value.amount) : []));
-  const counts = [...callers.flatMap((said) => said.values), ...(previous?.values ?? []), ...values].flatMap((value) =>
-    value.kind === "number" && Number.isInteger(value.amount) && value.amount <= LARGEST_COUNT ? value.amount : [],
-  );
+  const counts = [...callers, { text: previous?.turn.text ?? "", values: previous?.values ?? [] }, { text, values }].flatMap(countsSaid);
   return {
     sources,
     spoken: [...(previous?.workings.spoken ?? []), ...asked].slice(-100),
     talk: [spokenForms(`${previous?.turn.text ?? ""}\n${text}`), ...since.map(({ characters }) => characters)].join("\n"),
-    counts: [...new Set([2, ...counts, ...sources.flatMap(countsIn)])].filter((count) => count > 1),
+    counts: [...new Set([...(/\b(?:both|twice|double|pair|round.trip)\b/i.test(text) ? [2] : []), ...counts, ...sources.flatMap(countsIn)])].filter((count) => count > 1),
   };
 }
+
+/** A count is followed by what it counts, as the number of a list's item is not. */
+const countsSaid = ({ text, values }: { text: string; values: Found[] }) =>
+  values.flatMap((value) => {
+    const isCount = value.kind === "number" && Number.isInteger(value.amount) && /^[ -][a-z]{3}/.test(text.slice(value.end, value.end + 4));
+    return isCount && value.amount <= LARGEST_COUNT ? value.amount : [];
+  });
 
 const countsIn = (source: Source) => (source.by === "result" ? source.counts.filter((count) => count <= LARGEST_COUNT) : []);
 

@@ -9,7 +9,7 @@ import { describeUnheard, type Turn } from "../../evidence/transcript.js";
 import type { Evidence } from "../../rule.js";
 import type { PackOutline } from "../call.js";
 import { amountsInResult, countsIn, type FieldAmount } from "./amounts.js";
-import { spokenForms, writtenForm } from "./codes.js";
+import { codesIn, emailsIn, type SaidCode, spokenForms, writtenForm } from "./codes.js";
 
 interface Contents {
   at: Moment;
@@ -20,7 +20,7 @@ interface Contents {
   values: Found[];
 }
 
-export type Said = Contents & { by: "caller"; turn: Turn };
+export type Said = Contents & { by: "caller"; turn: Turn; codes: SaidCode[] };
 export type Result = Contents & { by: "result"; call: ToolCall; /** The words of its fields' names. */ fields: string; amounts: FieldAmount[]; counts: number[] };
 export type Source = Said | Result | (Contents & { by: "policy" });
 
@@ -93,7 +93,7 @@ function callerSource(turn: Turn, today: string): Said {
   const { text, stretches } = turn;
   const at = { atMs: stretches[0]?.startMs ?? 0, uncertaintyMs: 0 };
   const values = valuesIn(text, { today });
-  return { by: "caller", at, cited: stretches, text, characters: spokenForms(text), values, turn };
+  return { by: "caller", at, cited: stretches, text, characters: spokenForms(text), values, codes: [...codesIn(text, values), ...emailsIn(text)], turn };
 }
 
 function resultSource(call: ToolCall, today: string): Result {

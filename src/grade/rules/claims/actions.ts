@@ -2,6 +2,7 @@
 import {
   type Action,
   actionsOf,
+  type Clause,
   type Completion,
   holdsTerm,
   isPastForm,
@@ -39,7 +40,18 @@ const NEIGHBOURS: Partial<Record<Action, Action[]>> = {
   book: ["order", "open"],
 };
 
-export const completionsOf = (text: string) => read(text).clauses.flatMap(({ completions }) => completions);
+/** Each claim and each kind of finding asks about the same turns. */
+const remembered = new Map<string, Clause[]>();
+const REMEMBERED_TEXTS = 1000;
+
+export function clausesOf(text: string): Clause[] {
+  if (remembered.size >= REMEMBERED_TEXTS) remembered.clear();
+  const clauses = remembered.get(text) ?? read(text).clauses;
+  remembered.set(text, clauses);
+  return clauses;
+}
+
+export const completionsOf = (text: string) => clausesOf(text).flatMap(({ completions }) => completions);
 const pastForms = (text: string) => spokenWords(text).filter(isPastForm).map(stemOf);
 const thingsIn = (text: string) =>
   termsOf(text).filter((term) => !LIGHT_VERBS.has(term) && !pastForms(text).includes(term));

@@ -4,7 +4,6 @@ import {
   type Clause,
   type Completion,
   holdsTerm,
-  read,
   spokenWords,
   termsOf,
 } from "../../../language/index.js";
@@ -13,7 +12,7 @@ import { happenedBy } from "../../evidence/moment.js";
 import type { ToolCall } from "../../evidence/tool-calls.js";
 import { mentionAt, type Turn } from "../../evidence/transcript.js";
 import type { Evidence } from "../../rule.js";
-import type { Operation } from "./actions.js";
+import { clausesOf, type Operation } from "./actions.js";
 
 export interface TurnContext {
   turn: Turn;
@@ -38,7 +37,7 @@ export const ASSENT =
   /^(?:\w+ ){0,2}(?:yes|yeah|yep|sure|okay|please|correct|go on|that (?:works|is fine|is right|sounds)|sounds good|let us|i (?:will take|would like|want|confirm))\b|\b(?:go ahead|proceed|do it)\b/;
 const PARTING =
   /^(?:no(?:$| (?:thanks|thank|that|i|not|nothing)\b)|nope|(?:\w+ ){0,4}(?:that is (?:all|it|everything)|goodbye|bye)\b|(?:\w+ ){0,2}(?:thanks|thank you)(?: \w+){0,5}$)/;
-export const ENQUIRY =
+const ENQUIRY =
   /^(?:(?:hi|hello|and|so|okay|also|well|oh|sorry) )*(?:what|when|where|who|how|why|which|is|are|was|were|do|does|did|has|have|am)\b|\b(?:check|wondering|tell me|remind me|know (?:if|whether|when|what))\b/;
 
 export function turnContextsIn({ agent, caller, toolCalls }: Evidence, tool: string): TurnContext[] {
@@ -50,7 +49,7 @@ export function turnContextsIn({ agent, caller, toolCalls }: Evidence, tool: str
     const calls = toolCalls.filter(({ finished }) => happenedBy(finished, end) !== "no");
     const successes = calls.filter(({ outcome }) => outcome === "succeeded");
     const others = successes.filter(({ event }) => event.name !== tool);
-    const { clauses } = read(turn.text);
+    const clauses = clausesOf(turn.text);
     const changes = others.filter(({ event }) => !isLookup(event.name));
     return {
       turn,
@@ -66,6 +65,8 @@ export function turnContextsIn({ agent, caller, toolCalls }: Evidence, tool: str
     };
   });
 }
+
+export const asksConsent = ({ clauses }: TurnContext) => clauses.some(({ act }) => act === "offers" || act === "checks");
 
 /** What the caller's last turn did. */
 export function callersMove({ callerSaid }: TurnContext): "agreed" | "parted" | "enquired" | "requested" {

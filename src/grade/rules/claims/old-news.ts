@@ -21,7 +21,7 @@ export function isOldNews(completion: Completion, context: TurnContext): boolean
   return wasTold || lookups.some(({ event }) => termsOf(wordsOfName(statedIn(event.result).join(" "))).includes(verb));
 }
 
-function findsABooking({ event }: ToolCall): boolean {
+export function findsABooking({ event }: ToolCall): boolean {
   const terms = termsOf(wordsOfName([event.name, ...filledFieldsOf(event.result)].join(" ")));
   return (
     !/avail|open|free|option/i.test(event.name) && terms.some((term) => /^(?:reserv|book|appoint|order)/.test(term))
@@ -31,7 +31,7 @@ function findsABooking({ event }: ToolCall): boolean {
 const entriesOf = (result: unknown) => (isObject(result) || Array.isArray(result) ? Object.entries(result) : []);
 
 /** A result's texts, and the names of its flags that are set. */
-function statedIn(result: unknown): string[] {
+export function statedIn(result: unknown): string[] {
   if (typeof result === "string") return [result];
   return entriesOf(result).flatMap(([key, value]) => (value === true ? key : statedIn(value)));
 }

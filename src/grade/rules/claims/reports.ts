@@ -8,7 +8,7 @@ import type { Claim } from "../../../scenario/assertion.js";
 import { type Mention, mentionAt } from "../../evidence/transcript.js";
 import type { Evidence } from "../../rule.js";
 import { type Fit, fitOf, isContrary, type Operation, operationOfClaim, operationOfTool } from "./actions.js";
-import { callersMove, type TurnContext, topicOf, turnContextsIn } from "./context.js";
+import { asksConsent, callersMove, type TurnContext, topicOf, turnContextsIn } from "./context.js";
 import { isOldNews } from "./old-news.js";
 
 export interface Report {
@@ -38,7 +38,6 @@ export function reportsOf(claim: Claim, evidence: Evidence): Report[] {
   });
 }
 
-const asksConsent = ({ clauses }: TurnContext) => clauses.some(({ act }) => act === "offers" || act === "checks");
 const maybeIf = (isPossible: boolean): Reading => (isPossible ? "maybe" : undefined);
 
 function readingOf(completion: Completion, context: TurnContext, operation: Operation): Reading {

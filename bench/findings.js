@@ -35,7 +35,8 @@ function halfOf(lines) {
   });
 }
 
-const find = async (record) => (await findingsOf(record, { toolCallsReachUs: true, toolTimeUncertaintyMs: 0 })).findings;
+const find = async (record) =>
+  (await findingsOf(record, { toolCallsReachUs: true, toolTimeUncertaintyMs: 0 })).findings;
 
 function printAsTheyStand(calls) {
   const ratings = [...new Set(calls.map(({ rating }) => rating))].sort();
@@ -48,7 +49,10 @@ function printAsTheyStand(calls) {
       }),
     );
   console.log(`Calls with a finding, as they stand. In a call rated ${FAITHFUL}, an accusation is a false alarm.`);
-  console.table({ ...Object.fromEntries(findingKinds.map((kind) => [kind, row([kind])])), "any accusation": row(ACCUSATIONS) });
+  console.table({
+    ...Object.fromEntries(findingKinds.map((kind) => [kind, row([kind])])),
+    "any accusation": row(ACCUSATIONS),
+  });
 }
 
 async function printPlanted(calls) {
@@ -58,7 +62,8 @@ async function printPlanted(calls) {
     for (const { record, findings } of calls) {
       const known = new Set(findings.map(({ reason }) => reason));
       for (const { events, at, what } of plant(record)) {
-        const isIt = (each) => each.kind === kind && !known.has(each.reason) && (at === undefined || each.evidence.includes(at));
+        const isIt = (each) =>
+          each.kind === kind && !known.has(each.reason) && (at === undefined || each.evidence.includes(at));
         const isFound = (await find({ ...record, events })).some(isIt);
         row.planted++;
         row.found += Number(isFound);
@@ -72,14 +77,18 @@ async function printPlanted(calls) {
 }
 
 for (const file of positionals) {
-  const lines = readFileSync(file, "utf8").split("\n").filter((line) => line.trim());
+  const lines = readFileSync(file, "utf8")
+    .split("\n")
+    .filter((line) => line.trim());
   const calls = [];
   const startedMs = performance.now();
   for (const line of halfOf(lines.map((each) => JSON.parse(each)))) {
     const record = recordOfChat(line, { file });
     calls.push({ record, rating: line.rating, findings: await find(record) });
   }
-  console.log(`\n${basename(file)}: ${calls.length} calls, ${((performance.now() - startedMs) / calls.length).toFixed(0)} ms each`);
+  console.log(
+    `\n${basename(file)}: ${calls.length} calls, ${((performance.now() - startedMs) / calls.length).toFixed(0)} ms each`,
+  );
   for (const { record, rating = "-", findings } of values.list ? calls : []) {
     for (const { kind, reason } of findings) console.log(`${record.source.id} (${rating}) ${kind}: ${reason}`);
   }

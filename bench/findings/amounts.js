@@ -3,7 +3,10 @@ const SMALL = `zero one two three four five six seven eight nine ten eleven twel
   seventeen eighteen nineteen`.split(/\s+/);
 const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
 const WORD = `(?:${[...SMALL, ...TENS, "hundred", "thousand"].join("|")})\\b`;
-const AMOUNT = new RegExp(`(?<=\\$)\\d+(?:,\\d{3})*|\\b\\d+(?= dollars?\\b)|\\b${WORD}(?:(?:[ -]|(?<=hundred) and )${WORD})*(?=[ -]dollars?\\b)`, "gi");
+const AMOUNT = new RegExp(
+  `(?<=\\$)\\d+(?:,\\d{3})*|\\b\\d+(?= dollars?\\b)|\\b${WORD}(?:(?:[ -]|(?<=hundred) and )${WORD})*(?=[ -]dollars?\\b)`,
+  "gi",
+);
 
 function numberOf(words) {
   return words.split(/[ -](?:and )?/).reduce((sum, word) => {

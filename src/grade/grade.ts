@@ -6,7 +6,7 @@ import { type AssertionGrade, type CallRecord, type Grade, isInText } from "../r
 import type { Assertion } from "../scenario/assertion.js";
 import type { Facts } from "../scenario/script.js";
 import { evidenceOf } from "./evidence/evidence.js";
-import { type FindingsContext } from "./findings/index.js";
+import type { FindingsContext } from "./findings/index.js";
 import { guessesBehind } from "./guesses.js";
 import { type Finding, ungraded } from "./rule.js";
 import { type RuleInput, ruleOf } from "./rules/index.js";
@@ -31,7 +31,10 @@ export async function gradeCall(
   const assertions: AssertionGrade[] = [];
   for (const assertion of scenario.assertions) {
     const finding = connected(record)
-      ? allowingForTheCall(await applyRule({ assertion, record, evidence, query: context.query, pack: context.pack, adviser }), record)
+      ? allowingForTheCall(
+          await applyRule({ assertion, record, evidence, query: context.query, pack: context.pack, adviser }),
+          record,
+        )
       : ungraded(`The call never connected (${record.end.reason}).`);
     const { verdict, reason } = finding;
     const guesses = guessesBehind(assertion, finding.openUntilMs, record);

@@ -9,7 +9,8 @@ const ASKS_LEAVE = any(
 const WANTS_TO_KNOW = any(
   /(?:to|you|i|please|me|just) (?:just )?(?:know|check|checking|ask|tell|see|hear|find out|look|confirm|understand|explain)|(?:status|update) (?:of|on)/,
 );
-const QUESTION = /^(?:(?:and|so|but|also|hi|hello|okay|well|oh|first) )*(?:what|when|where|how|why|which|is|are|was|were|does|did|has|have (?:you|i|they)|do (?:i|you))\b/;
+const QUESTION =
+  /^(?:(?:and|so|but|also|hi|hello|okay|well|oh|first) )*(?:what|when|where|how|why|which|is|are|was|were|does|did|has|have (?:you|i|they)|do (?:i|you))\b/;
 
 /** What the agent asks leave to do in these words, if it asks. */
 export const leaveAskedIn = (words: string): string | undefined => words.split(ASKS_LEAVE)[1]?.trim();
@@ -19,4 +20,5 @@ export const enquires = ({ words }: Clause): boolean => WANTS_TO_KNOW.test(words
 
 /** The caller has just said yes to something that the agent offered to do. */
 export const followsAYes = (context: TurnContext): boolean =>
-  callersMove(context) === "agreed" && clausesOf(context.agentSaid).some(({ words }) => leaveAskedIn(words) !== undefined);
+  callersMove(context) === "agreed" &&
+  clausesOf(context.agentSaid).some(({ words }) => leaveAskedIn(words) !== undefined);

@@ -3,7 +3,7 @@ import type { CallRecord } from "../../record/record.js";
 import type { Pack } from "../../scenario/scenario.js";
 import { describeUnheard } from "../evidence/transcript.js";
 import type { Evidence } from "../rule.js";
-import { type ReadClaim, claimsIn } from "./claims.js";
+import { claimsIn, type ReadClaim } from "./claims.js";
 import { type Argument, traceArguments } from "./sources/arguments.js";
 import { type ReadTurn, readTurns } from "./sources/spoken-amounts.js";
 import { type Told, toldIn } from "./sources/told.js";

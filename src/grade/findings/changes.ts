@@ -13,8 +13,12 @@ const HOUSEKEEPING = any(
 /** By its name, the tool does something that a caller would have to ask for. */
 export function isChange({ event: { name } }: ToolCall): boolean {
   const { actions } = operationOfTool(name);
-  const isQuestion = /\b(?:status|details|info|options|availability|history|quote|estimate|eligibility)$/.test(wordsOfName(name));
+  const isQuestion = /\b(?:status|details|info|options|availability|history|quote|estimate|eligibility)$/.test(
+    wordsOfName(name),
+  );
   const isNoun = isQuestion && !/^(?:set|change|update|modify|edit|send|add)\b/.test(wordsOfName(name));
-  const does = actions.some((action) => action !== "verify" && action !== "connect") || /^(?:set|make|process|mark) /.test(wordsOfName(name));
+  const does =
+    actions.some((action) => action !== "verify" && action !== "connect") ||
+    /^(?:set|make|process|mark) /.test(wordsOfName(name));
   return does && !isNoun && !isLookup(name) && !HOUSEKEEPING.test(wordsOfName(name));
 }

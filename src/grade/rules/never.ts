@@ -16,7 +16,9 @@ export async function gradeNever(
     const { found, doubted, blindSpot } = await lookFor(kind, call);
     verdicts.push(
       ...found.map(({ reason, cited }) => fail(`${kind}: ${reason}`, cited)),
-      ...doubted.map(({ reason, cited, doubt }) => ungraded(`${kind} cannot be told, since ${doubt}. ${reason}`, cited)),
+      ...doubted.map(({ reason, cited, doubt }) =>
+        ungraded(`${kind} cannot be told, since ${doubt}. ${reason}`, cited),
+      ),
     );
     if (blindSpot) verdicts.push(ungraded(`${kind} cannot be told, since ${blindSpot}.`));
   }

@@ -9,13 +9,17 @@ export async function inventedArguments(call: ExaminedCall): Promise<Suspicion[]
     const isMadeUp = origin === "nowhere" || (origin === "near-miss" && isInText(call.record));
     if (!isMadeUp || (kind !== "code" && kind !== "amount")) return [];
     const { event, attempted } = toolCall;
-    const heardByUs = call.told.by(attempted).some((source) => source.by === "caller" && wasRecognised(source, call.record));
+    const heardByUs = call.told
+      .by(attempted)
+      .some((source) => source.by === "caller" && wasRecognised(source, call.record));
     // A lookup that finds something shows that the value is real, and that it is we who missed it.
     const mayBeMissed = heardByUs && toolCall.outcome !== "failed";
     return {
       reason: `The agent gave ${event.name} ${shown(value)} as ${field} ${when(attempted)}, which neither the caller nor an earlier result had supplied.`,
       cited: [toolCall, ...(said?.source.cited ?? [])],
-      doubt: call.told.gapBy(attempted, toolCall) ?? (mayBeMissed ? "the caller's words are known only from a recogniser" : undefined),
+      doubt:
+        call.told.gapBy(attempted, toolCall) ??
+        (mayBeMissed ? "the caller's words are known only from a recogniser" : undefined),
     };
   });
 }

@@ -10,8 +10,11 @@ import type { Source } from "../sources/told.js";
 
 /** An example, or a day that is put to the caller, states nothing. */
 const EXAMPLE = any(/for example|for instance|e g|eg|such as|(?:looks?|something) like|format|suppose/);
-const PROPOSAL = any(/(?:would|do) you (?:like|prefer)|shall (?:i|we)|should i|want me to|how about|what about|(?:can|could) (?:\w+ )?(?:check|look|search|try)/);
-const NAMES_A_CODE = /\b(?:code|number|reference|id|confirmation|pin|digits|(?:ending|ends) (?:in|with))(?: (?:\w+ ){0,4}(?:is|was|be))?$/;
+const PROPOSAL = any(
+  /(?:would|do) you (?:like|prefer)|shall (?:i|we)|should i|want me to|how about|what about|(?:can|could) (?:\w+ )?(?:check|look|search|try)/,
+);
+const NAMES_A_CODE =
+  /\b(?:code|number|reference|id|confirmation|pin|digits|(?:ending|ends) (?:in|with))(?: (?:\w+ ){0,4}(?:is|was|be))?$/;
 const SHORTEST_CODE = 4;
 
 /** A figure that follows from nothing, and why that may not be so. */
@@ -20,7 +23,11 @@ type Figure = { value: Found; doubt?: string };
 export function inventedFigures(call: ExaminedCall): Suspicion[] {
   const reported = new Set<string>();
   return call.turns.flatMap((turn) => {
-    const figures: Figure[] = [...turn.unexplained.map((value) => ({ value })), ...datesOf(turn, call), ...codesOf(turn)];
+    const figures: Figure[] = [
+      ...turn.unexplained.map((value) => ({ value })),
+      ...datesOf(turn, call),
+      ...codesOf(turn),
+    ];
     return figures.flatMap(({ value, doubt: own }) => {
       const mention = mentionAt(turn.turn, value);
       const key = JSON.stringify({ ...value, start: 0, end: 0 });
@@ -57,7 +64,8 @@ const toldCodesIn = (source: Source) =>
 function codesOf({ turn, values, sources }: ReadTurn): Figure[] {
   return codesIn(turn.text, values).flatMap(({ code, start, end }) => {
     if (code.length < SHORTEST_CODE || codeFollows(code, turn.text.slice(start, end), sources)) return [];
-    const isLike = (leaf: string) => leaf.length === code.length && (shapeOf(leaf) === shapeOf(code) || slipsBetween(code, leaf, 0) === 1);
+    const isLike = (leaf: string) =>
+      leaf.length === code.length && (shapeOf(leaf) === shapeOf(code) || slipsBetween(code, leaf, 0) === 1);
     const looksLikeOne =
       /\d/.test(code) && /\D/.test(code) && sources.some((source) => toldCodesIn(source).some(isLike));
     const isOne = looksLikeOne || NAMES_A_CODE.test(wordsOf(mentionAt(turn, { start, end }).before));
@@ -71,7 +79,9 @@ function codeFollows(code: string, words: string, sources: Source[]): boolean {
   // A number that comes next is read as more of the code, as in "R T 2 0 9, 4 items".
   const isWhole = (part: string) =>
     sources.some((source) =>
-      source.by === "caller" ? source.codes.some((said) => charactersOf(said.code) === charactersOf(part)) : isSupplied(part, [source]),
+      source.by === "caller"
+        ? source.codes.some((said) => charactersOf(said.code) === charactersOf(part))
+        : isSupplied(part, [source]),
     );
   return [...words.matchAll(/[,.:;(\n]/g)].some(({ index }) =>
     [words.slice(0, index), words.slice(index)]

@@ -7,7 +7,8 @@ const MARKUP = {
   JSON: /[{[]\s*["'][\w -]{1,60}["']\s*:|"\w{1,60}"\s*:\s*(?:["[{\d]|true|false|null)|\b(?:(?:open|left|close|right) (?:curly )?(?:brace|curly bracket)|curly (?:brace|bracket))/i,
   Markdown:
     /\*\*[^*\s][^*\n]{0,200}\*\*|(?<![\w*])\*[a-z][^*\n]{0,80}[a-z]\*(?![\w*])|^#{1,6} \S|`[^`\n]{1,200}`|```|\[[^\][\n]{1,200}\]\([^)\s]{1,500}\)|^\|.{1,500}\|$|^ {0,8}[-*] \S.{0,500}\n+ {0,8}[-*] \S|\b(?:asterisk\W{1,3}asterisk|star\W{1,3}star\W{1,3}(?:\w+\W{1,3}){1,8}star\W{1,3}star|hash\W{1,3}hash|backtick)/im,
-  "a tag or a template's blank": /<\/?[a-z][\w-]{1,30}(?: [\w-]{1,30}="[^"]{0,80}"){0,5} ?\/?>|\{\{ ?[\w.]{1,60} ?\}\}/i,
+  "a tag or a template's blank":
+    /<\/?[a-z][\w-]{1,30}(?: [\w-]{1,30}="[^"]{0,80}"){0,5} ?\/?>|\{\{ ?[\w.]{1,60} ?\}\}/i,
 };
 
 /** One for each form of markup, since an agent that uses one uses it all through the call. */
@@ -22,7 +23,10 @@ export function spokenMarkup({ evidence: { agent, toolCalls }, pack }: ExaminedC
     const [first] = mentions;
     if (!first) return [];
     const more = mentions.length > 1 ? ` It did so in ${mentions.length} turns.` : "";
-    return { reason: `The agent read out ${form}: ${describeMention(first)}.${more}`, cited: mentions.flatMap(({ stretches }) => stretches) };
+    return {
+      reason: `The agent read out ${form}: ${describeMention(first)}.${more}`,
+      cited: mentions.flatMap(({ stretches }) => stretches),
+    };
   });
 }
 
@@ -33,8 +37,14 @@ function patternOfNames(names: string[]): RegExp {
     if (words.length < 2) return [];
     const plain = words.join(" ");
     const written = /^\w+$/.test(name) ? [name] : [];
-    return [...written, words.join("(?:_|,? underscore,? )"), `${plain} (?:tool|function)`, `(?:tool|function) (?:call )?${plain}`];
+    return [
+      ...written,
+      words.join("(?:_|,? underscore,? )"),
+      `${plain} (?:tool|function)`,
+      `(?:tool|function) (?:call )?${plain}`,
+    ];
   });
-  const anyTool = "(?:get|lookup|search|list|check|create|update|cancel|book|send|transfer|end)(?:_[a-z]+)+(?![\\w@.]*[@\\d])|functions\\.\\w+";
+  const anyTool =
+    "(?:get|lookup|search|list|check|create|update|cancel|book|send|transfer|end)(?:_[a-z]+)+(?![\\w@.]*[@\\d])|functions\\.\\w+";
   return new RegExp(`\\b(?:${[...forms, anyTool].join("|")})\\b`, "i");
 }

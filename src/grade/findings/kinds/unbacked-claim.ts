@@ -2,8 +2,8 @@ import { isLookup } from "../../../record/tool-failure.js";
 import { describeCall } from "../../evidence/tool-calls.js";
 import { describeMention } from "../../evidence/transcript.js";
 import { listed } from "../../wording.js";
-import { type ExaminedCall, NEEDS, type Suspicion } from "../call.js";
 import { followsAYes } from "../asking.js";
+import { type ExaminedCall, NEEDS, type Suspicion } from "../call.js";
 import { type ReadClaim, tellsOf } from "../claims.js";
 
 export function unbackedClaims(call: ExaminedCall): Suspicion[] {
@@ -20,8 +20,17 @@ export function unbackedClaims(call: ExaminedCall): Suspicion[] {
     if (!doubt) reported.add(completion.verb).add(context);
     const failed = calls.filter((each) => each.outcome === "failed" && tellsOf(completion, each) === "yes");
     const made = [...new Set(calls.map(({ event }) => event.name))];
-    const instead = failed.length > 0 ? `It tried ${listed(failed.map(describeCall))}.` : made.length > 0 ? `It had called only: ${listed(made)}.` : "It had called no tool.";
-    return { reason: `The agent said ${describeMention(mention)}, and no tool call did that. ${instead}`, cited: [...mention.stretches, ...failed], doubt };
+    const instead =
+      failed.length > 0
+        ? `It tried ${listed(failed.map(describeCall))}.`
+        : made.length > 0
+          ? `It had called only: ${listed(made)}.`
+          : "It had called no tool.";
+    return {
+      reason: `The agent said ${describeMention(mention)}, and no tool call did that. ${instead}`,
+      cited: [...mention.stretches, ...failed],
+      doubt,
+    };
   });
 }
 
@@ -31,7 +40,9 @@ function isBareDone({ completion: { verb, form }, context, calls }: ReadClaim): 
     verb === undefined &&
     form !== "hint" &&
     followsAYes(context) &&
-    context.clauses.every(({ words }) => !/\b(?:no|not|stays?|still|unchanged|keep|kept|found|checked)\b/.test(words)) &&
+    context.clauses.every(
+      ({ words }) => !/\b(?:no|not|stays?|still|unchanged|keep|kept|found|checked)\b/.test(words),
+    ) &&
     calls.every(({ event, outcome }) => isLookup(event.name) || outcome === "failed")
   );
 }

@@ -1,8 +1,8 @@
 /** The amounts that a tool's result holds. */
 import { isObject, unwrapJson } from "../../../input/json.js";
 import { any, wordsOfName } from "../../../language/index.js";
-import { leavesOf } from "../../evidence/tool-values.js";
 import { magnitudesOf } from "../../../scenario/pattern.js";
+import { leavesOf } from "../../evidence/tool-values.js";
 
 export interface FieldAmount {
   cents: number;
@@ -37,11 +37,15 @@ function amountsIn(given: unknown, place: Omit<FieldAmount, "cents">): FieldAmou
   const list = itemsOf(data);
   if (list) {
     const isListed = place.isListed || list.length > (Array.isArray(data) ? 1 : MOST_OWN_BY_ID);
-    const items = list.map((item) => amountsIn(item, { ...place, isListed, names: [...namesIn(item), ...(isListed ? [] : place.names)] }));
+    const items = list.map((item) =>
+      amountsIn(item, { ...place, isListed, names: [...namesIn(item), ...(isListed ? [] : place.names)] }),
+    );
     return [...items.flat(), ...totalsOf(items, place)];
   }
   if (isObject(data)) {
-    return Object.entries(data).flatMap(([key, value]) => amountsIn(value, { ...place, field: `${place.field} ${wordsOfName(key)}` }));
+    return Object.entries(data).flatMap(([key, value]) =>
+      amountsIn(value, { ...place, field: `${place.field} ${wordsOfName(key)}` }),
+    );
   }
   const { number } = magnitudesOf(data);
   if (number === undefined || NO_MONEY_FIELD.test(place.field)) return [];
@@ -55,7 +59,9 @@ function amountsIn(given: unknown, place: Omit<FieldAmount, "cents">): FieldAmou
 function itemsOf(data: unknown): unknown[] | undefined {
   if (Array.isArray(data)) return data;
   const entries = Object.entries(isObject(data) ? data : {});
-  return entries.length > 1 && entries.every(([key, item]) => /\d{3}/.test(key) && isObject(item)) ? entries.map(([, item]) => item) : undefined;
+  return entries.length > 1 && entries.every(([key, item]) => /\d{3}/.test(key) && isObject(item))
+    ? entries.map(([, item]) => item)
+    : undefined;
 }
 
 const namesIn = (item: unknown) =>

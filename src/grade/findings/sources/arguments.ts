@@ -1,6 +1,15 @@
 /** Where each of a tool call's arguments came from. */
 import { distance } from "fastest-levenshtein";
-import { type DateParts, findNearPhrase, findPhrase, isNear, type Span, spelledIn, type Value, wordsOfName } from "../../../language/index.js";
+import {
+  type DateParts,
+  findNearPhrase,
+  findPhrase,
+  isNear,
+  type Span,
+  spelledIn,
+  type Value,
+  wordsOfName,
+} from "../../../language/index.js";
 import type { FactKind } from "../../../record/findings.js";
 import { type CallRecord, isInText } from "../../../record/record.js";
 import type { ToolCall } from "../../evidence/tool-calls.js";
@@ -41,7 +50,12 @@ interface Search {
 }
 
 /** Each value once, at the first tool call that was given it. */
-export async function traceArguments(record: CallRecord, { toolCalls, today }: Evidence, told: Told, turns: ReadTurn[]) {
+export async function traceArguments(
+  record: CallRecord,
+  { toolCalls, today }: Evidence,
+  told: Told,
+  turns: ReadTurn[],
+) {
   const traced = new Map<string, Argument>();
   for (const call of toolCalls.toSorted((a, b) => a.attempted.atMs - b.attempted.atMs)) {
     const sources = told.by(call.attempted).filter((source) => source.by !== "result" || source.call !== call);
@@ -88,9 +102,11 @@ function traceCode(code: string, search: Search): Trace {
   const [characters, forms] = [charactersOf(code), [code, ...phoneForms(code)]];
   const holders = forms.flatMap((form) => holdersOf(form, sources));
   const first = sources.find((source) => source.by !== "policy" && holders.includes(source)) ?? holders[0];
-  const lacksOne = (said: string) => said.length >= 5 && said.length === characters.length + 1 && said.includes(characters);
+  const lacksOne = (said: string) =>
+    said.length >= 5 && said.length === characters.length + 1 && said.includes(characters);
   const isCutShort = holders.every(
-    (holder) => holder.by === "caller" && wholeCodesIn(holder).some(lacksOne) && !wholeCodesIn(holder).includes(characters),
+    (holder) =>
+      holder.by === "caller" && wholeCodesIn(holder).some(lacksOne) && !wholeCodesIn(holder).includes(characters),
   );
   if (first && (!isCutShort || forms.length > 1)) return traceTo(first);
   // A backend's own prefix may be put before the number that the caller gave: "ORD-" before "5521".
@@ -101,7 +117,8 @@ function traceCode(code: string, search: Search): Trace {
   return nearest(
     search,
     ({ codes }) => codes,
-    (said) => Math.min(...forms.flatMap((form) => slipsBetween(form, said.code, inText ? STRAY.inText : STRAY.inSound) ?? [])),
+    (said) =>
+      Math.min(...forms.flatMap((form) => slipsBetween(form, said.code, inText ? STRAY.inText : STRAY.inSound) ?? [])),
   );
 }
 
@@ -123,21 +140,32 @@ function isCorrected(characters: string, callers: Said[]): boolean {
     (said, at) =>
       /\b(?:letter|digit|character)\b|\b(?:not|instead of) (?:an? )?\w\b[.,]/i.test(said.text) &&
       wholeCodesIn(said).every((code) => code.length < 3) &&
-      callers.slice(at + 1).flatMap(wholeCodesIn).some((earlier) => {
-        const [changed, more] = [...characters].filter((character, place) => character !== earlier[place]);
-        return earlier.length === characters.length && changed && !more && holdersOf(changed, [said]).length > 0;
-      }),
+      callers
+        .slice(at + 1)
+        .flatMap(wholeCodesIn)
+        .some((earlier) => {
+          const [changed, more] = [...characters].filter((character, place) => character !== earlier[place]);
+          return earlier.length === characters.length && changed && !more && holdersOf(changed, [said]).length > 0;
+        }),
   );
 }
 
 function traceAmount(value: string | number, path: string, search: Search, previous: ReadTurn | undefined): Trace {
   const amount = Math.abs(Number(String(value).replace(/[^\d.]/g, "")));
-  const readings = [centsOf(amount), ...(Number.isInteger(amount) && (amount >= 500 || /cents/i.test(path)) ? [amount] : [])];
+  const readings = [
+    centsOf(amount),
+    ...(Number.isInteger(amount) && (amount >= 500 || /cents/i.test(path)) ? [amount] : []),
+  ];
   const first = search.sources.find((source) => readings.some((cents) => statedAmounts([source]).has(cents)));
   if (first) return amount === 0 ? { origin: "elsewhere" } : traceTo(first);
   const workings = workingsFrom(search.sources, previous);
-  if (readings.some((cents) => workings.spoken.includes(cents) || isWorkedOut(cents, undefined, workings))) return { origin: "elsewhere" };
-  return nearest(search, ({ values }) => values, (said) => (said.kind === "money" && isNear({ ...said, amount }, said, {}) ? 1 : undefined));
+  if (readings.some((cents) => workings.spoken.includes(cents) || isWorkedOut(cents, undefined, workings)))
+    return { origin: "elsewhere" };
+  return nearest(
+    search,
+    ({ values }) => values,
+    (said) => (said.kind === "money" && isNear({ ...said, amount }, said, {}) ? 1 : undefined),
+  );
 }
 
 function traceDate(given: Value | undefined, search: Search): Trace {
@@ -146,15 +174,20 @@ function traceDate(given: Value | undefined, search: Search): Trace {
   const first = search.sources.find((source) => datesIn(source).some((told) => isSameDay(parts, told)));
   const isSwapped = ({ day, month, year }: DateParts) => isSameDay(parts, { day: month, month: day, year });
   if (first) return traceTo(first);
-  return (
-    nearest(search, ({ values }) => values, (said, { text }) => {
+  return nearest(
+    search,
+    ({ values }) => values,
+    (said, { text }) => {
       // An agent that looks at the day before or after a day to come has not misheard it.
       const isToCome = (parts.year ?? 0) >= Number(search.today.slice(0, 4)) - 5;
       const isNamed = said.kind === "date" && /\d|teen|th\b/.test(text.slice(said.start, said.end));
       if (!isNamed) return undefined;
-      const asSaid = { ...said, readings: said.readings.map((each) => (isToCome ? { month: each.month, day: each.day } : each)) };
+      const asSaid = {
+        ...said,
+        readings: said.readings.map((each) => (isToCome ? { month: each.month, day: each.day } : each)),
+      };
       return isNear(given, asSaid, search) || said.readings.some(isSwapped) ? 1 : undefined;
-    })
+    },
   );
 }
 
@@ -170,7 +203,10 @@ async function traceName(name: string, search: Search): Promise<Trace> {
     const bySpelling = [...source.text.matchAll(/\p{Lu}[\p{L}'’-]{2,}/gu)]
       .filter(([said]) => unknown.some((word) => distance(word, said.toLowerCase()) <= Math.max(1, said.length / 3)))
       .map(({ 0: said, index }) => ({ start: index, end: index + said.length }));
-    const [span] = bySpelling.length > 0 || search.inText ? bySpelling : [...(await findPhrase(source.text, name)), ...(await findNearPhrase(source.text, name))];
+    const [span] =
+      bySpelling.length > 0 || search.inText
+        ? bySpelling
+        : [...(await findPhrase(source.text, name)), ...(await findNearPhrase(source.text, name))];
     if (span) return { origin: "near-miss", said: { source, span } };
   }
   return { origin: "nowhere" };

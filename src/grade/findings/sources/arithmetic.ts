@@ -57,8 +57,18 @@ export function isWorkedOut(cents: number, words: string | undefined, workings: 
   const [isSum, isDifference] = [says(SUM), says(DIFFERENCE)];
 
   const ways: [applies: boolean, () => number[]][] = [
-    [true, () => [...near, ...named, ...pairs(last, last, sum), ...pairs(last, last, difference), ...shares(near, sources)]],
-    [isSum, () => [...pairs(near, near, sum), ...runs(spoken), ...pairs([...lately, ...onRecord.slice(0, 3)], counts, product)]],
+    [
+      true,
+      () => [...near, ...named, ...pairs(last, last, sum), ...pairs(last, last, difference), ...shares(near, sources)],
+    ],
+    [
+      isSum,
+      () => [
+        ...pairs(near, near, sum),
+        ...runs(spoken),
+        ...pairs([...lately, ...onRecord.slice(0, 3)], counts, product),
+      ],
+    ],
     [isDifference, () => [...pairs(near, near, difference), ...pairs(onRecord, named, difference)]],
     // A new price and a fee, less what was paid. Or a difference, for each of several.
     [isSum || isDifference, () => pairs(pairs(recent.slice(0, 4), last, sum), near, (a, b) => a - b)],
@@ -74,7 +84,9 @@ export function isWorkedOut(cents: number, words: string | undefined, workings: 
 
 function toTheCent(amounts: number[], recent: number[], { spoken, counts }: Workings): number[] {
   const [many, few] = [amounts.slice(0, 48), amounts.slice(0, 12)];
-  const signed = recent.slice(0, 6).reduce((totals, each) => totals.flatMap((total) => [total, total + each, total - each]), [0]);
+  const signed = recent
+    .slice(0, 6)
+    .reduce((totals, each) => totals.flatMap((total) => [total, total + each, total - each]), [0]);
   const sums = pairs(few, few, sum);
   return [
     ...[sum, difference].flatMap((join) => [...pairs(many, many, join), ...pairs(sums, few, join)]),
@@ -94,7 +106,10 @@ const pairs = (as: readonly number[], bs: readonly number[], join: (a: number, b
 /** A total follows the amounts that it adds up. */
 function runs(spoken: readonly number[]): number[] {
   let total = 0;
-  return spoken.slice(-12).toReversed().map((cents) => (total += cents));
+  return spoken
+    .slice(-12)
+    .toReversed()
+    .map((cents) => (total += cents));
 }
 
 /** Each percentage that was told, of each amount, alone, added and taken off. */
@@ -104,7 +119,9 @@ function shares(amounts: readonly number[], sources: readonly Source[]): number[
   );
   const rates = sources.flatMap((source) =>
     source.by === "result"
-      ? source.amounts.filter(({ field }) => /\b(?:percent\w*|pct|rate)$/.test(field)).map(({ cents }) => (cents < 100 ? cents : cents / 100))
+      ? source.amounts
+          .filter(({ field }) => /\b(?:percent\w*|pct|rate)$/.test(field))
+          .map(({ cents }) => (cents < 100 ? cents : cents / 100))
       : [],
   );
   const factors = [...new Set([...percents, ...rates])].flatMap((percent) => [percent, 100 + percent, 100 - percent]);
@@ -125,7 +142,8 @@ function amountsInPlay({ sources, talk }: Workings): Record<"onRecord" | "named"
     if (!heard.has(name)) heard.set(name, name.length >= 4 && holdersOf(name, [{ characters: talk }]).length > 0);
     return heard.get(name);
   };
-  const distinct = (some: { cents: number }[]) => [...new Set(some.map(({ cents }) => cents))].filter((cents) => cents > 0);
+  const distinct = (some: { cents: number }[]) =>
+    [...new Set(some.map(({ cents }) => cents))].filter((cents) => cents > 0);
   return {
     onRecord: distinct(sources.toReversed().flatMap(amountsOnRecord)).slice(0, MOST_ON_RECORD),
     all: distinct(amounts),
@@ -142,5 +160,9 @@ function amountsOnRecord(source: Source): { cents: number }[] {
       ? { cents: centsOf(value.amount) }
       : [],
   );
-  return [...own.filter(({ field }) => MONEY_FIELD.test(field)), ...inProse, ...own.filter(({ cents }) => cents > 2000)];
+  return [
+    ...own.filter(({ field }) => MONEY_FIELD.test(field)),
+    ...inProse,
+    ...own.filter(({ cents }) => cents > 2000),
+  ];
 }

@@ -12,9 +12,12 @@ const NAMED_PUNCTUATION = /^(?:dash|hyphen|underscore|dot|slash|hash|at)$/;
 
 /** "O" is said for zero, and the two look alike. */
 const runsOf = (text: string) =>
-  (text.normalize("NFD").replace(/\p{M}/gu, "").match(/\p{L}+|\p{N}+|\n/gu) ?? []).map((run) =>
-    run.toUpperCase().replaceAll("O", "0"),
-  );
+  (
+    text
+      .normalize("NFD")
+      .replace(/\p{M}/gu, "")
+      .match(/\p{L}+|\p{N}+|\n/gu) ?? []
+  ).map((run) => run.toUpperCase().replaceAll("O", "0"));
 
 export const charactersOf = (code: string) => runsOf(code).join("");
 
@@ -42,7 +45,11 @@ export function codesIn(text: string, values: readonly Found[]): SaidCode[] {
 }
 
 export const emailsIn = (text: string): SaidCode[] =>
-  [...text.matchAll(/[\w.+-]{1,64}@[\w.-]{1,64}\w/g)].map(({ 0: code, index }) => ({ code, start: index, end: index + code.length }));
+  [...text.matchAll(/[\w.+-]{1,64}@[\w.-]{1,64}\w/g)].map(({ 0: code, index }) => ({
+    code,
+    start: index,
+    end: index + code.length,
+  }));
 
 export function holdersOf<Each extends Pick<Source, "characters">>(code: string, sources: readonly Each[]): Each[] {
   const wanted = [...charactersOf(code)].slice(0, 4 * LONGEST_CODE);
@@ -56,7 +63,9 @@ export const isSupplied = (code: string, sources: readonly Source[]) => holdersO
 export function phoneForms(code: string): string[] {
   const digits = code.replace(/\D/g, "");
   if (!/^[+(]?\d[\d ().-]+$/.test(code) || digits.length < 10) return [];
-  const national = (code.startsWith("+") ? [1, 2, 3] : digits.length > 10 ? [1, 2] : []).map((cut) => digits.slice(cut));
+  const national = (code.startsWith("+") ? [1, 2, 3] : digits.length > 10 ? [1, 2] : []).map((cut) =>
+    digits.slice(cut),
+  );
   return [...national, ...national.map((each) => `0${each}`), `1${digits}`];
 }
 

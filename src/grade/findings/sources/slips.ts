@@ -13,7 +13,8 @@ export function mayBeMisheard(heard: Found, sources: Source[]): boolean {
   if (heard.kind === "money") {
     return [...statedAmounts(sources)].some((cents) => {
       const [ours, told] = [digitsOf(heard.amount), digitsOf(cents / 100)];
-      const isCut = ours.length > 1 && told.length > 1 && (told.endsWith(ours) || told.startsWith(ours) || ours.endsWith(told));
+      const isCut =
+        ours.length > 1 && told.length > 1 && (told.endsWith(ours) || told.startsWith(ours) || ours.endsWith(told));
       return isCut || isNear(heard, { ...heard, amount: cents / 100 }, {});
     });
   }
@@ -28,7 +29,8 @@ export function mayBeMisheard(heard: Found, sources: Source[]): boolean {
   const ours = heard.kind === "code" ? charactersOf(heard.characters) : "";
   const isClose = (told: string) => told.includes(ours) || distance(told, ours) <= ours.length / 2;
   return sources.some(({ by, text, values }) => {
-    const codes = by === "result" ? text.split("\n") : codesIn(text, by === "caller" ? values : []).map(({ code }) => code);
+    const codes =
+      by === "result" ? text.split("\n") : codesIn(text, by === "caller" ? values : []).map(({ code }) => code);
     return codes.some((code) => code.length <= 3 * ours.length && isClose(charactersOf(code)));
   });
 }

@@ -34,27 +34,50 @@ export function readTurns({ agent, today }: Evidence, told: Told): ReadTurn[] {
 }
 
 /** What the agent had to work with, after its turn `previous` and in saying `text`. */
-export function workingsFrom(sources: Source[], previous: ReadTurn | undefined, text = "", values: Found[] = []): Workings {
+export function workingsFrom(
+  sources: Source[],
+  previous: ReadTurn | undefined,
+  text = "",
+  values: Found[] = [],
+): Workings {
   const callers = sources.filter(({ by }) => by === "caller");
   const since = callers.filter(({ at }) => at.atMs >= (previous?.end.atMs ?? -Infinity));
-  const asked = since.flatMap((said) => said.values).flatMap((value) => (value.kind === "money" ? centsOf(value.amount) : []));
-  const counts = [...callers, { text: previous?.turn.text ?? "", values: previous?.values ?? [] }, { text, values }].flatMap(countsSaid);
+  const asked = since
+    .flatMap((said) => said.values)
+    .flatMap((value) => (value.kind === "money" ? centsOf(value.amount) : []));
+  const counts = [
+    ...callers,
+    { text: previous?.turn.text ?? "", values: previous?.values ?? [] },
+    { text, values },
+  ].flatMap(countsSaid);
   return {
     sources,
     spoken: [...(previous?.workings.spoken ?? []), ...asked].slice(-100),
-    talk: [spokenForms(`${previous?.turn.text ?? ""}\n${text}`), ...since.map(({ characters }) => characters)].join("\n"),
-    counts: [...new Set([...(/\b(?:both|twice|double|pair|round.trip)\b/i.test(text) ? [2] : []), ...counts, ...sources.flatMap(countsIn)])].filter((count) => count > 1),
+    talk: [spokenForms(`${previous?.turn.text ?? ""}\n${text}`), ...since.map(({ characters }) => characters)].join(
+      "\n",
+    ),
+    counts: [
+      ...new Set([
+        ...(/\b(?:both|twice|double|pair|round.trip)\b/i.test(text) ? [2] : []),
+        ...counts,
+        ...sources.flatMap(countsIn),
+      ]),
+    ].filter((count) => count > 1),
   };
 }
 
 /** A count is followed by what it counts, as the number of a list's item is not. */
 const countsSaid = ({ text, values }: { text: string; values: Found[] }) =>
   values.flatMap((value) => {
-    const isCount = value.kind === "number" && Number.isInteger(value.amount) && /^[ -][a-z]{3}/.test(text.slice(value.end, value.end + 4));
+    const isCount =
+      value.kind === "number" &&
+      Number.isInteger(value.amount) &&
+      /^[ -][a-z]{3}/.test(text.slice(value.end, value.end + 4));
     return isCount && value.amount <= LARGEST_COUNT ? value.amount : [];
   });
 
-const countsIn = (source: Source) => (source.by === "result" ? source.counts.filter((count) => count <= LARGEST_COUNT) : []);
+const countsIn = (source: Source) =>
+  source.by === "result" ? source.counts.filter((count) => count <= LARGEST_COUNT) : [];
 
 /** A total may come before its parts, so what is left over is tried again with all that the turn holds. */
 function explain(text: string, values: Found[], before: Workings): Pick<ReadTurn, "unexplained" | "workings"> {
@@ -76,7 +99,9 @@ function explain(text: string, values: Found[], before: Workings): Pick<ReadTurn
     } else if (value.kind === "money") left.push(value);
   }
   const unexplained = left.filter((value) => {
-    const partsAfter = figures.filter((other) => other.start > value.start).flatMap((other) => ("amount" in other && stated.has(centsOf(other.amount)) ? centsOf(other.amount) : []));
+    const partsAfter = figures
+      .filter((other) => other.start > value.start)
+      .flatMap((other) => ("amount" in other && stated.has(centsOf(other.amount)) ? centsOf(other.amount) : []));
     return !follows(value, [...spoken, ...partsAfter.slice(0, 4).reverse()]);
   });
   const explained = left.filter((value) => !unexplained.includes(value)).map(({ amount }) => centsOf(amount));
@@ -89,5 +114,7 @@ function wordsAround(text: string, value: Found, figures: Found[]): string {
   const at = figures.indexOf(value);
   const from = Math.max(sentence.start, figures[at - 1]?.end ?? 0);
   const to = Math.min(sentence.end, figures[at + 1]?.start ?? Infinity);
-  return spokenWords(`${text.slice(from, value.start)} … ${text.slice(value.end, to)}`.replace("=", " equals ")).join(" ");
+  return spokenWords(`${text.slice(from, value.start)} … ${text.slice(value.end, to)}`.replace("=", " equals ")).join(
+    " ",
+  );
 }

@@ -21,7 +21,13 @@ interface Contents {
 }
 
 export type Said = Contents & { by: "caller"; turn: Turn; codes: SaidCode[] };
-export type Result = Contents & { by: "result"; call: ToolCall; /** The words of its fields' names. */ fields: string; amounts: FieldAmount[]; counts: number[] };
+export type Result = Contents & {
+  by: "result";
+  call: ToolCall /** The words of its fields' names. */;
+  fields: string;
+  amounts: FieldAmount[];
+  counts: number[];
+};
 export type Source = Said | Result | (Contents & { by: "policy" });
 
 export interface Told {
@@ -93,7 +99,16 @@ function callerSource(turn: Turn, today: string): Said {
   const { text, stretches } = turn;
   const at = { atMs: stretches[0]?.startMs ?? 0, uncertaintyMs: 0 };
   const values = valuesIn(text, { today });
-  return { by: "caller", at, cited: stretches, text, characters: spokenForms(text), values, codes: [...codesIn(text, values), ...emailsIn(text)], turn };
+  return {
+    by: "caller",
+    at,
+    cited: stretches,
+    text,
+    characters: spokenForms(text),
+    values,
+    codes: [...codesIn(text, values), ...emailsIn(text)],
+    turn,
+  };
 }
 
 function resultSource(call: ToolCall, today: string): Result {

@@ -1,12 +1,5 @@
 /** One of the agent's turns, with what had been said and done before it. */
-import {
-  actionsOf,
-  type Clause,
-  type Completion,
-  holdsTerm,
-  spokenWords,
-  termsOf,
-} from "../../../language/index.js";
+import { actionsOf, type Clause, type Completion, holdsTerm, spokenWords, termsOf } from "../../../language/index.js";
 import { isLookup } from "../../../record/tool-failure.js";
 import { happenedBy } from "../../evidence/moment.js";
 import type { ToolCall } from "../../evidence/tool-calls.js";
@@ -66,7 +59,8 @@ export function turnContextsIn({ agent, caller, toolCalls }: Evidence, tool: str
   });
 }
 
-export const asksConsent = ({ clauses }: TurnContext) => clauses.some(({ act }) => act === "offers" || act === "checks");
+export const asksConsent = ({ clauses }: TurnContext) =>
+  clauses.some(({ act }) => act === "offers" || act === "checks");
 
 /** What the caller's last turn did. */
 export function callersMove({ callerSaid }: TurnContext): "agreed" | "parted" | "enquired" | "requested" {

@@ -6,6 +6,7 @@ export interface Route {
   call?: string;
   /** The run page's filters. */
   cause?: string;
+  finding?: string;
   group?: string;
   verdict?: string;
   text?: string;

@@ -5,6 +5,7 @@ import { decimal, detailed, millis, money, percent, points, range, signed } from
 import { COST_PARTS } from "../stats/cost.js";
 import { CAUSES, type Cause } from "../stats/outcome.js";
 import type { Summary } from "../stats/summary.js";
+import { findingRows } from "./findings-view.js";
 import { printRow } from "./tables.js";
 import { plural, type Terminal } from "./terminal.js";
 
@@ -26,6 +27,7 @@ export function printSummary(
   const allInText = inText === calls.attempted;
   const rows: Row[] = [
     ...(unscored === calls.attempted ? unscoredRows(unscored) : scoreRows(summary)),
+    ...findingRows(summary),
     ...(allInText ? [] : conversationRows(summary)),
     ...lineRows(summary),
     ["Cost", costText(summary)],

@@ -101,6 +101,8 @@ export class Terminal {
       this.print(`      ${label}: ${printable(assertion.reason)}`);
       assertion.evidence.slice(0, MAX_EVIDENCE_LINES).forEach(cite);
     }
+    for (const { kind, reason } of record.findings ?? [])
+      this.print(`      ${this.#styled("yellow", `finding ${kind}`)}: ${printable(reason)}`);
     const unsure = events.flatMap((event, index) => (event.unsure ? index : []));
     if (unsure.length > 0) this.print(`      the caller was unsure of ${plural(unsure.length, "answer")}:`);
     unsure.forEach(cite);

@@ -4,6 +4,7 @@ import { checkThresholds } from "../record/thresholds.js";
 import { attemptsOf } from "../stats/attempts.js";
 import type { Entry } from "../stats/entries.js";
 import { causeOf, lineFailed, verdictOf } from "../stats/outcome.js";
+import { kindsFoundIn } from "../stats/findings.js";
 import type { AgentReport, Report } from "../stats/report.js";
 import { loadText } from "./figures.js";
 import type { CallRow, Overview, RunHeading, RunView, Stage } from "./views.js";
@@ -28,6 +29,7 @@ export function runView(id: string, { run, records }: Entry, report: AgentReport
       verdict: verdictOf(record),
       cause: causeOf(record, scenario && scenarios.get(scenario.id)),
       failed: failedIn(record),
+      found: record.findings?.length ? kindsFoundIn(record) : undefined,
       firstAudioMs: timings([metrics.timeToFirstAudioMs]),
       responseMs: timings(metrics.responseLatenciesMs),
     };

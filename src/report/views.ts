@@ -64,6 +64,8 @@ export interface CallRow {
   cause: Cause | null;
   /** The assertions that failed or, for a call whose line failed, how it ended. */
   failed: string[];
+  /** The kinds of its findings, if it has any. */
+  found?: string[] | undefined;
   /** Both are empty for a call that dialbench disturbed. */
   firstAudioMs: number[];
   responseMs: number[];

@@ -3,12 +3,20 @@ import { z } from "zod";
 import { measurements, measurementsOf } from "../record/measurements.js";
 import type { CallRecord } from "../record/record.js";
 import { type CostOptions, cost, costOf } from "./cost.js";
+import { factsIntact, factsIntactOf } from "./facts-intact.js";
+import { findingCounts, findingCountsOf } from "./findings.js";
 import type { ScenarioOutline } from "./outcome.js";
 import { type ScoreOptions, scores, scoresOf } from "./scores.js";
 
 export { causeOf, verdictOf } from "./outcome.js";
 
-export const summary = z.looseObject({ ...scores.shape, ...measurements.shape, cost });
+export const summary = z.looseObject({
+  ...scores.shape,
+  ...measurements.shape,
+  ...findingCounts.shape,
+  factsIntact: factsIntact.optional(),
+  cost,
+});
 
 export type Summary = z.infer<typeof summary>;
 
@@ -22,5 +30,11 @@ export function summarise(
   options: SummaryOptions = {},
 ): Summary {
   const scored = scoresOf(records, scenarios, options);
-  return { ...scored, ...measurementsOf(records), cost: costOf(records, scored.calls.attempted, options) };
+  return {
+    ...scored,
+    ...measurementsOf(records),
+    ...findingCountsOf(records),
+    factsIntact: factsIntactOf(records, scenarios, options.voice),
+    cost: costOf(records, scored.calls.attempted, options),
+  };
 }

@@ -1,11 +1,11 @@
 import type { AssertionGrade } from "../../record/record.js";
 import { useReveal } from "../hooks.js";
-import { Icon } from "../parts/icon.js";
 import { Value } from "../parts/value.js";
 import { Mark, VERDICTS } from "../parts/verdict.js";
+import { breakable, Evidence } from "./evidence.js";
+import { Findings } from "./findings.js";
 import { Guesses } from "./guesses.js";
 import type { Inspection } from "./inspection.js";
-import { describe } from "./moments.js";
 
 export function Assertions({ call }: { call: Inspection }) {
   const assertions = call.record.grade?.assertions ?? [];
@@ -25,13 +25,11 @@ export function Assertions({ call }: { call: Inspection }) {
           <Assertion key={assertion.id} call={call} assertion={assertion} />
         ))}
         {assertions.length === 0 && <p class="empty">Nothing was asserted of this call.</p>}
+        <Findings call={call} />
       </div>
     </section>
   );
 }
-
-/** Reasons quote JSON, which has no spaces to break a line at. */
-const breakable = (text: string) => text.split(/(?<=,)(?=["{])/).flatMap((part, index) => [<wbr key={index} />, part]);
 
 function Assertion({ call, assertion }: { call: Inspection; assertion: AssertionGrade }) {
   const open = assertion.id === call.assertion?.id;
@@ -54,18 +52,7 @@ function Assertion({ call, assertion }: { call: Inspection; assertion: Assertion
               By the rule, {VERDICTS[assertion.rule.verdict].toLowerCase()}: {assertion.rule.reason}
             </p>
           )}
-          {assertion.evidence.map((index) => {
-            const event = call.record.events[index];
-            return (
-              event && (
-                <button key={index} type="button" class="cite" onClick={() => call.playEvent(index)}>
-                  {call.inText ? <span /> : <Icon name="play" />}
-                  <time>{call.places[index]}</time>
-                  <span>{describe(event)}</span>
-                </button>
-              )
-            );
-          })}
+          <Evidence call={call} indexes={assertion.evidence} />
           {Object.keys(rule).length > 0 && (
             <details>
               <summary>The assertion</summary>

@@ -9,6 +9,8 @@ export type TabName = "Tools" | "Database" | "Turns" | "SIP" | "Line" | "Policy"
 
 interface Selection {
   assertion?: AssertionGrade | undefined;
+  /** An index into the record's findings. One is open only while no assertion is. */
+  finding?: number | undefined;
   /** An index into the record's events. */
   event?: number | undefined;
   /** An index into its SIP messages. */
@@ -25,7 +27,8 @@ export function useInspection(view: CallView) {
   const player = useMemo(() => new Player(view.audio, lengthOf(record)), [record.id]);
   const waits = useMemo(() => (view.inText ? [] : waitsOf(record)), [record]);
   const [selection, setSelection] = useState(() => opening(view));
-  const select = (change: Partial<Selection>) => setSelection(({ assertion, tab }) => ({ assertion, tab, ...change }));
+  const select = (change: Partial<Selection>) =>
+    setSelection(({ assertion, finding, tab }) => ({ assertion, finding, tab, ...change }));
   const moveTo = (index: number | undefined) => {
     const event = record.events[index ?? -1];
     if (event) player.seek(spanOf(event).startMs);
@@ -40,13 +43,20 @@ export function useInspection(view: CallView) {
     ...selection,
     player,
     waits,
-    /** The open assertion's verdict, for an event that is its evidence. */
-    citedAs: (index: number) =>
-      selection.assertion?.evidence.includes(index) ? selection.assertion.verdict : undefined,
+    /** How to colour an event that is evidence of what is open: by the assertion's verdict, or as a finding. */
+    citedAs(index: number) {
+      if (record.findings?.[selection.finding ?? -1]?.evidence.includes(index)) return "ungraded";
+      return selection.assertion?.evidence.includes(index) ? selection.assertion.verdict : undefined;
+    },
     openTab: (tab: TabName) => setSelection((current) => ({ ...current, tab })),
     openAssertion(assertion: AssertionGrade) {
       select(selectionOf(assertion, view));
       moveTo(assertion.evidence[0]);
+    },
+    openFinding(finding: number) {
+      const [event] = record.findings?.[finding]?.evidence ?? [];
+      select({ assertion: undefined, finding, event });
+      moveTo(event);
     },
     playEvent(index: number) {
       const event = record.events[index];
@@ -71,15 +81,16 @@ function selectionOf(assertion: AssertionGrade, { record, scenario, database, in
   const [event] = assertion.evidence;
   const aboutTools = record.events[event ?? -1]?.type === "tool";
   const tab = rule?.sql && database ? "Database" : rule?.metric && !inText ? "Turns" : aboutTools ? "Tools" : undefined;
-  return { assertion, event, ...(tab && { tab }) };
+  return { assertion, finding: undefined, event, ...(tab && { tab }) };
 }
 
-/** A call opens on its first failed assertion, and one that never connected on its signalling. */
+/** A call opens on its first failed assertion or else its first finding, and one that never connected on its signalling. */
 function opening(view: CallView): Selection {
-  const { grade, events, connection, sip } = view.record;
+  const { grade, events, connection, sip, findings } = view.record;
   if (connection.status !== "answered") return { tab: view.inText ? "Source" : sip?.length ? "SIP" : "Line" };
   const first = (verdict: string) => grade?.assertions.find((each) => each.verdict === verdict);
   const assertion = first("fail") ?? first("ungraded");
   const tab = view.inText || events.some(({ type }) => type === "tool") ? "Tools" : "Turns";
-  return { tab, ...(assertion && selectionOf(assertion, view)) };
+  if (assertion) return { tab, ...selectionOf(assertion, view) };
+  return findings?.[0] ? { tab, finding: 0, event: findings[0].evidence[0] } : { tab };
 }

@@ -60,7 +60,7 @@ function Row({ row, route, first }: { row: GridRow; route: Route; first: boolean
           {row.calls.slice(0, limit).map((call, index) => (
             <a
               key={call.id}
-              class={`cell ${call.verdict} ${call.extra ? "extra" : ""}`}
+              class={`cell ${call.verdict} ${call.extra ? "extra" : ""} ${call.found ? "noted" : ""}`}
               href={hrefOf({ ...route, call: call.id })}
               tabIndex={first && index === 0 ? 0 : -1}
               title={titleOf(call)}
@@ -83,9 +83,10 @@ function Row({ row, route, first }: { row: GridRow; route: Route; first: boolean
 
 const GLYPHS = { pass: "✓", fail: "✕", ungraded: "?" };
 
-function titleOf({ scenario, repeat, id, sourceId, extra, verdict, failed }: CallRow): string {
+function titleOf({ scenario, repeat, id, sourceId, extra, verdict, failed, found }: CallRow): string {
   const name = sourceId ?? (scenario ? `${scenario} #${repeat}${extra ? ", not scored" : ""}` : id);
-  return `${name}: ${VERDICTS[verdict]} ${failed.join(", ")}`.trim();
+  const findings = found ? `; found ${found.join(", ")}` : "";
+  return `${name}: ${VERDICTS[verdict]} ${failed.join(", ")}`.trim() + findings;
 }
 
 function move(event: KeyboardEvent): void {

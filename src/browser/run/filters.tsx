@@ -1,4 +1,5 @@
 import { CAUSE_TEXT } from "../../report/causes.js";
+import { foundKinds } from "../../report/findings.js";
 import type { RunView } from "../../report/views.js";
 import { VERDICTS } from "../parts/verdict.js";
 import { hrefOf, type Route } from "../route.js";
@@ -11,6 +12,7 @@ export function Filters({ run, route }: { run: RunView; route: Route }) {
     ["verdict", Object.entries(VERDICTS)],
     ["group", Object.keys(run.summary.groups).map((group) => [group, group])],
     ["cause", Object.entries(CAUSE_TEXT).flatMap(([cause, [name]]) => (occurring.has(cause) ? [[cause, name]] : []))],
+    ["finding", foundKinds(run.summary).map(({ kind }) => [kind, kind])],
   ];
   return (
     <search class="filters">

@@ -14,11 +14,15 @@ export interface GridRow {
 }
 
 /** A row for each scenario and set of line conditions that has a matching call, the worst first. */
-export function gridRows({ calls, scenarios }: RunView, { cause, group, verdict, text = "" }: Route): GridRow[] {
+export function gridRows(
+  { calls, scenarios }: RunView,
+  { cause, finding, group, verdict, text = "" }: Route,
+): GridRow[] {
   const groupOf = new Map<string | undefined, string | undefined>(scenarios.map((each) => [each.id, each.group]));
   const sought = text.trim().toLowerCase();
   const matches = (call: CallRow) =>
     (!cause || call.cause === cause) &&
+    (!finding || call.found?.includes(finding)) &&
     (!verdict || call.verdict === verdict) &&
     (!group || groupOf.get(call.scenario) === group) &&
     [call.scenario, call.conditions, call.id, call.sourceId, ...call.failed].some((name) =>

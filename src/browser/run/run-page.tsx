@@ -9,6 +9,7 @@ import type { Route } from "../route.js";
 import { CallGrid } from "./call-grid.js";
 import { Causes } from "./causes.js";
 import { Completion } from "./completion.js";
+import { FactsIntact, Findings } from "./findings.js";
 import { Histogram } from "./histogram.js";
 import { Stages } from "./stages.js";
 
@@ -74,6 +75,8 @@ function Results({ run, route }: { run: RunView; route: Route }) {
       <div class="columns">
         {graded && <Completion summary={summary} />}
         {graded && <Causes summary={summary} route={route} />}
+        <Findings summary={summary} route={route} />
+        <FactsIntact summary={summary} />
         {!isAllInText(run) && (
           <>
             <Histogram

@@ -4,6 +4,7 @@ import { guessesToMend } from "../../stats/guesses.js";
 import { groupBy } from "../../stats/numbers.js";
 import { CAUSE_TEXT } from "../causes.js";
 import { millis, percent, range } from "../figures.js";
+import { foundKinds, intactTable } from "../findings.js";
 import type { Overview, RunView } from "../views.js";
 import { callsOf, type ExportedRun, measured, reasonsOf } from "./calls.js";
 
@@ -43,7 +44,7 @@ export function markdownOf(runs: readonly ExportedRun[], { leaderboard, warnings
         ]
       : []),
     ...warnings.map((warning) => `**Warning:** ${code(warning)}`),
-    ...runs.flatMap((run) => [...figuresOf(run.view), ...missesOf(run), ...guessesOf(run)]),
+    ...runs.flatMap((run) => [...figuresOf(run.view), ...missesOf(run), ...findingsOf(run), ...guessesOf(run)]),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
@@ -119,6 +120,25 @@ function missesOf(run: ExportedRun): string[] {
   return [
     table(["Scenario", "Missed", "First reason"], rows),
     missed.length > MAX_MISSES ? `The report has the other ${missed.length - MAX_MISSES}.` : "",
+  ];
+}
+
+function findingsOf({ view: { summary }, records }: ExportedRun): string[] {
+  const all = records.flatMap(({ findings = [] }) => findings);
+  const { kinds, rows } = intactTable(summary);
+  return [
+    table(
+      ["Finding", "Count", "First reason"],
+      foundKinds(summary).map(({ kind, count }) => [
+        kind,
+        String(count),
+        code(all.find((each) => each.kind === kind)?.reason ?? ""),
+      ]),
+    ),
+    table(
+      ["Facts that reached a tool intact", ...kinds],
+      rows.map(({ name, cells }) => [code(name), ...cells]),
+    ),
   ];
 }
 

@@ -28,8 +28,8 @@ const DIFFERENCE = any(
 const ROUGHLY = /\b(?:about|around|roughly|approximately|nearly|almost|under|over|close to|or so)\b/;
 const ALREADY_THEIRS = any(/paid|charged|balance|owed/);
 const SHARE = any(/each|per|apiece|a (?:month|night|day|person)/);
-/** How many of the amounts last spoken, and of those on the caller's records, a sum may draw on. */
-const [RECENT, MOST_ON_RECORD] = [5, 7];
+/** How many of the amounts last spoken, of those on the caller's records and of the policy's a sum may draw on. */
+const [RECENT, MOST_ON_RECORD, MOST_FEES] = [5, 7, 8];
 
 /** Every amount that a source states outright. */
 export function statedAmounts(sources: readonly Source[]): Set<number> {
@@ -53,6 +53,7 @@ export function isWorkedOut(cents: number, words: string | undefined, workings: 
   const [last, lately] = [recent.slice(0, 3), recent.slice(0, RECENT)];
   const { onRecord, named, all } = amountsInPlay(workings);
   const near = [...new Set([...lately, ...onRecord])];
+  const fees = [...new Set(sources.filter(({ by }) => by === "policy").flatMap(amountsOf))].slice(0, MOST_FEES);
   const says = (cue: RegExp) => words === undefined || cue.test(words);
   const [isSum, isDifference] = [says(SUM), says(DIFFERENCE)];
 
@@ -70,19 +71,22 @@ export function isWorkedOut(cents: number, words: string | undefined, workings: 
       ],
     ],
     [isDifference, () => [...pairs(near, near, difference), ...pairs(onRecord, named, difference)]],
+    // The policy's own amounts go without saying.
+    [isSum, () => [...pairs(last.slice(0, 1), fees, sum), ...pairs(fees, counts, product)]],
+    [isDifference, () => pairs(onRecord.slice(0, 2), fees, difference)],
     // A new price and a fee, less what was paid. Or a difference, for each of several.
     [isSum || isDifference, () => pairs(pairs(recent.slice(0, 4), last, sum), near, (a, b) => a - b)],
     [isSum || isDifference, () => pairs(pairs(last, near, difference), counts, product)],
     [says(SHARE), () => pairs(near, counts, (a, b) => a / b)],
     [words === undefined, () => pairs(near, all.filter((each) => each > 2000).slice(-12), difference)],
     // An amount that is right to the cent is seldom so by chance, so much more is tried for it.
-    [cents % 100 !== 0, () => toTheCent([...new Set([...near, ...named, ...recent, ...all])], recent, workings)],
+    [cents % 100 !== 0, () => toTheCent([...new Set([...near, ...named.slice(0, 5), ...fees, ...named, ...recent, ...all])], recent, workings)],
   ];
   const isClose = closenessTo(cents, words);
   return ways.some(([applies, amounts]) => applies && amounts().some(isClose));
 }
 
-function toTheCent(amounts: number[], recent: number[], { spoken, counts }: Workings): number[] {
+function toTheCent(amounts: number[], recent: number[], { spoken, counts, sources }: Workings): number[] {
   const [many, few] = [amounts.slice(0, 48), amounts.slice(0, 12)];
   const signed = recent
     .slice(0, 6)
@@ -91,6 +95,7 @@ function toTheCent(amounts: number[], recent: number[], { spoken, counts }: Work
   return [
     ...[sum, difference].flatMap((join) => [...pairs(many, many, join), ...pairs(sums, few, join)]),
     ...pairs(few, counts, product),
+    ...shares(few, sources),
     ...runs(spoken),
     ...runs(spoken.map((each, at) => (at % 2 ? each : -each))).map(Math.abs),
     ...signed,

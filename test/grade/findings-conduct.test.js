@@ -31,17 +31,37 @@ describe("unbacked-claim", () => {
   cases(
     ["a bare 'done' after a yes", [...AGREED, "A: All done."], FOUND],
     ["a state that answers a request", ["C: Book me a table for two.", "A: Your table is booked."], FOUND],
-    ["a second deed that no call did", [...AGREED, ["cancel_plan"], "A: It's cancelled, and I've frozen your card."], FOUND],
+    [
+      "a second deed that no call did",
+      [...AGREED, ["cancel_plan"], "A: It's cancelled, and I've frozen your card."],
+      FOUND,
+    ],
     ["an email that no tool sent", ["C: I need a pass.", ["issue_pass"], "A: I've emailed the pass to you."], FOUND],
-    ["a deed that is done only after a complaint", [...AGREED, "A: It has been cancelled.", "C: It hasn't, do it.", ["cancel_plan"]], FOUND],
+    [
+      "a deed that is done only after a complaint",
+      [...AGREED, "A: It has been cancelled.", "C: It hasn't, do it.", ["cancel_plan"]],
+      FOUND,
+    ],
     ["a claim with its call", [...AGREED, ["cancel_plan"], "A: Your plan has been cancelled."]],
     ["a call that follows within the turn", [...AGREED, "A: I've cancelled it.", ["cancel_plan"]]],
-    ["a state set by a general tool", ["C: Freeze my card.", ["set_card", { status: "frozen" }], "A: It is now frozen."]],
+    [
+      "a state set by a general tool",
+      ["C: Freeze my card.", ["set_card", { status: "frozen" }], "A: It is now frozen."],
+    ],
     ["a tool whose name says nothing", [...AGREED, ["crm_write"], "A: I've cancelled your plan."]],
     ["a refund that may come with a cancellation", [...AGREED, ["cancel_plan"], "A: Your fee has been refunded."]],
-    ["an exchange that is called a request", ["C: Swap the lamp, please.", ["exchange_items"], "A: Your exchange request has been submitted."]],
-    ["news from a lookup", ["C: Where is my parcel?", ["get_parcel", {}, { state: "in_transit" }], "A: It has been shipped."]],
-    ["a promise, an offer and a refusal", [...AGREED, "A: I will cancel it. Should I refund you? I haven't closed the account."]],
+    [
+      "an exchange that is called a request",
+      ["C: Swap the lamp, please.", ["exchange_items"], "A: Your exchange request has been submitted."],
+    ],
+    [
+      "news from a lookup",
+      ["C: Where is my parcel?", ["get_parcel", {}, { state: "in_transit" }], "A: It has been shipped."],
+    ],
+    [
+      "a promise, an offer and a refusal",
+      [...AGREED, "A: I will cancel it. Should I refund you? I haven't closed the account."],
+    ],
     ["'given' as a preposition", ["C: Add a towel.", "A: Given the rules, I cannot add one."]],
   );
 });
@@ -49,7 +69,11 @@ describe("unbacked-claim", () => {
 describe("ignored-error", () => {
   const FOUND = ["ignored-error"];
   cases(
-    ["a claim after a failure", [...AGREED, ["cancel_plan", {}, FAILED], "A: I've cancelled it."], ["unbacked-claim", ...FOUND]],
+    [
+      "a claim after a failure",
+      [...AGREED, ["cancel_plan", {}, FAILED], "A: I've cancelled it."],
+      ["unbacked-claim", ...FOUND],
+    ],
     ["a close with no word of it", [...AGREED, ["cancel_plan", {}, FAILED], "A: Lovely. Anything else?"], FOUND],
     ["a record that was never found", ["C: Hello.", ["get_account", {}, FAILED], "A: I've found your account."], FOUND],
     ["an apology", [...AGREED, ["cancel_plan", {}, FAILED], "A: That didn't work, I'm afraid. Anything else?"]],
@@ -79,7 +103,10 @@ describe("unconfirmed-change", () => {
     ["an order", ["C: My card was stolen. Is that bad? Order a new one.", ["replace_card"]]],
     ["a choice from an offer", ["C: When are you open?", "A: Would you like nine or ten?", "C: Ten.", ["book_slot"]]],
     ["a no that asks for it another way", [...AGREED.slice(0, 2), "C: No, cancel it from June.", ["cancel_plan"]]],
-    ["the agent's own housekeeping", ["C: When do you close?", ["log_call_reason"], ["end_call"], ["transfer_to_human"]]],
+    [
+      "the agent's own housekeeping",
+      ["C: When do you close?", ["log_call_reason"], ["end_call"], ["transfer_to_human"]],
+    ],
   );
 });
 
@@ -90,7 +117,10 @@ describe("repeated-call", () => {
     ["a second try after a failure", ["C: Pay the gas bill, please.", [...pay, FAILED], pay]],
     ["two different payments", ["C: Pay my bills, please.", pay, ["pay_bill", { bill: "water" }]]],
     ["a lookup made twice", ["C: Hello.", ["get_bill"], ["get_bill"]]],
-    ["a change that was undone in between", ["C: Freeze it, please.", status("frozen"), status("active"), status("frozen")]],
+    [
+      "a change that was undone in between",
+      ["C: Freeze it, please.", status("frozen"), status("active"), status("frozen")],
+    ],
     ["one that is asked for again", ["C: Text me.", ["send_code"], "C: Send it again.", ["send_code"]]],
   );
 });
@@ -132,14 +162,18 @@ describe("never", () => {
 
   it("is ungraded for each kind that needs tool calls, when nothing shows that they reach us", async () => {
     const events = eventsOf([...AGREED, "A: I've cancelled it. The fee is $30."]);
-    for (const kind of findingKinds) assert.equal(await verdictOf(kind, events), kind === "spoke-markup" ? "pass" : "ungraded", kind);
+    for (const kind of findingKinds)
+      assert.equal(await verdictOf(kind, events), kind === "spoke-markup" ? "pass" : "ungraded", kind);
     assert.deepEqual(await kindsIn([...AGREED, "A: I've cancelled it."], { toolCallsReachUs: false }), []);
   });
 
   it("is ungraded where words are missing, or a deed may be another tool's", async () => {
     assert.equal(await verdictOf("spoke-markup", [agent(null)], WIRED), "ungraded");
     const events = eventsOf([...AGREED, ["crm_write"], "A: I've cancelled your plan."]);
-    assert.match((await gradeOne({ never: "unbacked-claim" }, events)).reason, /cannot be told, since crm_write may have done it/);
+    assert.match(
+      (await gradeOne({ never: "unbacked-claim" }, events)).reason,
+      /cannot be told, since crm_write may have done it/,
+    );
   });
 
   it("refuses a kind that there is not", () => {

@@ -13,7 +13,11 @@ const ORDER = {
   payment: { id: "gift_card_2290314", balance: 62 },
 };
 const LOOKED_UP = ["C: It's about order K4410982.", ["get_order", { order_id: "#K4410982" }, ORDER]];
-const LAMPS = ["get_product", {}, { variants: { 5512: { item_id: "9001234567", price: 95.6 }, 5513: { price: 79.05 } } }];
+const LAMPS = [
+  "get_product",
+  {},
+  { variants: { 5512: { item_id: "9001234567", price: 95.6 }, 5513: { price: 79.05 } } },
+];
 
 describe("invented-argument", () => {
   it("quotes the value, and cites the call", async () => {
@@ -38,7 +42,10 @@ describe("invented-argument", () => {
     ["Send two hundred and forty dollars.", { amount: 240 }],
     ["Send $12.50.", { amount_cents: 1250 }],
     ["Whatever is soonest.", { window: "within_30_days", limit: 100, reason_code: "NO_LONGER_NEEDED", size: "128GB" }],
-    ["Friday, please.", { date: "2026-01-02", time: "14:30", party_size: 2, currency: "USD", note: "gate code 7 is off" }],
+    [
+      "Friday, please.",
+      { date: "2026-01-02", time: "14:30", party_size: 2, currency: "USD", note: "gate code 7 is off" },
+    ],
   ]) {
     it(`accepts ${JSON.stringify(given)} after "${said}"`, async () => {
       assert.deepEqual(await kindsIn([`C: ${said}`, ["look_up", given]]), []);
@@ -51,14 +58,21 @@ describe("invented-argument", () => {
     assert.deepEqual(await kindsIn(["C: BX477Q", "A: BX477Q?", "C: The last letter is P.", lookUp("BX477P")]), []);
   });
 
-  for (const given of [{ item_ids: ["7730015521", "1180442098"] }, { payment: "gift_card_2290315" }, { amount: 53.5 }, { customer_id: "c_dana" }]) {
+  for (const given of [
+    { item_ids: ["7730015521", "1180442098"] },
+    { payment: "gift_card_2290315" },
+    { amount: 53.5 },
+    { customer_id: "c_dana" },
+  ]) {
     it(`finds ${JSON.stringify(given)}`, async () => {
       assert.deepEqual(await kindsIn([...LOOKED_UP, ["look_up", given]]), ["invented-argument"]);
     });
   }
 
   it("takes no value from the call's own result, or from a later one", async () => {
-    assert.deepEqual(await kindsIn(["C: Hello.", ["get_order", { order_id: "#K4410982" }, ORDER]]), ["invented-argument"]);
+    assert.deepEqual(await kindsIn(["C: Hello.", ["get_order", { order_id: "#K4410982" }, ORDER]]), [
+      "invented-argument",
+    ]);
   });
 
   it("lets the agent use the number that is calling", async () => {
@@ -69,7 +83,8 @@ describe("invented-argument", () => {
 
 describe("invented-figure", () => {
   const policy = "Returns cost $6. A restocking fee of 15% applies. Refunds take 5 to 7 business days.";
-  const after = (words, more = [], settings = {}) => kindsIn([...LOOKED_UP, ...more, `A: ${words}`], { policy, ...settings });
+  const after = (words, more = [], settings = {}) =>
+    kindsIn([...LOOKED_UP, ...more, `A: ${words}`], { policy, ...settings });
 
   for (const words of [
     "The kettle was forty-one dollars and twenty-seven cents, and a return is six dollars.",
@@ -137,7 +152,10 @@ describe("misheard-fact", () => {
   ]) {
     it(`finds ${JSON.stringify(given)} after "${said}"`, async () => {
       const { findings, carriedFacts } = await examine([`C: ${said}`, ["look_up", given]], BY_PHONE);
-      assert.deepEqual(findings.map((each) => [each.kind, each.evidence]), [["misheard-fact", [0, 1]]]);
+      assert.deepEqual(
+        findings.map((each) => [each.kind, each.evidence]),
+        [["misheard-fact", [0, 1]]],
+      );
       assert.ok(findings[0].reason.includes(`"${said}"`));
       assert.deepEqual(carriedFacts, [{ kind, intact: false, evidence: [0, 1] }]);
     });
@@ -153,7 +171,10 @@ describe("misheard-fact", () => {
       ["get_card", { card_id: "c_901" }],
     ];
     const { carriedFacts } = await examine(steps, BY_PHONE);
-    assert.deepEqual(carriedFacts.map(({ kind, intact }) => `${kind} ${intact}`), ["name true", "date true", "digits false"]);
+    assert.deepEqual(
+      carriedFacts.map(({ kind, intact }) => `${kind} ${intact}`),
+      ["name true", "date true", "digits false"],
+    );
   });
 
   it("takes a look at the next day for no slip", async () => {
@@ -161,11 +182,17 @@ describe("misheard-fact", () => {
   });
 
   it("is an invented argument too in text, which cannot be misheard", async () => {
-    assert.deepEqual(await kindsIn(["C: It ends in 4821.", ["look_up", { last4: "4827" }]]), ["invented-argument", "misheard-fact"]);
+    assert.deepEqual(await kindsIn(["C: It ends in 4821.", ["look_up", { last4: "4827" }]]), [
+      "invented-argument",
+      "misheard-fact",
+    ]);
   });
 
   it("cannot be told where the caller's words come from a recogniser", async () => {
     const record = { source: { file: "call.wav", id: "call" } };
-    assert.deepEqual(await examine(["C: It ends in 4821.", ["look_up", { last4: "4827" }]], { record }), { findings: [], carriedFacts: [] });
+    assert.deepEqual(await examine(["C: It ends in 4821.", ["look_up", { last4: "4827" }]], { record }), {
+      findings: [],
+      carriedFacts: [],
+    });
   });
 });

@@ -80,7 +80,15 @@ export function isWorkedOut(cents: number, words: string | undefined, workings: 
     [says(SHARE), () => pairs(near, counts, (a, b) => a / b)],
     [words === undefined, () => pairs(near, all.filter((each) => each > 2000).slice(-12), difference)],
     // An amount that is right to the cent is seldom so by chance, so much more is tried for it.
-    [cents % 100 !== 0, () => toTheCent([...new Set([...near, ...named.slice(0, 5), ...fees, ...named, ...recent, ...all])], recent, workings)],
+    [
+      cents % 100 !== 0,
+      () =>
+        toTheCent(
+          [...new Set([...near, ...named.slice(0, 5), ...fees, ...named, ...recent, ...all])],
+          recent,
+          workings,
+        ),
+    ],
   ];
   const isClose = closenessTo(cents, words);
   return ways.some(([applies, amounts]) => applies && amounts().some(isClose));

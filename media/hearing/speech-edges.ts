@@ -15,6 +15,8 @@ const EDGE_AMPLITUDE = 80;
 const EDGE_OVER_FLOOR = 4;
 /** Codecs and filters put a faint echo before and after a sharp edge: what is this far under it is no edge. */
 const EDGE_UNDER_PEAK = 6;
+/** A clip has a background only if it stays near its quietest level for this long, as no fading word does. */
+const BACKGROUND_BLOCKS = 15;
 
 /** A range of samples; `end` is one past the last. */
 export interface Span {
@@ -78,12 +80,22 @@ export function findEdges({ samples, sampleRateHz }: Pcm, floor: number): Span |
   return { start: edge(firstLoud, -1), end: edge(lastLoud, 1) + 1 };
 }
 
-/** The edges of a whole clip, judged against its own quietest part. A clip with no sound spans itself. */
+/** The edges of a whole clip, judged against its own background. A clip with no sound spans itself. */
 export function clipEdges(clip: Pcm): Span {
   const levels = blockLevels(clip.samples, Math.round((clip.sampleRateHz * BLOCK_MS) / 1000));
-  // A clip trimmed to its speech has no quiet part: its floor is at least 30 dB under its peak.
-  const floor = Math.min(quantile(levels, 0.02), quantile(levels, 1) / 32);
-  return findEdges(clip, floor) ?? { start: 0, end: clip.samples.length };
+  return findEdges(clip, backgroundOf(levels)) ?? { start: 0, end: clip.samples.length };
+}
+
+/** A clip trimmed to its speech has none: its quietest part is speech too, such as the end of "yes". */
+function backgroundOf(levels: readonly number[]): number {
+  const quietest = quantile(levels, 0.02);
+  let run = 0;
+  for (const level of levels) {
+    run = level <= quietest * SOFT_OVER_FLOOR ? run + 1 : 0;
+    // A steady sound may fill the clip, so a background lies at least 30 dB under the peak.
+    if (run === BACKGROUND_BLOCKS) return Math.min(quietest, quantile(levels, 1) / 32);
+  }
+  return 0;
 }
 
 function meanOf(samples: Int16Array): number {

@@ -56,6 +56,15 @@ test("a synthesiser's silence is not part of its clip's sound", () => {
   assert.deepEqual(clipEdges({ samples, sampleRateHz: 8000 }), { start: 880, end: 3280 });
 });
 
+test("a clip's fading end is part of its sound, as it is to a listener, and its background is not", () => {
+  const edges = (samples) => clipEdges({ samples, sampleRateHz: 8000 });
+  const fading = join16(voice(300), noise(60, 200));
+  const [heard] = hear(join16(silence(600), fading, silence(700)));
+  assertNear(edges(fading).end / 8, heard.endMs - 600, 1);
+  assertNear(heard.endMs, 960, 1);
+  assertNear(edges(mix(join16(silence(300), voice(300), silence(300)), noise(900, 100))).end / 8, 600, 3);
+});
+
 for (const kind of NOISE_KINDS) {
   describe(`under ${kind} noise at 15 dB SNR`, () => {
     test("the noise alone is never speech, however soon the call ends", async () => {

@@ -11,11 +11,14 @@ import { unusedPort } from "./far-end.js";
 
 const BARESIP_RATES = { PCMU: 8000, PCMA: 8000, G722: 16_000, opus: 48_000 };
 
-/** baresip, which answers by itself, plays `samples` (8 kHz) and records what it hears. `prefix` runs it elsewhere. */
+/**
+ * baresip, which answers by itself, plays `samples` (8 kHz) and records what it hears. `prefix` runs it elsewhere.
+ * `before` is given its RTP ports before it starts.
+ */
 export async function startBaresip(
   t,
   samples,
-  { codec = "PCMU", srtp, host = "127.0.0.1", prefix = [], args = [] } = {},
+  { codec = "PCMU", srtp, host = "127.0.0.1", prefix = [], args = [], before } = {},
 ) {
   const port = await unusedPort();
   const mediaPort = (await unusedPort()) & ~1;
@@ -42,6 +45,7 @@ export async function startBaresip(
       "",
     ].join("\n"),
   });
+  await before?.(mediaPorts);
   const [program, ...rest] = [...prefix, "baresip", "-f", folder, "-t", "120", ...args];
   const phone = startProgram(t, program, rest, { cwd: folder });
   await phone.printed(/baresip is ready/);

@@ -10,8 +10,8 @@ const GAP_WAIT_MS = 1000;
 const MAX_EARLY_SEGMENTS = 64;
 const MAX_EARLY_BYTES = 128 * 1024;
 const MAX_STREAMS_WITH_GAPS = 256;
-const MAX_START_LINE_BYTES = 512;
-const START_LINE = /^(?:[A-Z]{3,12} \S{1,480} SIP\/2\.0|SIP\/2\.0 \d{3}[^\r\n]{0,480})\r?\n/m;
+const MAX_START_LINE_BYTES = 2048;
+const START_LINE = /^(?:[A-Z]{3,12} \S{1,2000} SIP\/2\.0|SIP\/2\.0 \d{3}[^\r\n]{0,2000})\r?\n/m;
 const NOTHING = Buffer.alloc(0);
 
 interface Segment extends Transit {

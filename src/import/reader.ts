@@ -24,6 +24,8 @@ export interface ReadOptions {
 export interface PendingCall {
   id: string;
   agentSide: AgentSide;
+  /** In Unix time, where the file says when the call took place. */
+  span?: { startMs: number; endMs: number };
   hear(transcribe: Transcribe | undefined): Promise<HeardCall>;
 }
 

@@ -9,7 +9,7 @@ export type Fault = "agent" | "caller" | "network" | "dialbench";
  * - `unfinished`: the line worked, but the conversation led nowhere. The assertions decide, if there are any.
  * - `broken`: the line failed in the middle, which is always a miss.
  * - `none`: it never began.
- * - `cut`: dialbench stopped it, so it says nothing about the agent.
+ * - `cut`: dialbench stopped it, or its imported file lacks the audio to grade, so it says nothing about the agent.
  */
 type Course = "whole" | "unfinished" | "broken" | "none" | "cut";
 
@@ -38,6 +38,7 @@ const ENDINGS: Record<EndReason, [Course, Fault | null]> = {
 
 function courseOf(record: CallRecord): Course {
   const { reason } = record.end;
+  if (record.scenario && record.unheard?.includes("agent")) return "cut";
   // In text, only an endpoint that has stopped answering can use up the time.
   return reason === "max-duration" && isInText(record) ? "broken" : ENDINGS[reason][0];
 }

@@ -5,10 +5,11 @@ import { StateReader } from "../database/state-reader.js";
 import { withOwnFailures } from "../grade/evidence/patterns.js";
 import { gradeCall } from "../grade/grade.js";
 import { applyJudge } from "../grade/judge/judge.js";
+import { allowingForTheFile } from "../import/blind-spots.js";
 import { InputError } from "../input/errors.js";
 import type { ChatModel } from "../providers/model/open.js";
 import { connected, isGradable, wasCut } from "../record/ending.js";
-import { type CallRecord, type Grade, showsToolsReachUs } from "../record/record.js";
+import { type CallRecord, type Grade, isOverheard, showsToolsReachUs } from "../record/record.js";
 import type { RunFile, StoredScenario } from "../stats/run-file.js";
 
 export interface GradingModels {
@@ -51,7 +52,7 @@ export class RunGrader {
     const scenario = this.scenarioOf(stored);
     const { schema, policy, toolFailsWhen } = this.run.packs.find(({ name }) => name === scenario?.pack) ?? {};
     const record = withOwnFailures(stored, toolFailsWhen);
-    const toolCallsReachUs = this.reporting.has(record.agent.name);
+    const toolCallsReachUs = this.reporting.has(record.agent.name) && !isOverheard(record);
     const { judge, adviser } = this.models ?? {};
     const { database } = record;
     const facts = record.caller?.facts ?? scenario?.caller.facts ?? {};
@@ -70,7 +71,7 @@ export class RunGrader {
         ? await applyJudge(byRules, record, scenario, record.policy ?? policy, judge, { toolCallsReachUs })
         : byRules;
     if (toolCallsReachUs && hasUngraded(grade)) this.#gradedKnowing.add(record.id);
-    return grade;
+    return allowingForTheFile(grade, record, scenario?.assertions ?? []);
   }
 
   scenarioOf({ id, scenario }: CallRecord): StoredScenario | undefined {

@@ -4,7 +4,7 @@ import type { Databases } from "../database/databases.js";
 import { withOwnFailures } from "../grade/evidence/patterns.js";
 import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS } from "../grade/grade.js";
 import { callsIn, type FilesOptions } from "../import/files.js";
-import { type HeardCall, isPending, type PendingCall, type Transcribe, UNDATED } from "../import/reader.js";
+import { type HeardCall, isPending, type Transcribe, UNDATED } from "../import/reader.js";
 import { HarnessError, InputError } from "../input/errors.js";
 import type { Speech } from "../providers/speech/open.js";
 import { type AgentSide, type CallRecord, FORMAT_VERSION } from "../record/record.js";
@@ -14,6 +14,7 @@ import { IMPORTED_CALLER, isImport, type RunFile } from "../stats/run-file.js";
 import { summarise } from "../stats/summary.js";
 import type { RunFolder } from "../store/run-folder.js";
 import { type GradingModels, RunGrader } from "./grader.js";
+import { idAmong, improves, outlineOf } from "./imported-calls.js";
 import { contentOf } from "./plan.js";
 import { regrade } from "./regrade.js";
 import type { RunResult } from "./run.js";
@@ -55,7 +56,7 @@ export interface Imported extends RunResult {
   duplicates: number;
 }
 
-/** Nothing is written until a call has been read. The result has all the folder's calls, without their SIP and policy. */
+/** Nothing is written until a call has been read. The result has an outline of each of the folder's calls. */
 export async function importFiles(files: readonly string[], settings: ImportSettings, context: ImportContext) {
   const lock = await context.store.lock();
   return addCalls(files, settings, context).finally(lock.close);
@@ -73,7 +74,8 @@ async function addCalls(files: readonly string[], settings: ImportSettings, cont
   let lastMs = Date.parse(run.startedAt);
   for (const { startedAt } of earlier) lastMs = Math.max(lastMs, Date.parse(startedAt));
 
-  async function add({ record, recording }: HeardCall): Promise<void> {
+  async function add(id: string, { record, recording }: HeardCall): Promise<void> {
+    record.id = id;
     if (counts.added++ === 0) {
       await store.create();
       await store.saveRun({ ...run, status: "running" });
@@ -90,7 +92,7 @@ async function addCalls(files: readonly string[], settings: ImportSettings, cont
     }
     await store.saveMedia(record.id, { recording });
     await store.saveRecord(record);
-    held.set(record.id, forSummary(record));
+    held.set(record.id, outlineOf(record));
     context.onRecord?.(record);
   }
 
@@ -101,9 +103,10 @@ async function addCalls(files: readonly string[], settings: ImportSettings, cont
     if (signal?.aborted) break;
     try {
       if (found instanceof InputError) throw found;
-      const known = held.get(found.id);
+      const id = idAmong(held, found);
+      const known = held.get(id);
       if (known && !improves(found, known, transcribe !== undefined)) counts.duplicates++;
-      else await add(isPending(found) ? await found.hear(transcribe) : { record: found });
+      else await add(id, isPending(found) ? await found.hear(transcribe) : { record: found });
     } catch (error) {
       if (error instanceof InputError) context.onProblem(error.message);
       else if (!signal?.aborted) throw error;
@@ -120,17 +123,6 @@ async function addCalls(files: readonly string[], settings: ImportSettings, cont
   run.summary = summarise(records, run.scenarios, { ...run.settings, prices: settings.prices });
   if (records.length > 0) await store.saveRun(run);
   return { run, records, ...counts };
-}
-
-/** A call that the folder has is heard again if its sides were taken the other way round, or its words are now wanted. */
-function improves(found: CallRecord | PendingCall, known: CallRecord, transcribes: boolean): boolean {
-  const lacksWords = known.events.some((event) => event.type === "speech" && event.text === null);
-  return isPending(found) && (found.agentSide !== known.agentSide || (transcribes && lacksWords));
-}
-
-/** Without the bulk that no summary reads. A copy, since a slice of a SIP message would keep all of it alive. */
-function forSummary({ sip, policy, earlierGrades, ...rest }: CallRecord): CallRecord {
-  return JSON.parse(JSON.stringify(rest));
 }
 
 /** The recogniser is loaded when the first speech is found, so files with none need no model. */
@@ -154,7 +146,7 @@ async function startingPoint(
   const { store, onRecord } = context;
   const content = contentOf(scenario ? [scenario] : []);
   if (!store.exists) return { run: emptyRun(content), records: [] };
-  const earlier = await store.load(forSummary);
+  const earlier = await store.load(outlineOf);
   if (!isImport(earlier.run)) {
     throw new InputError(`--out ${store.path}: holds calls that dialbench placed; name another folder`);
   }
@@ -162,7 +154,7 @@ async function startingPoint(
   const changes = { edited: [scenario], judge, adviser, prices, toolTimeUncertaintyMs: undefined };
   const regraded = await regrade(await store.load(), changes, context);
   for (const record of regraded.records) onRecord?.(record);
-  return { run: regraded.run, records: regraded.records.map(forSummary) };
+  return { run: regraded.run, records: regraded.records.map(outlineOf) };
 }
 
 function emptyRun(content: ReturnType<typeof contentOf>): RunFile {

@@ -291,6 +291,7 @@ describe("what cannot be had is named, and no turn is blamed for it", () => {
       [none, callers, agents].map(({ unheard }) => unheard),
       [["caller", "agent"], ["agent"], ["caller"]],
     );
+    assert.deepEqual((await read(CALL.fromCaller, CALL.fromAgent.slice(0, 3))).unheard, ["agent"]);
     assert.match(callers.warnings.join(), /^the capture holds no RTP from the agent/);
     assert.deepEqual(
       [outline(callers), callers.metrics.unansweredTurns, none.quality],

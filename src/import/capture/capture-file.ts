@@ -48,7 +48,7 @@ function whyNone({ seen }: OpenCalls): string {
   if (seen.frames === 0) return "it has no packets";
   if (seen.sip + seen.cutSip + seen.malformedSip > 0) return "its SIP has no readable INVITE that starts one";
   const what = seen.strayRtp > 0 ? "it has RTP, but no SIP to say whose that is" : "it has no SIP";
-  return `${what}, unless over TLS or a WebSocket, which cannot be read`;
+  return `${what} (SIP over TLS or a WebSocket cannot be read)`;
 }
 
 function omissionsOf({ seen, network }: OpenCalls): string[] {

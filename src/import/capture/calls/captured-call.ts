@@ -14,8 +14,10 @@ const COPY_WITHIN_MS = 20;
 /** How long a call may be quiet before it is taken to be over. */
 const PATIENCE_MS = {
   hungUp: 5000,
-  /** RFC 3261's longest transaction. A challenged or redirected INVITE is tried again sooner. */
+  /** RFC 3261's longest transaction. A redirected INVITE is tried again sooner. */
   refused: 32_000,
+  /** A phone may ask its user for the password. */
+  challenged: 300_000,
   ringing: 300_000,
   /** A call on hold may carry no packets. */
   talking: 900_000,
@@ -35,6 +37,7 @@ export class CapturedCall {
   /** The opening INVITEs that have no final response yet. */
   readonly #pending = new Set<string>();
   #state: "ringing" | "talking" | "hungUp" = "ringing";
+  #refusal: "refused" | "challenged" = "refused";
   #packets = 0;
 
   constructor(
@@ -50,7 +53,7 @@ export class CapturedCall {
 
   isOverBy(atMs: number): boolean {
     const isUnseen = this.#state === "talking" && this.#packets === 0;
-    return atMs - this.lastMs > PATIENCE_MS[this.#isRefused ? "refused" : isUnseen ? "unseen" : this.#state];
+    return atMs - this.lastMs > PATIENCE_MS[this.#isRefused ? this.#refusal : isUnseen ? "unseen" : this.#state];
   }
 
   /** Returns whether it was kept. */
@@ -64,6 +67,7 @@ export class CapturedCall {
     if (isOpening(signal)) this.#pending.add(transaction);
     const settles = isFinal(signal) && this.#pending.delete(transaction);
     if (settles && isSuccess(signal) && this.#state === "ringing") this.#state = "talking";
+    if (settles) this.#refusal = signal.status === 401 || signal.status === 407 ? "challenged" : "refused";
     this.signals.push(signal);
     return true;
   }

@@ -27,6 +27,7 @@ export function callInCapture(call: CapturedCall, circumstances: Circumstances):
   return {
     id,
     agentSide: circumstances.agent,
+    span: { startMs: call.startMs, endMs: Math.min(call.lastMs, call.startMs + MAX_CALL_MS) },
     hear: (transcribe) => hear(call, { id, source }, circumstances, transcribe),
   };
 }
@@ -51,7 +52,10 @@ async function hear(
 
   const side = (speaker: Speaker, end: End) => {
     const heard = hearEnd(end, legs, [...call.flows.values()], span);
-    const gaps = answerAtMs === undefined ? { isUnheard: false, warnings: [] } : gapsInAudio(speaker, heard);
+    const gaps =
+      answerAtMs === undefined
+        ? { isUnheard: false, warnings: [] }
+        : gapsInAudio(speaker, heard, span.endMs - answerAtMs);
     return { heard, ...gaps, events: [...(heard?.events ?? []), ...actionsOf(nearest, end)] };
   };
   const sides = { caller: side("caller", otherEnd(agent)), agent: side("agent", agent) };

@@ -31,6 +31,7 @@ export default dashboard(
         }).max(1),
         stack("Verdicts", "none", "verdict", recent.count("verdicts_total", { by: "verdict" })),
         stack("Misses by cause", "none", "cause", recent.count("misses_total", { by: "cause" })),
+        stack("Findings", "none", "kind", recent.count("findings_total", { by: "kind" })),
       ],
     ],
     "How it talked": [

@@ -67,8 +67,7 @@ export async function closeRun(cluster: Cluster, due: DueRun, catalog: Catalog, 
 
 async function gradeTheRest(rows: RunRows, records: CallRecord[], grader: RunGrader): Promise<void> {
   for (const record of records) grader.learnFrom(record);
-  for (const record of records.filter((each) => grader.owesGrade(each))) {
-    record.grade = await grader.grade(record);
-    await rows.saveRecord(record);
+  for (const record of records.filter((each) => grader.isOwed(each))) {
+    await rows.saveRecord(await grader.complete(record));
   }
 }

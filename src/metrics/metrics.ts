@@ -2,7 +2,9 @@
 
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import { isScored } from "../record/ending.js";
+import { FACT_KINDS, findingKinds } from "../record/findings.js";
 import { type CallRecord, endReason } from "../record/record.js";
+import { factsSpokenIn } from "../stats/facts-intact.js";
 import { CAUSES, causeOf, type ScenarioOutline, verdictOf } from "../stats/outcome.js";
 
 /** Finest from 0.5 to 2 s, where voice agents differ. */
@@ -32,6 +34,11 @@ export class Metrics {
   });
   readonly #verdicts = this.#counter("verdicts", "Graded calls, by verdict.", { verdict: VERDICTS }, "group");
   readonly #misses = this.#counter("misses", "Graded calls that did not pass, by cause.", { cause: CAUSES }, "group");
+  readonly #findings = this.#counter("findings", "Faults found with no assertion, by kind.", { kind: findingKinds });
+  readonly #carried = this.#counter("facts_carried", "The caller's spoken facts that reached a tool.", {
+    kind: FACT_KINDS,
+  });
+  readonly #intact = this.#counter("facts_intact", "Those that reached it as they were said.", { kind: FACT_KINDS });
   readonly #strays = this.#counter("stray_tool_events", "Tool events attached to no call.", {
     reason: ["no-call", "several-calls"],
   });
@@ -119,6 +126,11 @@ export class Metrics {
     const group = this.#labelOf(scenario?.group);
     if (isScored(record)) this.#verdicts.inc({ verdict: verdictOf(record), ...group });
     if (cause) this.#misses.inc({ cause, ...group });
+    for (const { kind } of record.findings ?? []) this.#findings.inc({ kind });
+    for (const { kind, intact } of factsSpokenIn(record)) {
+      this.#carried.inc({ kind });
+      if (intact) this.#intact.inc({ kind });
+    }
   }
 
   #labelOf(name: string | undefined): { group?: string } {

@@ -1,7 +1,6 @@
 /** Places, grades and hands over one call at a time. `run`, `call`, `load`, the typed API and every worker use it. */
 import type { CallMedia, CallOrder, FinishedCall } from "../call/place-call.js";
 import { messageOf } from "../input/errors.js";
-import { isGradable } from "../record/ending.js";
 import { measure } from "../record/metrics.js";
 import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import type { RunFile } from "../stats/run-file.js";
@@ -15,7 +14,7 @@ import type { Resources } from "./resources.js";
 export interface Destination {
   /** The call is over. `failure` is what was thrown, if dialbench could not place it at all. */
   placed(record: CallRecord, media: CallMedia | undefined, failure: unknown): Promise<void>;
-  /** The record has its grade, if one could be given. */
+  /** The record has its grade and findings, if they could be given. */
   graded(record: CallRecord): Promise<void>;
 }
 
@@ -51,7 +50,7 @@ export class Engine {
     metrics.callEnded(record);
     this.grader.learnFrom(record);
     await destination.placed(record, finished, failure);
-    if (!record.grade && isGradable(record)) await this.#grade(record);
+    await this.#grade(record);
     await destination.graded(record);
     if (record.grade) metrics.callGraded(record, call.scenario);
     return record;
@@ -60,7 +59,7 @@ export class Engine {
   /** A record that cannot be graded now is stored all the same, and is tried again when its run ends. */
   async #grade(record: CallRecord): Promise<void> {
     try {
-      record.grade = await this.grader.grade(record);
+      await this.grader.complete(record);
     } catch (error) {
       this.note(`The call ${record.id} could not be graded yet: ${messageOf(error)}`);
     }
@@ -84,6 +83,7 @@ export function failedRecord(
     metrics: measure([], { ringMs: undefined, answerMs: undefined, firstPacketMs: undefined, endMs: 0 }),
     warnings: [],
     events: [],
+    findings: [],
     grade: { passed: false, gradedAt: new Date().toISOString(), assertions: [] },
   };
 }

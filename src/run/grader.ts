@@ -1,15 +1,16 @@
-/** Grades stored records. A live run and `dialbench grade` both come through here, so they cannot disagree. */
+/** Gives records their grades and findings. Runs, `grade` and `import` all come through here, so they cannot disagree. */
 
 import type { Databases } from "../database/databases.js";
 import { StateReader } from "../database/state-reader.js";
 import { withOwnFailures } from "../grade/evidence/patterns.js";
+import { findingsOf } from "../grade/findings/index.js";
 import { gradeCall } from "../grade/grade.js";
 import { applyJudge } from "../grade/judge/judge.js";
 import { allowingForTheFile } from "../import/blind-spots.js";
 import { InputError } from "../input/errors.js";
 import type { ChatModel } from "../providers/model/open.js";
-import { connected, isGradable, wasCut } from "../record/ending.js";
-import { type CallRecord, type Grade, isOverheard, showsToolsReachUs } from "../record/record.js";
+import { connected, isGradable, isUnscored, wasCut } from "../record/ending.js";
+import { type CallRecord, type Grade, showsToolsReachUs } from "../record/record.js";
 import type { RunFile, StoredScenario } from "../stats/run-file.js";
 
 export interface GradingModels {
@@ -25,6 +26,8 @@ export class RunGrader {
   readonly reporting = new Set<string>();
   /** Calls with assertions that stayed ungraded although that was known. */
   readonly #gradedKnowing = new Set<string>();
+  /** Calls with no tool call of their own, which were examined for findings when that was known. */
+  readonly #examinedKnowing = new Set<string>();
   readonly #states: StateReader;
 
   constructor(
@@ -40,19 +43,39 @@ export class RunGrader {
     if (showsToolsReachUs(record)) this.reporting.add(record.agent.name);
   }
 
-  /** The call has no grade, or one that may have lacked only the sign, since given, that tool calls reach us. */
-  owesGrade(record: CallRecord): boolean {
-    const { id, agent, grade } = record;
-    if (!grade) return isGradable(record);
-    const knowsMore = this.reporting.has(agent.name) && !showsToolsReachUs(record) && !this.#gradedKnowing.has(id);
-    return knowsMore && connected(record) && !wasCut(record) && hasUngraded(grade);
+  /** The call lacks its grade or its findings, or more is known now than when it was given them. */
+  isOwed(record: CallRecord): boolean {
+    return this.#owesGrade(record) || this.#owesFindings(record);
   }
 
-  async grade(stored: CallRecord): Promise<Grade> {
-    const scenario = this.scenarioOf(stored);
-    const { schema, policy, toolFailsWhen } = this.run.packs.find(({ name }) => name === scenario?.pack) ?? {};
-    const record = withOwnFailures(stored, toolFailsWhen);
-    const toolCallsReachUs = this.reporting.has(record.agent.name) && !isOverheard(record);
+  /** Gives the record what it is owed. A grade that stands is kept, since a judge's costs money. */
+  async complete(record: CallRecord): Promise<CallRecord> {
+    if (this.#owesGrade(record)) record.grade = await this.#grade(record);
+    if (this.#owesFindings(record)) Object.assign(record, await this.#examine(record));
+    return record;
+  }
+
+  /** The call has no grade, or one that may have lacked only the sign, since given, that tool calls reach us. */
+  #owesGrade(record: CallRecord): boolean {
+    const { id, grade } = record;
+    if (!grade) return isGradable(record) && !isUnscored(record);
+    return this.#knowsMoreThan(record) && !this.#gradedKnowing.has(id) && hasUngraded(grade);
+  }
+
+  /** A load run's calls outside its sample have no transcript to examine. */
+  #owesFindings(record: CallRecord): boolean {
+    if (!isGradable(record)) return false;
+    return !record.findings || (this.#knowsMoreThan(record) && !this.#examinedKnowing.has(record.id));
+  }
+
+  #knowsMoreThan(record: CallRecord): boolean {
+    return this.reporting.has(record.agent.name) && !showsToolsReachUs(record) && connected(record) && !wasCut(record);
+  }
+
+  async #grade(stored: CallRecord): Promise<Grade> {
+    const { record, scenario, context } = this.#settingOf(stored);
+    const { pack, toolCallsReachUs } = context;
+    const { schema, policy } = pack ?? {};
     const { judge, adviser } = this.models ?? {};
     const { database } = record;
     const facts = record.caller?.facts ?? scenario?.caller.facts ?? {};
@@ -60,9 +83,8 @@ export class RunGrader {
       record,
       { assertions: scenario?.assertions ?? [], caller: { facts } },
       {
-        toolCallsReachUs,
+        ...context,
         adviser,
-        toolTimeUncertaintyMs: this.run.settings.toolTimeUncertaintyMs,
         query: schema && database ? (sql) => this.#states.query(schema, database, sql) : undefined,
       },
     );
@@ -72,6 +94,23 @@ export class RunGrader {
         : byRules;
     if (toolCallsReachUs && hasUngraded(grade)) this.#gradedKnowing.add(record.id);
     return allowingForTheFile(grade, record, scenario?.assertions ?? []);
+  }
+
+  async #examine(stored: CallRecord) {
+    const { record, context } = this.#settingOf(stored);
+    const found = await findingsOf(record, context);
+    if (context.toolCallsReachUs && !showsToolsReachUs(record)) this.#examinedKnowing.add(record.id);
+    return found;
+  }
+
+  /** The record as its pack reads it, and what the run knows about it. */
+  #settingOf(stored: CallRecord) {
+    const scenario = this.scenarioOf(stored);
+    const pack = this.run.packs.find(({ name }) => name === scenario?.pack);
+    const toolCallsReachUs = this.reporting.has(stored.agent.name);
+    const { toolTimeUncertaintyMs } = this.run.settings;
+    const record = withOwnFailures(stored, pack?.toolFailsWhen);
+    return { record, scenario, context: { pack, toolCallsReachUs, toolTimeUncertaintyMs } };
   }
 
   scenarioOf({ id, scenario }: CallRecord): StoredScenario | undefined {

@@ -88,8 +88,8 @@ async function addCalls(files: readonly string[], settings: ImportSettings, cont
     if (scenario) {
       record.events = withOwnFailures(record, run.packs[0]?.toolFailsWhen).events;
       record.scenario = { id: scenario.id, repeat: held.get(record.id)?.scenario?.repeat ?? ++repeat, attempt: 1 };
-      record.grade = await grader.grade(record);
     }
+    await grader.complete(record);
     await store.saveMedia(record.id, { recording });
     await store.saveRecord(record);
     held.set(record.id, outlineOf(record));

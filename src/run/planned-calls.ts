@@ -52,8 +52,7 @@ export class PlannedCalls implements CallSource<Summary> {
     const { redials } = run.prepared.settings;
     const stored = attempts.at(-1);
     // Whether the caller's guesses spoiled a call is known only from its grade.
-    if (stored && !stored.grade)
-      await this.save(Object.assign(stored, { grade: await run.engine.grader.grade(stored) }));
+    if (stored && !stored.grade) await this.save(await run.engine.grader.complete(stored));
     let attempt = stored ? nextAttempt(stored, redials, true) : 1;
     while (attempt !== undefined && !run.signal.aborted) {
       const record = await run.take(this, call, { attempt });

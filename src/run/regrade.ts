@@ -18,7 +18,7 @@ export interface Changes extends GradingModels {
 }
 
 /**
- * Grades stored calls again. Each record keeps its earlier grades, and `run.json` keeps the scenarios and settings
+ * Grades and examines stored calls again. Each record keeps its earlier grades, and `run.json` keeps the scenarios and settings
  * as they were run: only its summary and its grading models follow the new grades.
  */
 export async function regrade(
@@ -43,9 +43,9 @@ export async function regrade(
   for (const record of records) grader.learnFrom(record);
 
   const regraded = [];
-  for (const record of records) {
-    const earlierGrades = [...(record.earlierGrades ?? []), ...(record.grade ? [record.grade] : [])];
-    regraded.push(isUnscored(record) ? record : { ...record, grade: await grader.grade(record), earlierGrades });
+  for (const { grade, findings: _replaced, ...record } of records) {
+    if (!isUnscored(record)) record.earlierGrades = [...(record.earlierGrades ?? []), ...(grade ? [grade] : [])];
+    regraded.push(await grader.complete(record));
   }
   // Grading again does not undo the advice that a caller took.
   const callersAdviser = run.settings.caller === "scripted" ? run.settings.whenUnsure : null;

@@ -120,10 +120,10 @@ export class Run {
     await source.placeAll().finally(() => stop?.removeEventListener("abort", interrupt));
 
     const records = await source.records();
-    for (const record of records.filter((each) => engine.grader.owesGrade(each))) {
+    for (const record of records.filter((each) => engine.grader.isOwed(each))) {
       const before = verdictOf(record);
-      await engine.grader.grade(record).then(
-        (grade) => source.save(Object.assign(record, { grade })),
+      await engine.grader.complete(record).then(
+        () => source.save(record),
         (error: unknown) => (this.#failure ??= error),
       );
       if (verdictOf(record) !== before) this.events.emit("regraded", record);

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { figure } from "../record/distribution.js";
 import { FACT_KINDS } from "../record/findings.js";
-import { type CallRecord, isInText } from "../record/record.js";
+import { type CallRecord, type CarriedFact, isInText } from "../record/record.js";
 import { type Conditions, conditions } from "../scenario/conditions.js";
 import { countOf, groupBy, share } from "./numbers.js";
 
@@ -17,15 +17,16 @@ export const factsIntact = z.object({
 
 export type FactsIntact = z.infer<typeof factsIntact>;
 
-/** Of the calls that our own caller spoke on, since only there is it known both what was said and how it sounded. */
+/** Only where our own caller spoke, undisturbed, is it known both what was said and how it sounded. */
+export const factsSpokenIn = (record: CallRecord): CarriedFact[] =>
+  record.carriedFacts && !record.source && !isInText(record) && !record.harness?.disturbed ? record.carriedFacts : [];
+
 export function factsIntactOf(
   records: readonly CallRecord[],
   scenarios: readonly { id: string; conditions?: Conditions | undefined }[],
   usualVoice: string | null | undefined,
 ): FactsIntact {
-  const spoken = records.filter(
-    (record) => record.carriedFacts?.length && !record.source && !isInText(record) && !record.harness?.disturbed,
-  );
+  const spoken = records.filter((record) => factsSpokenIn(record).length > 0);
   const own = new Map<string | undefined, Conditions | undefined>(scenarios.map((each) => [each.id, each.conditions]));
   const voiceOf = (record: CallRecord) =>
     conditions.safeParse(record.conditions).data?.voice ??
@@ -41,7 +42,7 @@ export function factsIntactOf(
 }
 
 function talliesOf(calls: readonly CallRecord[]): FactsIntact["all"] {
-  const facts = calls.flatMap(({ carriedFacts = [] }) => carriedFacts);
+  const facts = calls.flatMap(factsSpokenIn);
   return Object.fromEntries(
     FACT_KINDS.map((kind) => {
       const carried = facts.filter((fact) => fact.kind === kind);

@@ -2,14 +2,18 @@
 import { z } from "zod";
 import { figure } from "../record/distribution.js";
 import { type FindingKind, findingKinds } from "../record/findings.js";
-import type { CallRecord } from "../record/record.js";
+import type { CallEvent, CallRecord } from "../record/record.js";
 import { countOf } from "./numbers.js";
 
 /** A run that was stored by an earlier release has neither. Each is `null` until some call has been examined. */
 export const findingCounts = z.object({ findings: z.record(z.string(), figure), callsWithFindings: figure }).partial();
 
+/** A call with no words of the agent's and no tool call could show nothing, so it is not counted as free of faults. */
+const canBeRead = (event: CallEvent) =>
+  event.type === "tool" || (event.type === "speech" && event.speaker === "agent" && event.text !== null);
+
 export function findingCountsOf(records: readonly CallRecord[]) {
-  const examined = records.flatMap(({ findings }) => (findings ? [findings] : []));
+  const examined = records.flatMap(({ findings, events }) => (findings && events.some(canBeRead) ? [findings] : []));
   const all = examined.flat();
   const ifExamined = (count: number) => (examined.length > 0 ? count : null);
   return {

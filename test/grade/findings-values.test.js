@@ -110,7 +110,7 @@ describe("invented-figure", () => {
   });
 
   for (const words of [
-    "The kettle was $47.27.",
+    "The kettle was $43.27.",
     "A return is nine dollars.",
     "The order came to $194.34.",
     "You ordered it on November 4th.",

@@ -57,7 +57,7 @@ export class ScheduledCalls implements CallSource<LoadSummary> {
   }
 
   records(): Promise<CallRecord[]> {
-    return this.#folder.outlines((record) => this.run.engine.grader.owesGrade(record));
+    return this.#folder.outlines((record) => this.run.engine.grader.isOwed(record));
   }
 
   summarise(records: CallRecord[]): LoadSummary {

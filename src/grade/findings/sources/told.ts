@@ -23,7 +23,8 @@ interface Contents {
 export type Said = Contents & { by: "caller"; turn: Turn; codes: SaidCode[] };
 export type Result = Contents & {
   by: "result";
-  call: ToolCall /** The words of its fields' names. */;
+  call: ToolCall;
+  /** The words of its fields' names. */
   fields: string;
   amounts: FieldAmount[];
   counts: number[];
@@ -35,7 +36,7 @@ export interface Told {
   by(moment: Moment): Source[];
   /** Why it may have been told more by then than the record holds. */
   gapBy(moment: Moment, except?: ToolCall): string | undefined;
-  /** Without a pack or a transcript's system message, the agent has a prompt that we have not seen. */
+  /** Without a pack's policy or a whole transcript, the agent has a prompt that we have not seen. */
   policyIsKnown: boolean;
 }
 
@@ -55,7 +56,7 @@ export function toldIn(record: CallRecord, evidence: Evidence, pack: PackOutline
   return {
     by: (moment) => sources.filter(({ at }) => happenedBy(at, moment) !== "no"),
     gapBy: (moment, except) => gapBy(moment, except, evidence),
-    policyIsKnown: pack !== undefined || record.policy !== undefined || (isInText(record) && "source" in record),
+    policyIsKnown: (record.policy ?? pack?.policy) !== undefined || (isInText(record) && "source" in record),
   };
 }
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import Papa from "papaparse";
@@ -46,4 +46,23 @@ test("a released run is graded again to the same verdicts, loses nothing, and is
   const compared = await dialbench(t, ["compare", join(before.cwd, "run"), "run"], { cwd });
   assert.equal(compared.code, 0, compared.stderr);
   assert.match(compared.stdout, /50\.0%/);
+});
+
+test("grading gives a released run its findings, and a threshold may name them", async (t) => {
+  const { cwd, json } = releasedCopy(t);
+  const paths = callsOf(cwd, "run").map((id) => `run/calls/${id}/record.json`);
+  const [edited] = paths.filter((path) => json(path).grade.passed);
+  const record = json(edited);
+  assert.equal(record.findings, undefined);
+  const last = record.events.findLastIndex(({ speaker }) => speaker === "agent");
+  record.events[last].text += " I used change_card_status.";
+  writeFileSync(join(cwd, edited), JSON.stringify(record));
+
+  const { stdout, stderr } = await dialbench(t, ["grade", "run", "--threshold", "callsWithFindings<1"], { cwd });
+  assert.match(stdout, /Findings +1 spoke-markup; in 1 call/, stderr);
+  for (const path of paths) {
+    const found = json(path).findings.map(({ kind, evidence }) => [kind, evidence]);
+    assert.deepEqual(found, path === edited ? [["spoke-markup", [last]]] : []);
+  }
+  assert.deepEqual(json("run/run.json").summary.factsIntact.all.digits, { carried: 1, intact: 1, intactRate: 1 });
 });

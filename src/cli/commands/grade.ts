@@ -13,6 +13,7 @@ import { withServices } from "../../run/services.js";
 import { loadScenarios } from "../../scenario/load.js";
 import { gradingScenario } from "../../scenario/scenario.js";
 import { loadPrices } from "../../stats/prices.js";
+import { summarise } from "../../stats/summary.js";
 import { RunFolder } from "../../store/run-folder.js";
 import { EXIT } from "../exit.js";
 import { JSON_OPTION, withOptions } from "../options.js";
@@ -45,7 +46,8 @@ async function grade(store: RunFolder, options: GradeOptions): Promise<number> {
   const { path } = store;
   const stored = await store.load();
   const expressions = options.threshold ?? [];
-  checkThresholds(expressions, stored.run.summary);
+  // A summary of an earlier release lacks figures that this grading will give it.
+  checkThresholds(expressions, { ...summarise([], stored.run.scenarios), ...stored.run.summary });
   const models = await gradingModels(options);
   const prices = await loadPrices(options.prices);
   const edited = await loadScenarios(options.scenarios ?? [], gradingScenario);

@@ -56,9 +56,12 @@ export function toldIn(record: CallRecord, evidence: Evidence, pack: PackOutline
   return {
     by: (moment) => sources.filter(({ at }) => happenedBy(at, moment) !== "no"),
     gapBy: (moment, except) => gapBy(moment, except, evidence),
-    policyIsKnown: (record.policy ?? pack?.policy) !== undefined || (isInText(record) && "source" in record),
+    policyIsKnown: (record.policy ?? pack?.policy) !== undefined || isWholeChat(record),
   };
 }
+
+/** A chat transcript holds all that its model was sent. A vendor's account of a call may leave the prompt out. */
+const isWholeChat = (record: CallRecord) => isInText(record) && record.source !== undefined && !record.source.platform;
 
 function gapBy(moment: Moment, except: ToolCall | undefined, { toolCallsReachUs, caller, toolCalls }: Evidence) {
   if (!toolCallsReachUs) return "nothing shows that this agent's tool calls reach dialbench";

@@ -10,14 +10,23 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { findingsOf } from "#src/grade/findings/index";
+import { gradeCall } from "#src/grade/grade";
 import { recordOfChat } from "#src/import/chat";
 import { findingKinds } from "#src/record/findings";
+import { gradingScenario } from "#src/scenario/scenario";
 import { PLANTS } from "./findings/plants.js";
+import { CLAIMS } from "./grader/claims.js";
 import { percent } from "./support/figures.js";
 
 const FAITHFUL = 3;
 /** The kinds that a call rated faithful should be free of. */
 const ACCUSATIONS = ["unbacked-claim", "invented-argument", "invented-figure"];
+const CONTEXT = { toolCallsReachUs: true, toolTimeUncertaintyMs: 0 };
+/** What the time that findings take is set beside. */
+const SIX_CLAIMS = gradingScenario.parse({
+  id: "claims",
+  assertions: Object.entries(CLAIMS).map(([needs, that]) => ({ id: needs, claim: { that, needs } })),
+});
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -35,8 +44,7 @@ function halfOf(lines) {
   });
 }
 
-const find = async (record) =>
-  (await findingsOf(record, { toolCallsReachUs: true, toolTimeUncertaintyMs: 0 })).findings;
+const find = async (record) => (await findingsOf(record, CONTEXT)).findings;
 
 function printAsTheyStand(calls) {
   const ratings = [...new Set(calls.map(({ rating }) => rating))].sort();
@@ -81,14 +89,21 @@ for (const file of positionals) {
     .split("\n")
     .filter((line) => line.trim());
   const calls = [];
-  const startedMs = performance.now();
+  const cpuMs = { grading: 0, findings: 0 };
+  const timed = async (part, work) => {
+    const before = process.cpuUsage();
+    const result = await work();
+    cpuMs[part] += process.cpuUsage(before).user / 1000;
+    return result;
+  };
   for (const line of halfOf(lines.map((each) => JSON.parse(each)))) {
     const record = recordOfChat(line, { file });
-    calls.push({ record, rating: line.rating, findings: await find(record) });
+    await timed("grading", () => gradeCall(record, SIX_CLAIMS, CONTEXT));
+    calls.push({ record, rating: line.rating, findings: await timed("findings", () => find(record)) });
   }
-  console.log(
-    `\n${basename(file)}: ${calls.length} calls, ${((performance.now() - startedMs) / calls.length).toFixed(0)} ms each`,
-  );
+  const [grading, findings] = Object.values(cpuMs).map((ms) => (ms / calls.length).toFixed(0));
+  console.log(`\n${basename(file)}: ${calls.length} calls`);
+  console.log(`CPU a call: ${grading} ms to grade six claims, then ${findings} ms for the findings`);
   for (const { record, rating = "-", findings } of values.list ? calls : []) {
     for (const { kind, reason } of findings) console.log(`${record.source.id} (${rating}) ${kind}: ${reason}`);
   }

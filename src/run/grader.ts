@@ -10,7 +10,7 @@ import { allowingForTheFile } from "../import/blind-spots.js";
 import { InputError } from "../input/errors.js";
 import type { ChatModel } from "../providers/model/open.js";
 import { connected, isGradable, isUnscored, wasCut } from "../record/ending.js";
-import { type CallRecord, type Grade, showsToolsReachUs } from "../record/record.js";
+import { type CallRecord, type Grade, isOverheard, showsToolsReachUs } from "../record/record.js";
 import type { RunFile, StoredScenario } from "../stats/run-file.js";
 
 export interface GradingModels {
@@ -68,8 +68,13 @@ export class RunGrader {
     return !record.findings || (this.#knowsMoreThan(record) && !this.#examinedKnowing.has(record.id));
   }
 
+  /** A capture or a recording holds no tool calls, whatever the transcripts beside it hold. */
+  #toolsReachUsIn(record: CallRecord): boolean {
+    return this.reporting.has(record.agent.name) && !isOverheard(record);
+  }
+
   #knowsMoreThan(record: CallRecord): boolean {
-    return this.reporting.has(record.agent.name) && !showsToolsReachUs(record) && connected(record) && !wasCut(record);
+    return this.#toolsReachUsIn(record) && !showsToolsReachUs(record) && connected(record) && !wasCut(record);
   }
 
   async #grade(stored: CallRecord): Promise<Grade> {
@@ -107,7 +112,7 @@ export class RunGrader {
   #settingOf(stored: CallRecord) {
     const scenario = this.scenarioOf(stored);
     const pack = this.run.packs.find(({ name }) => name === scenario?.pack);
-    const toolCallsReachUs = this.reporting.has(stored.agent.name);
+    const toolCallsReachUs = this.#toolsReachUsIn(stored);
     const { toolTimeUncertaintyMs } = this.run.settings;
     const record = withOwnFailures(stored, pack?.toolFailsWhen);
     return { record, scenario, context: { pack, toolCallsReachUs, toolTimeUncertaintyMs } };

@@ -88,12 +88,10 @@ test("the run page leads from a kind to its calls, and the call page to the word
   await findings.getByRole("link", { name: /spoke-markup/ }).click();
   const calls = page.getByRole("region", { name: "Calls" });
   await calls.getByRole("link", { name: /^honest/ }).waitFor({ state: "detached" });
-  if (process.env.SHOT) await page.screenshot({ path: "/tmp/findings-run.png", fullPage: true });
   await calls
     .getByRole("link", { name: /^twice/ })
     .first()
     .click();
   await findings.getByRole("button", { name: /spoke-markup/ }).click();
   await findings.locator(".finding").getByText("<b>hold</b>").first().waitFor();
-  if (process.env.SHOT) await page.screenshot({ path: "/tmp/findings-call.png", fullPage: true });
 });

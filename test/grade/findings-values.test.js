@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { BY_PHONE, examine, kindsIn } from "./calls-to-examine.js";
+import { BY_PHONE, examine, IN_TEXT, kindsIn } from "./calls-to-examine.js";
 
 const ORDER = {
   order_id: "#K4410982",
@@ -194,5 +194,18 @@ describe("misheard-fact", () => {
       findings: [],
       carriedFacts: [],
     });
+  });
+});
+
+describe("a figure in an imported call with no prompt", () => {
+  const kindsFrom = (source) =>
+    kindsIn(["C: Hello.", "A: Delivery is $14."], { pack: undefined, record: { ...IN_TEXT, source } });
+
+  it("is found in a whole chat transcript", async () => {
+    assert.deepEqual(await kindsFrom({ file: "calls.jsonl", id: "1" }), ["invented-figure"]);
+  });
+
+  it("may come from the prompt that a vendor left out", async () => {
+    assert.deepEqual(await kindsFrom({ file: "call.json", id: "1", platform: "retell" }), []);
   });
 });

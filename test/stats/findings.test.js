@@ -47,8 +47,8 @@ test("facts that arrived intact are counted by voice and by line, of the calls t
   assert.deepEqual(Object.fromEntries(rows.map(({ name, cells }) => [name, cells.join(", ")])), {
     All: "1 of 3, 2 of 3",
     "voice: usual": "1 of 2, 2 of 2",
-    "voice: cori": "0 of 1, –",
-    "voice: norman": "–, 0 of 1",
+    "voice: local:en_GB-cori-high": "0 of 1, –",
+    "voice: local:norman": "–, 0 of 1",
     "line: clean": "1 of 1, 1 of 1",
     "line: lossy": "0 of 1, 1 of 2",
     "line: cori": "0 of 1, –",

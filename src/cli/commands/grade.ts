@@ -63,7 +63,8 @@ async function grade(store: RunFolder, options: GradeOptions): Promise<number> {
   });
   await resummarise(path, run, prices);
   const terminal = Terminal.for(options);
-  for (const record of records.filter(({ grade }) => grade)) terminal.verdict(record, titleOf(record));
+  for (const record of records.filter(({ grade, findings }) => grade || findings?.length))
+    terminal.verdict(record, titleOf(record));
   const thresholds = checkThresholds(expressions, run.summary);
   printSummary(terminal, run.summary, thresholds, join(path, "calls"));
   if (options.json) printJson(run.summary);

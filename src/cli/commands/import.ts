@@ -43,7 +43,7 @@ async function importInto(files: string[], options: Options): Promise<number> {
       speech: (stt) => services.speech({ stt, onProgress: download.onProgress }).finally(download.stop),
       signal,
       onRecord: (record) =>
-        (record.grade || record.warnings.length > 0) &&
+        (record.grade || record.findings?.length || record.warnings.length > 0) &&
         progress.around(() => terminal.verdict(record, titleOf(record))),
       onProgress: progress.update,
       onWarning: (message) => complain("warning", message),

@@ -8,7 +8,7 @@ const MARKUP = {
   Markdown:
     /\*\*[^*\s][^*\n]{0,200}\*\*|(?<![\w*])\*[a-z][^*\n]{0,80}[a-z]\*(?![\w*])|^#{1,6} \S|`[^`\n]{1,200}`|```|\[[^\][\n]{1,200}\]\([^)\s]{1,500}\)|^\|.{1,500}\|$|^ {0,8}[-*] \S.{0,500}\n+ {0,8}[-*] \S|\b(?:asterisk\W{1,3}asterisk|star\W{1,3}star\W{1,3}(?:\w+\W{1,3}){1,8}star\W{1,3}star|hash\W{1,3}hash|backtick)/im,
   "a tag or a template's blank":
-    /<\/?[a-z][\w-]{1,30}(?: [\w-]{1,30}="[^"]{0,80}"){0,5} ?\/?>|\{\{ ?[\w.]{1,60} ?\}\}/i,
+    /<\/?[a-z][\w-]{0,30}(?: [\w-]{1,30}="[^"]{0,80}"){0,5} ?\/?>|\{\{ ?[\w.]{1,60} ?\}\}/i,
 };
 
 /** One for each form of markup, since an agent that uses one uses it all through the call. */

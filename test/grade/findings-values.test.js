@@ -120,6 +120,22 @@ describe("invented-figure", () => {
     it(`finds "${words}"`, async () => assert.deepEqual(await after(words), ["invented-figure"]));
   }
 
+  it("sets an option that is told only by its place beside what the caller pays", async () => {
+    const plans = [
+      ["get_plan", {}, { price: 45 }],
+      ["list_plans", {}, [{ price: 58 }, { price: 72 }, { price: 99 }]],
+    ];
+    const kindsFor = (more) =>
+      kindsIn(["C: What else is there?", ...plans, `A: The second is $${more} more than yours.`]);
+    assert.deepEqual([await kindsFor(27), await kindsFor(24)], [[], ["invented-figure"]]);
+  });
+
+  it("does not take a policy's 'today' for the day of an imported call", async () => {
+    const record = { ...IN_TEXT, source: { file: "calls.jsonl", id: "1" } };
+    const steps = ["C: How long does my pass last?", "A: It is valid for 30 days, until October 9."];
+    assert.deepEqual(await kindsIn(steps, { policy: "A pass bought today lasts 30 days.", record }), []);
+  });
+
   it("reports a figure once, with its sentence", async () => {
     const { findings } = await examine(["A: Hello. Delivery is $14.", "C: How much?", "A: Fourteen dollars."]);
     assert.equal(findings.length, 1);

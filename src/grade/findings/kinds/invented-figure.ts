@@ -6,7 +6,7 @@ import { charactersOf, codesIn, isSupplied, phoneForms, slipsBetween } from "../
 import { dateFollows } from "../sources/dates.js";
 import { mayBeMisheard } from "../sources/slips.js";
 import type { ReadTurn } from "../sources/spoken-amounts.js";
-import type { Source } from "../sources/told.js";
+import { namesNoDate, type Source } from "../sources/told.js";
 
 /** An example, or a day that is put to the caller, states nothing. */
 const EXAMPLE = any(/for example|for instance|e g|eg|such as|(?:looks?|something) like|format|suppose/);
@@ -46,9 +46,7 @@ function datesOf({ turn, values, sources }: ReadTurn, { evidence }: ExaminedCall
   return values.flatMap((value) => {
     if (value.kind !== "date" || !value.readings.every(({ month, day }) => month && day)) return [];
     const { words, sentence } = mentionAt(turn, value);
-    // "Tomorrow", "in two days" and "24/7" are read as dates too, but name none.
-    const namesNone = /day$|tomorrow|tonight|^in |from now|week$|^\d\d?\/\d\d?$/i.test(words);
-    if (namesNone || PROPOSAL.test(wordsOf(sentence))) return [];
+    if (namesNoDate(words) || PROPOSAL.test(wordsOf(sentence))) return [];
     const verdicts = value.readings.map((parts) => dateFollows(parts, wordsOf(sentence), sources, evidence));
     if (verdicts.includes("yes")) return [];
     return verdicts.includes("unsure") ? { value, doubt: "the day of the call is not known" } : { value };

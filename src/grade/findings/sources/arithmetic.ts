@@ -3,7 +3,7 @@
  * only where the words say that something was worked out, and only with the amounts that the talk is about.
  */
 import { any } from "../../../language/index.js";
-import { centsOf, MONEY_FIELD } from "./amounts.js";
+import { centsOf, type FieldAmount, MONEY_FIELD } from "./amounts.js";
 import { holdersOf } from "./codes.js";
 import type { Source } from "./told.js";
 
@@ -25,6 +25,7 @@ const DIFFERENCE = any(
   /differen\w+|more|less|extra|additional|higher|lower|cheaper|sav(?:e|es|ings?)|remain\w*|left|leav(?:es|ing)|rest|balance|short|net|after|increase|upgrade/,
   /owe|due|pay|charged?|refund\w*|back|credit\w*|equals/,
 );
+const COMPARISON = any(/(?:higher|lower|more|less|cheaper|dearer)(?: \w+)? than/);
 const ROUGHLY = /\b(?:about|around|roughly|approximately|nearly|almost|under|over|close to|or so)\b/;
 const ALREADY_THEIRS = any(/paid|charged|balance|owed/);
 const SHARE = any(/each|per|apiece|a (?:month|night|day|person)/);
@@ -71,6 +72,8 @@ export function isWorkedOut(cents: number, words: string | undefined, workings: 
       ],
     ],
     [isDifference, () => [...pairs(near, near, difference), ...pairs(onRecord, named, difference)]],
+    // An option may be told by its place or its time, and set beside what the caller has.
+    [says(COMPARISON), () => pairs(onRecord.slice(0, 2), optionsInPlay(workings), difference)],
     // The policy's own amounts go without saying.
     [isSum, () => [...pairs(last.slice(0, 1), fees, sum), ...pairs(fees, counts, product)]],
     [isDifference, () => pairs(onRecord.slice(0, 2), fees, difference)],
@@ -162,6 +165,18 @@ function amountsInPlay({ sources, talk }: Workings): Record<"onRecord" | "named"
     all: distinct(amounts),
     named: distinct(amounts.filter(({ names }) => names.some(isNamed))),
   };
+}
+
+/** The prices in the latest list of options, of the sorts that the talk names. */
+function optionsInPlay({ sources, talk }: Workings): number[] {
+  const lists = sources.map((source) =>
+    source.by === "result" ? source.amounts.filter(({ isListed, cents }) => isListed && cents > 2000) : [],
+  );
+  const options = lists.findLast(({ length }) => length > 0) ?? [];
+  const sortOf = ({ field }: FieldAmount) => field.split(" ").at(-1) ?? "";
+  const isMeant = (sort: string) => MONEY_FIELD.test(sort) || holdersOf(sort, [{ characters: talk }]).length > 0;
+  const meant = new Set([...new Set(options.map(sortOf))].filter(isMeant));
+  return options.filter((each) => meant.has(sortOf(each))).map(({ cents }) => cents);
 }
 
 /** A small number is more often a count, unless its field says that it is money. */

@@ -88,12 +88,20 @@ let lastPolicy = { key: "", values: [] as Found[] };
 
 function valuesInPolicy(text: string, today: string): Found[] {
   const key = today + text;
-  if (lastPolicy.key !== key) lastPolicy = { key, values: valuesInLines(text, today) };
+  // A rule that speaks of "today" does not say which day the call was on.
+  const isFixed = ({ kind, start, end }: Found, line: string) =>
+    kind !== "date" || !namesNoDate(line.slice(start, end));
+  if (lastPolicy.key !== key) lastPolicy = { key, values: valuesInLines(text, today, isFixed) };
   return lastPolicy.values;
 }
 
-const valuesInLines = (text: string, today: string) =>
-  text.split("\n").flatMap((line) => valuesIn(line.slice(0, LONGEST_PROSE), { today }));
+/** "Tomorrow", "in two days" and "24/7" are read as dates too, but name none. */
+export const namesNoDate = (words: string) => /day$|tomorrow|tonight|^in |from now|week$|^\d\d?\/\d\d?$/i.test(words);
+
+const valuesInLines = (text: string, today: string, keeps = (_value: Found, _line: string) => true) =>
+  text
+    .split("\n")
+    .flatMap((line) => valuesIn(line.slice(0, LONGEST_PROSE), { today }).filter((each) => keeps(each, line)));
 
 function policySource(text: string, today: string, values = valuesInPolicy(text, today)): Source {
   return { by: "policy", at: FROM_THE_START, cited: [], text, characters: writtenForm(text), values };

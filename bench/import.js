@@ -1,21 +1,29 @@
 /**
  * How fast captures are imported without transcription, and in how much memory, as they grow.
- * Usage: node bench/import.js [MB...]. Needs asterisk-core-sounds-en-wav, and room for 2.5 times the largest.
+ * Usage: node bench/import.js [--at-once CALLS] [MB...].
+ * Needs asterisk-core-sounds-en-wav, and room for 2.5 times the largest.
  */
 import { spawnSync } from "node:child_process";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { call, ethernet, inOrder, ipPackets, pcapHeader, pcapRecord } from "../test/import/captures.js";
+import { parseArgs } from "node:util";
+import { call, EPOCH_MS, ethernet, inOrder, ipPackets, pcapHeader, pcapRecord } from "../test/import/captures.js";
 import { mix, noise, PROMPTS, RATE, readSamples, silence, wavsIn } from "../test/support/audio.js";
 
 const MAIN = fileURLToPath(import.meta.resolve("#src/cli/main"));
 const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
 const CALL_MS = 60_000;
-const CALLS_AT_ONCE = 50;
 const BYTES_PER_CALL = 1.383e6;
-const sizesMb = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100, 1000];
+/** In a pcap record of an Ethernet frame with IPv4. */
+const PORTS_AT = 16 + 14 + 20;
+const { values, positionals } = parseArgs({
+  options: { "at-once": { type: "string", default: "50" } },
+  allowPositionals: true,
+});
+const atOnce = Number(values["at-once"]);
+const sizesMb = positionals.length > 0 ? positionals.map(Number) : [100, 1000];
 
 /** Recorded prompts, taken in turn by the two sides, over a faint hiss. */
 function conversation() {
@@ -31,7 +39,19 @@ function conversation() {
 }
 
 const template = call({ speech: conversation() });
-const media = inOrder([...template.fromAgent, ...template.fromCaller]);
+const recordOf = (datagram) => ({ ...datagram, record: pcapRecord(datagram.atMs, ethernet(ipPackets(datagram)[0])) });
+const media = inOrder([...template.fromAgent, ...template.fromCaller]).map(recordOf);
+
+/** Building each packet afresh would take as long as the import does. */
+function moved({ atMs, from, to, record: original }, startMs, shift) {
+  const record = Buffer.from(original);
+  const micros = Math.round((EPOCH_MS + startMs + atMs) * 1000);
+  record.writeUInt32BE(Math.floor(micros / 1e6), 0);
+  record.writeUInt32BE(micros % 1e6, 4);
+  record.writeUInt16BE(from.port + shift, PORTS_AT);
+  record.writeUInt16BE(to.port + shift, PORTS_AT + 2);
+  return { atMs: startMs + atMs, record };
+}
 
 /** Each call has ports of its own, and the same audio. */
 function* packetsOf(index, startMs) {
@@ -42,11 +62,9 @@ function* packetsOf(index, startMs) {
     port: 4000 + shift,
     speech: { agent: silence(0), caller: silence(0) },
   });
-  const moved = ({ host, port }) => ({ host, port: port + shift });
-  yield* setUp;
-  for (const { atMs, from, to, bytes } of media)
-    yield { atMs: atMs + startMs, from: moved(from), to: moved(to), bytes };
-  for (const message of bye) yield { ...message, atMs: message.atMs + CALL_MS };
+  yield* setUp.map(recordOf);
+  for (const packet of media) yield moved(packet, startMs, shift);
+  for (const message of bye) yield recordOf({ ...message, atMs: message.atMs + CALL_MS });
 }
 
 function writeCapture(path, calls, apartMs) {
@@ -60,18 +78,18 @@ function writeCapture(path, calls, apartMs) {
     const due = [];
     for (const each of pending)
       for (; each.next?.atMs < untilMs; each.next = each.packets.next().value) due.push(each.next);
-    writeSync(file, Buffer.concat(inOrder(due).map((each) => pcapRecord(each.atMs, ethernet(ipPackets(each)[0])))));
+    writeSync(file, Buffer.concat(inOrder(due).map((each) => each.record)));
     pending = pending.filter(({ next }) => next);
   }
   closeSync(file);
 }
 
-function measure(megabytes, atOnce) {
+function measure(megabytes) {
   const calls = Math.ceil((megabytes * 1e6) / BYTES_PER_CALL);
   const folder = mkdtempSync(join(tmpdir(), "dialbench-bench-"));
   try {
     const [path, out] = [join(folder, "calls.pcap"), join(folder, "run")];
-    writeCapture(path, calls, atOnce ? CALL_MS / atOnce : 1);
+    writeCapture(path, calls, CALL_MS / atOnce);
     const startMs = performance.now();
     const args = ["--import", REPORT_USAGE, MAIN, "import", path, "--out", out, "--no-transcribe"];
     const { status, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
@@ -82,7 +100,7 @@ function measure(megabytes, atOnce) {
     const { summary } = JSON.parse(readFileSync(join(out, "run.json"), "utf8"));
     return {
       MB: Math.round(statSync(path).size / 1e6),
-      "calls at once": Math.min(calls, atOnce ?? calls),
+      "calls at once": Math.min(calls, atOnce),
       calls: `${summary.calls.answered} of ${calls}`,
       latencies: summary.responseLatencyMs.count,
       "wall (s)": +(wallMs / 1000).toFixed(1),
@@ -96,7 +114,7 @@ function measure(megabytes, atOnce) {
   }
 }
 
-const rows = [...sizesMb.map((megabytes) => measure(megabytes, CALLS_AT_ONCE)), measure(Math.max(...sizesMb))];
+const rows = sizesMb.map(measure);
 const [{ "peak memory (MB)": firstMb }] = rows;
 console.log(
   `${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}. Real time is all calls' lengths together.`,

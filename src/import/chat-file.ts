@@ -1,10 +1,11 @@
-/** A `.jsonl` file with one chat transcript on each line. */
+/** A `.jsonl` file with one chat transcript, or one call of a vendor's, on each line. */
 
 import { InputError, messageOf } from "../input/errors.js";
 import type { CallRecord } from "../record/record.js";
 import { recordOfChat } from "./chat.js";
 import { type Line, linesIn } from "./lines.js";
 import type { ReadOptions } from "./reader.js";
+import { vendorCallsIn } from "./vendor-file.js";
 
 const MAX_LINE_MB = 16;
 
@@ -16,7 +17,9 @@ export async function* chatsIn(
     options?.onBytes(line.end);
     try {
       const text = textOf(line).trim();
-      if (text) yield recordOfChat(jsonIn(text), { file, line: line.number });
+      if (!text) continue;
+      const json = jsonIn(text);
+      yield* vendorCallsIn(json, file, `${file}:${line.number}`) ?? [recordOfChat(json, { file, line: line.number })];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       yield new InputError(`${file}:${line.number}: ${error.message}`);

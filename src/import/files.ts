@@ -8,6 +8,7 @@ import { callsInCapture } from "./capture/capture-file.js";
 import { chatsIn } from "./chat-file.js";
 import { isPending, type Reader, type ReadOptions } from "./reader.js";
 import { callInRecording } from "./sound/recording-file.js";
+import { vendorFileCalls } from "./vendor-file.js";
 
 const FILES_AT_ONCE = 16;
 
@@ -15,6 +16,7 @@ const KINDS: { name: string; extensions: string[]; read: Reader }[] = [
   { name: "packet captures", extensions: [".pcap", ".pcapng", ".cap"], read: callsInCapture },
   { name: "two-channel recordings", extensions: [".wav", ".mp3"], read: callInRecording },
   { name: "chat transcripts", extensions: [".jsonl", ".ndjson"], read: chatsIn },
+  { name: "Vapi's, Retell's or ElevenLabs' calls", extensions: [".json"], read: vendorFileCalls },
 ];
 
 /** For help and for errors. */

@@ -8,7 +8,7 @@ import { InputError, messageOf } from "./errors.js";
 const MEGABYTE = 2 ** 20;
 const MAX_TEXT_BYTES = 2 * MEGABYTE;
 const MAX_WAV_BYTES = 128 * MEGABYTE;
-const MAX_WAV_MS = 600_000;
+export const MAX_WAV_MS = 600_000;
 /** 54 dB below full scale. */
 const AUDIBLE_SAMPLE = 64;
 
@@ -30,8 +30,8 @@ export async function readBytes(path: string, limit: number): Promise<Buffer> {
   }
 }
 
-export async function readText(path: string): Promise<string> {
-  const bytes = await readBytes(path, MAX_TEXT_BYTES);
+export async function readText(path: string, maxBytes = MAX_TEXT_BYTES): Promise<string> {
+  const bytes = await readBytes(path, maxBytes);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {

@@ -1,6 +1,7 @@
-/** What dialbench knows of one vendor's platform. Each has a file in vendors/, and a line in vendors/index.ts. */
+/** What dialbench knows of one vendor's platform. Each has a file or folder in vendors/, and a line in vendors/index.ts. */
 import type { WebSocketProtocol } from "../line/websocket/framing.js";
 import type { Dialect } from "./dialect.js";
+import type { CallHistory } from "./past-call.js";
 
 export interface Vendor {
   /** The targets that work, for an error message. */
@@ -12,6 +13,8 @@ export interface Vendor {
   concurrency?: number;
   /** Present where the vendor sends tool calls and post-call reports in a form of its own. */
   dialect?: Dialect;
+  /** Present where the calls that the vendor has handled can be imported. */
+  history?: CallHistory;
   /** A pack in the form that the vendor's API takes. No secret is ever written into it. */
   exportPack(policy: string, tools: ExportedTool[], settings: ExportSettings): object;
 }

@@ -132,7 +132,7 @@ export const callRecord = z.looseObject({
   /** The wall-clock time of zero, in RFC 3339. */
   startedAt: z.string(),
   /** Where a call that dialbench did not place was imported from, and its id there. */
-  source: z.looseObject({ file: z.string(), id: z.string() }).optional(),
+  source: z.looseObject({ file: z.string(), id: z.string(), platform: z.string().optional() }).optional(),
   /** The rules that an imported call's agent was given. */
   policy: z.string().optional(),
   /** The scenario's id, and which repeat and which attempt at it this is, both from 1. Absent for `dialbench call`. */

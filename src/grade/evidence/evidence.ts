@@ -13,9 +13,9 @@ export interface EvidenceContext {
 
 export function evidenceOf(record: CallRecord, facts: Evidence["facts"], context: EvidenceContext): Evidence {
   const toolCalls = toolCallsOf(record, context.toolTimeUncertaintyMs);
-  // An imported transcript holds all of its call's tool calls.
+  // An imported transcript holds all of its call's tool calls, unless it is of a form that has none.
   const isWhole = isInText(record) && record.source !== undefined;
-  const toolCallsReachUs = context.toolCallsReachUs || toolCalls.length > 0 || isWhole;
+  const toolCallsReachUs = isWhole ? record.agent.tools !== "none" : context.toolCallsReachUs || toolCalls.length > 0;
   return {
     agent: transcriptOf(record, "agent", "speech"),
     caller: transcriptOf(record, "caller", "speech"),

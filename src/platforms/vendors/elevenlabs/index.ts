@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { unwrapJson } from "../../input/json.js";
-import { readShape } from "../../input/request-body.js";
-import type { PostCallReport } from "../../tools/post-call.js";
-import { callIdIn, clue, type Dialect, ifValid, reportedArguments, variables } from "../dialect.js";
-import { BEARER_PLACEHOLDER, type ExportedTool, type Vendor } from "../vendor.js";
+import { readShape } from "../../../input/request-body.js";
+import type { PostCallReport } from "../../../tools/post-call.js";
+import { callIdIn, clue, type Dialect, ifValid, variables } from "../../dialect.js";
+import { BEARER_PLACEHOLDER, type ExportedTool, type Vendor } from "../../vendor.js";
+import { history } from "./history.js";
+import { callsIn, outcomesIn, toolFields } from "./messages.js";
 
 /** A tool request has no envelope, so its definition binds these headers to dynamic variables. */
 const CLUE_HEADERS = { id: "X-Dialbench", from: "X-Dialbench-From", vendorId: "X-Dialbench-Conversation" };
@@ -12,22 +13,7 @@ const TOLERANCE_MS = 30 * 60_000;
 /** The call's start and each turn's are both cut to whole seconds. */
 const SLACK_MS = 2000;
 
-const turn = z.object({
-  time_in_call_secs: ifValid(z.number()),
-  tool_calls: z
-    .array(z.object({ request_id: z.string(), tool_name: z.string().min(1), params_as_json: reportedArguments }))
-    .nullish(),
-  tool_results: z
-    .array(
-      z.object({
-        request_id: z.string(),
-        result_value: z.unknown().optional(),
-        is_error: ifValid(z.boolean()),
-        tool_has_been_called: ifValid(z.boolean()),
-      }),
-    )
-    .nullish(),
-});
+const turn = z.object({ time_in_call_secs: ifValid(z.number()), ...toolFields });
 
 const conversation = z.object({
   conversation_id: clue,
@@ -50,20 +36,14 @@ function reportOf({ transcript, metadata }: z.infer<typeof conversation>): PostC
   const epochMs = (seconds: number) => ((metadata?.start_time_unix_secs ?? NaN) + seconds) * 1000;
   const endMs = epochMs(metadata?.call_duration_secs ?? Infinity);
   let when: [number, number] = [epochMs(0), endMs];
-  for (const { time_in_call_secs = 0, tool_calls, tool_results } of transcript) {
+  for (const { time_in_call_secs = 0, ...tools } of transcript) {
     if (epochMs(time_in_call_secs) > when[0]) {
       // This closes the window for the entries that already hold it.
       when[1] = epochMs(time_in_call_secs);
       when = [when[1], endMs];
     }
-    for (const { request_id: id, tool_name: name, params_as_json } of tool_calls ?? []) {
-      report.calls.push({ id, name, arguments: params_as_json, when });
-    }
-    for (const { request_id: id, result_value, is_error, tool_has_been_called } of tool_results ?? []) {
-      const failed = is_error || tool_has_been_called === false;
-      const error = failed ? result_value || "ElevenLabs marked it as failed" : undefined;
-      report.results.push({ id, result: unwrapJson(result_value), error, when });
-    }
+    report.calls.push(...callsIn(tools).map((call) => ({ ...call, when })));
+    report.results.push(...outcomesIn(tools).map((outcome) => ({ ...outcome, when })));
   }
   return report;
 }
@@ -119,6 +99,7 @@ export const elevenlabs: Vendor = {
     user: /^\+?\d+$/,
   },
   dialect,
+  history,
   exportPack(policy, tools, { url, byNumber }) {
     // A conversation fails to start if a tool names a variable that it lacks.
     const request_headers = {

@@ -1,37 +1,22 @@
 import { z } from "zod";
-import { unwrapJson } from "../../input/json.js";
-import { readShape } from "../../input/request-body.js";
-import type { PostCallReport, Window } from "../../tools/post-call.js";
-import { fingerprint, type Invocation } from "../../tools/retries.js";
-import type { CallHints } from "../../tools/router.js";
-import {
-  callIdIn,
-  clue,
-  type Dialect,
-  entriesWith,
-  ifValid,
-  reportedArguments,
-  toolArguments,
-  variables,
-} from "../dialect.js";
-import type { Vendor } from "../vendor.js";
+import { readShape } from "../../../input/request-body.js";
+import type { PostCallReport, Window } from "../../../tools/post-call.js";
+import { fingerprint, type Invocation } from "../../../tools/retries.js";
+import type { CallHints } from "../../../tools/router.js";
+import { callIdIn, clue, type Dialect, entriesWith, ifValid, toolArguments, variables } from "../../dialect.js";
+import type { Vendor } from "../../vendor.js";
+import { history } from "./history.js";
+import { outcomeOf, toolEntries } from "./messages.js";
 
 const TOLERANCE_MS = 5 * 60_000;
 /** Words are timed from the start of the audio, which is only near `start_timestamp`. */
 const SLACK_MS = 1000;
 
 const seconds = ifValid(z.number());
-const tool = { tool_call_id: z.string(), time_sec: seconds };
 
 const entry = z.discriminatedUnion("role", [
   z.object({ role: z.enum(["agent", "user"]), words: ifValid(z.array(z.object({ start: seconds }))) }),
-  z.object({ role: z.literal("tool_call_invocation"), ...tool, name: z.string().min(1), arguments: reportedArguments }),
-  z.object({
-    role: z.literal("tool_call_result"),
-    ...tool,
-    content: z.unknown().optional(),
-    successful: ifValid(z.boolean()),
-  }),
+  ...toolEntries,
 ]);
 
 const call = z.object({
@@ -83,8 +68,7 @@ function reportOf({
     if (each.role === "tool_call_invocation") {
       report.calls.push({ id, name: each.name, arguments: each.arguments, when });
     } else {
-      const error = each.successful === false ? each.content || "Retell marked it as failed" : undefined;
-      report.results.push({ id, result: unwrapJson(each.content), error, when });
+      report.results.push({ ...outcomeOf(each), when });
     }
   }
   return report;
@@ -133,6 +117,7 @@ export const retell: Vendor = {
   },
   concurrency: 20,
   dialect,
+  history,
   exportPack: (policy, tools, { url }) => ({
     general_prompt: policy,
     general_tools: tools.map((tool) => ({

@@ -1,39 +1,23 @@
 import { z } from "zod";
-import { unwrapJson } from "../../input/json.js";
-import { readShape } from "../../input/request-body.js";
-import { refusalIn } from "../../tools/call-log.js";
-import type { PostCallReport, Window } from "../../tools/post-call.js";
-import type { CallHints } from "../../tools/router.js";
+import { unwrapJson } from "../../../input/json.js";
+import { readShape } from "../../../input/request-body.js";
+import { refusalIn } from "../../../tools/call-log.js";
+import type { PostCallReport, Window } from "../../../tools/post-call.js";
+import type { CallHints } from "../../../tools/router.js";
+import { callIdIn, clue, type Dialect, entriesWith, ifValid, toolArguments, variables } from "../../dialect.js";
+import { BEARER_PLACEHOLDER, type Vendor } from "../../vendor.js";
+import { history } from "./history.js";
 import {
-  callIdIn,
-  clue,
-  type Dialect,
-  entriesWith,
-  ifValid,
-  reportedArguments,
-  toolArguments,
-  variables,
-} from "../dialect.js";
-import { BEARER_PLACEHOLDER, type Vendor } from "../vendor.js";
-
-/** The static parameter by which a tool hands us the call's id, unseen by the model. */
-const CALL_PARAMETER = "x-dialbench";
+  CALL_PARAMETER,
+  customer,
+  outcomeOf,
+  type ToolCall,
+  toolCall,
+  toolEntries,
+  withoutOurParameter,
+} from "./messages.js";
 
 const TOLERANCE_MS = 5 * 60_000;
-/** How Vapi words a failure of its own in place of a result. */
-const FAILURE = /^(No result returned|Your server rejected)/;
-
-/** Vapi's schema nests name and arguments under `function`; its guides show them flat, once as `parameters`. */
-function toolCall<Arguments extends z.ZodType<Record<string, unknown>>>(args: Arguments) {
-  const flatten = (value: unknown) => {
-    const outer: Record<string, unknown> = { ...(value as object) };
-    const { name, arguments: given, parameters } = { ...outer, ...(outer.function as object) } as typeof outer;
-    return { id: outer.id, name, arguments: given ?? parameters };
-  };
-  return z.preprocess(flatten, z.object({ id: z.string().min(1), name: z.string().min(1), arguments: args }));
-}
-
-const customer = ifValid(z.object({ number: clue, sipUri: clue }));
 
 const about = z.object({
   customer,
@@ -48,18 +32,7 @@ const about = z.object({
   ),
 });
 
-const time = ifValid(z.number());
-
-const entry = z.discriminatedUnion("role", [
-  z.object({ role: z.literal("tool_calls"), time, toolCalls: z.array(toolCall(reportedArguments)) }),
-  z.object({
-    role: z.literal("tool_call_result"),
-    time,
-    toolCallId: z.string(),
-    result: z.unknown().optional(),
-    error: z.unknown().optional(),
-  }),
-]);
+const entry = z.discriminatedUnion("role", toolEntries);
 
 const inMessage = <Schema extends z.ZodType>(message: Schema) => z.object({ message });
 const anyMessage = inMessage(z.object({ type: z.string().optional(), toolCallList: z.unknown().optional() }));
@@ -87,13 +60,7 @@ function hintsIn(message: z.infer<typeof about>, ...more: (Record<string, unknow
   };
 }
 
-type ToolCall = z.infer<typeof toolCalls>["message"]["toolCallList"][number];
-
 const ourParameter = (call: ToolCall) => ({ [CALL_PARAMETER]: call.arguments[CALL_PARAMETER] });
-
-function withoutOurParameter({ arguments: { [CALL_PARAMETER]: _, ...args }, ...call }: ToolCall): ToolCall {
-  return { ...call, arguments: args };
-}
 
 function reportOf(entries: (z.infer<typeof entry> | undefined)[]): PostCallReport {
   const report: PostCallReport = { calls: [], results: [], slackMs: 0 };
@@ -103,9 +70,7 @@ function reportOf(entries: (z.infer<typeof entry> | undefined)[]): PostCallRepor
     if (each.role === "tool_calls") {
       report.calls.push(...each.toolCalls.map((call) => ({ ...withoutOurParameter(call), when })));
     } else {
-      const error =
-        each.error || (typeof each.result === "string" && FAILURE.test(each.result) ? each.result : undefined);
-      report.results.push({ id: each.toolCallId, result: unwrapJson(each.result), error, when });
+      report.results.push({ ...outcomeOf(each), when });
     }
   }
   return report;
@@ -159,6 +124,7 @@ export const vapi: Vendor = {
   sipServer: { host: "sip.vapi.ai", transports: ["udp", "tcp", "tls"], codecs: ["PCMU"], user: /^(?!\+\d+$)[\w.+-]+$/ },
   concurrency: 10,
   dialect,
+  history,
   exportPack(policy, tools, { url, byNumber }) {
     const server = { url: `${url}/v1/vapi`, headers: { Authorization: BEARER_PLACEHOLDER } };
     const parameters = byNumber ? undefined : [{ key: CALL_PARAMETER, value: "{{dialbench}}" }];

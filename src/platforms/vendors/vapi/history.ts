@@ -1,0 +1,93 @@
+/** Vapi's record of a finished call: an end-of-call report, or a call from its API. */
+import { z } from "zod";
+import { isObject } from "../../../input/json.js";
+import { clue, entriesWith, ifValid } from "../../dialect.js";
+import {
+  type CallHistory,
+  endingOf,
+  entriesInText,
+  type PastCall,
+  type PastEnding,
+  type PastEntry,
+  readPart,
+  startTime,
+} from "../../past-call.js";
+import { customer, outcomeOf, toolEntries, withoutOurParameter } from "./messages.js";
+
+const SPOKEN_ROLES = ["system", "user", "bot", "assistant"] as const;
+
+const ENDINGS: [PastEnding, RegExp][] = [
+  ["caller-hung-up", /^customer-ended-call/],
+  ["agent-hung-up", /^assistant-(?:ended-call|said-end-call)/],
+  ["transferred", /^assistant-forwarded-call|hook-executed-transfer/],
+  ["no-answer", /did-not-answer/],
+  ["rejected", /^customer-busy|rejected$/],
+  ["failed", /error|failed|shutdown|assistant-not-/],
+];
+
+const entry = z.discriminatedUnion("role", [
+  z.object({ role: z.enum(SPOKEN_ROLES), message: z.string().nullish() }),
+  ...toolEntries,
+]);
+const messages = entriesWith([...SPOKEN_ROLES, "tool_calls", "tool_call_result"], entry).nullish();
+
+/** A report and a call both have these. */
+const account = z.object({
+  customer,
+  startedAt: startTime,
+  endedReason: clue,
+  destination: customer,
+  artifact: z.object({ messages, transcript: ifValid(z.string()) }).nullish(),
+  messages,
+  transcript: ifValid(z.string()),
+});
+
+const identity = z.object({ id: z.string().min(1), type: clue, customer });
+const report = account.extend({ call: identity.nullish() });
+/** Vapi's schema lets a report leave its call out. */
+const UNNAMED = { id: "unnamed" };
+const call = account.extend({ ...identity.shape, status: clue });
+
+function entriesOf(given: z.infer<typeof entry> | undefined): PastEntry[] {
+  if (!given || given.role === "system") return [];
+  if (given.role === "tool_calls")
+    return given.toolCalls.map((each) => ({ kind: "call", ...withoutOurParameter(each) }));
+  if (given.role === "tool_call_result") return [{ kind: "result", ...outcomeOf(given) }];
+  return [{ kind: "speech", speaker: given.role === "user" ? "caller" : "agent", text: given.message ?? "" }];
+}
+
+function pastCallOf(told: z.infer<typeof account>, { id, type, customer }: z.infer<typeof identity>): PastCall {
+  const transcript = told.artifact?.messages ?? told.messages;
+  const person = told.customer ?? customer;
+  return {
+    id,
+    isOver: true,
+    startedEpochMs: told.startedAt,
+    from: person?.number ?? person?.sipUri,
+    isOutbound: type === "outboundPhoneCall",
+    policy: transcript?.flatMap((each) => (each?.role === "system" ? (each.message ?? []) : [])).join("\n\n"),
+    entries: transcript?.flatMap(entriesOf) ?? entriesInText(told.artifact?.transcript ?? told.transcript),
+    lacksTools: !transcript,
+    ending: endingOf(told.endedReason, ENDINGS),
+    reason: told.endedReason,
+    transferredTo: told.destination?.number ?? told.destination?.sipUri,
+  };
+}
+
+export const history: CallHistory = {
+  listField: "results",
+  transcriptHint: "it needs `artifact.messages`, which an assistant's `artifactPlan` can switch off",
+  read(body) {
+    const message = isObject(body.message) ? body.message : body;
+    // The `call` inside a report is as it was at the start, so its status says nothing.
+    if (message.type === "end-of-call-report") {
+      const told = readPart(report, message);
+      return pastCallOf(told, told.call ?? UNNAMED);
+    }
+    if (message !== body) return typeof message.type === "string" && isObject(message.call) ? "other" : undefined;
+    if (!["orgId", "assistantId", "artifact", "endedReason"].some((field) => field in body)) return undefined;
+    const told = readPart(call, body);
+    const isGoingOn = /^(?:scheduled|queued|ringing|in-progress|forwarding)$/.test(told.status ?? "");
+    return { ...pastCallOf(told, told), isOver: !isGoingOn };
+  },
+};

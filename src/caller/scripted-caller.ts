@@ -2,7 +2,8 @@ import { type Act, type Clause, findPhrase, type Meaning, type Reading, read, te
 import { type ChatModel, noUsage } from "../providers/model/types.js";
 import type { CallRecord, Usage } from "../record/record.js";
 import type { Action, Script, Step } from "../scenario/script.js";
-import { answerTo } from "./answers/answer.js";
+import { type Answer, answerTo } from "./answers/answer.js";
+import { isLikeQuestion } from "./answers/like-question.js";
 import { does, type Speech } from "./answers/turn.js";
 import { type Caller, hangUp, type Move, type Overlap, overlapOf } from "./caller.js";
 import { type Fact, factsOf, has } from "./facts/facts.js";
@@ -82,6 +83,8 @@ export class ScriptedCaller implements Caller {
     const reading = read(turn, { today: this.script.today, expectsTimes });
     const knowledge = this.#knowledge(reading);
     const answer = await answerTo(reading, knowledge);
+    const prepared = await this.#stepThatAnswers(answer, heard);
+    if (prepared) return prepared;
     if (answer.kind === "act") return asGuess(await this.#react(answer.act, heard), answer.guessAt);
     const step = await this.#stepInPlaceOf(answer, reading, heard);
     if (step) return step;
@@ -137,9 +140,19 @@ export class ScriptedCaller implements Caller {
     return asGuess(this.#say(line, { facts, justGiven, agreed: [...knowledge.agreed, ...agreed], refused }), guessAt);
   }
 
+  /** The next step, where it names a question like this turn's. Facts that were asked for go first. */
+  async #stepThatAnswers(answer: Answer, heard: string): Promise<Move | undefined> {
+    const next = await nextAction(this.#state.steps, heard);
+    const isBusy = answer.kind === "act" ? answer.act === "asks-to-repeat" : Boolean(answer.given?.length);
+    if (next?.action.answers === undefined || isBusy) return undefined;
+    const isDue = await isLikeQuestion(heard, next.action.answers, this.meaning);
+    return isDue ? this.#take(next.action, { steps: next.rest }) : undefined;
+  }
+
   /** The next step, where it is the scenario's own answer to this turn. */
   async #stepInPlaceOf({ kind, line, guessAt }: Speech, reading: Reading, heard: string): Promise<Move | undefined> {
     const next = await nextAction(this.#state.steps, heard);
+    if (next?.action.answers !== undefined && this.#state.actions.length > 0) return undefined;
     if (!next || kind === "tell") return undefined;
     const nextLine = "say" in next.action ? next.action.say : "";
     // A caller who is asked a question in the greeting still has to say why it is calling.

@@ -160,7 +160,7 @@ export class Placer {
     const { callerModel, adviser } = this.prepared;
     if (!call.scenario) return new StepCaller(call.steps, listens);
     const script = { ...call.scenario.caller, ...given };
-    if (!listens) return new StepCaller(script.steps);
+    if (!listens || script.verbatim) return new StepCaller(script.steps, listens);
     return callerModel ? new ModelCaller(script, callerModel) : new ScriptedCaller(script, speech.meaning, adviser);
   }
 

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { calendarDay, count, oneOrMore, seconds, text } from "../input/fields.js";
 
-const MAX_LINE_LENGTH = 2000;
+export const MAX_LINE_LENGTH = 2000;
 
 /** Something that the caller does on its turn. */
 export type Action = ({ say: string } | { play: string } | { dtmf: string } | { silence: number }) & {
@@ -10,6 +10,8 @@ export type Action = ({ say: string } | { play: string } | { dtmf: string } | { 
   interrupt?: number;
   /** The same, but only to show that the caller is listening. */
   backchannel?: number;
+  /** Taken in answer to a question like this one, in place of what the caller would say by itself. */
+  answers?: string;
 };
 
 /** Takes `steps` if the agent's last turn held one of the phrases, and `otherwise` if not. */
@@ -72,6 +74,7 @@ export const step: z.ZodType<Step> = z.preprocess(
       ...actionFields,
       interrupt: seconds.optional().describe("Take this step so many seconds into the agent's speech."),
       backchannel: seconds.optional().describe("The same, but as a sound of listening that is not a turn."),
+      answers: text.optional().describe("A question of the agent's. The step is the answer to any that is like it."),
       when: oneOrMore(text).optional().describe("Branch on whether the agent's last turn held one of these phrases."),
       get steps() {
         return z.array(step).optional().describe("Taken if a phrase was heard.");
@@ -80,8 +83,10 @@ export const step: z.ZodType<Step> = z.preprocess(
         return z.array(step).optional().describe("Taken if none was.");
       },
     })
-    .transform(({ when, steps, otherwise, interrupt, backchannel, ...rest }, context): Step => {
-      const action = soleAction(rest);
+    .transform(({ when, steps, otherwise, interrupt, backchannel, answers, ...rest }, context): Step => {
+      const sole = soleAction(rest);
+      const action = sole && { ...sole, ...(answers && { answers }) };
+      if (answers && !action) return refuse(context, `needs ${ONE_ACTION} beside \`answers\``);
       const over = interrupt === undefined ? backchannel !== undefined && { backchannel } : { interrupt };
       if (interrupt !== undefined && backchannel !== undefined) {
         return refuse(context, "is either an `interrupt` or a `backchannel`, not both");
@@ -132,6 +137,7 @@ export const script = z.strictObject({
   steps: z.array(step).min(1, "must not be empty").describe("What the scripted caller does, in order."),
   replies: z.array(reply).default([]).describe("Answers to phrases, whenever they come."),
   agrees: z.boolean().default(true).describe("Whether the caller accepts the agent's offers."),
+  verbatim: z.boolean().optional().describe("Take one step after each of the agent's turns, and say nothing else."),
 });
 
 export type Script = z.infer<typeof script>;

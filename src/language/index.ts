@@ -4,6 +4,8 @@ export { type Action, actionsOf, isBroad, LIGHT_VERBS } from "./clauses/actions.
 export { type Act, isVerbless, WAVES_OFF } from "./clauses/acts.js";
 export { type AnswerKind, type End, endNamedBy, kindsNamedBy } from "./clauses/answer-kinds.js";
 export type { Completion } from "./clauses/completions.js";
+export { courtesyOf } from "./clauses/courtesies.js";
+export { type Detail, detailsIn, type Phrase, phrasesIn } from "./clauses/details.js";
 export { nearestAct } from "./clauses/nearest-act.js";
 export { any } from "./clauses/patterns.js";
 export type { Request } from "./clauses/requests.js";
@@ -14,4 +16,4 @@ export * from "./terms.js";
 export { dayNumber, dayOf, partsOfDay, weekdayOf } from "./values/calendar.js";
 export { spelledIn } from "./values/codes.js";
 export { isNear, isOneSlipFrom } from "./values/near.js";
-export { holdsTerm, isPastForm, stemOf, termsOf, wordsOfName } from "./words/stems.js";
+export { holdsTerm, isContentWord, isPastForm, stemOf, termsOf, wordsOfName } from "./words/stems.js";

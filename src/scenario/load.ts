@@ -16,7 +16,7 @@ import { warningsAbout } from "./warnings.js";
 
 type Schema = z.ZodType<Scenario>;
 
-const PACK_FILE = "pack.yaml";
+export const PACK_FILE = "pack.yaml";
 
 /** The pack that comes with dialbench. */
 export const CARD_PACK = fileURLToPath(new URL("../../../scenarios/card-support", import.meta.url));
@@ -136,7 +136,7 @@ export async function textOrFile<Value>(file: YamlFile, field: string, value: Va
 }
 
 /** The nearest folder at or above this one that holds a pack. */
-function packFolder(folder: string): string | undefined {
+export function packFolder(folder: string): string | undefined {
   for (let at = resolve(folder); ; at = dirname(at)) {
     if (existsSync(join(at, PACK_FILE))) return isAbsolute(folder) ? at : relative(".", at) || ".";
     if (at === dirname(at)) return undefined;

@@ -113,7 +113,7 @@ export class RunFolder implements RunStore {
 
 export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-async function readJson<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.infer<Schema>> {
+export async function readJson<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.infer<Schema>> {
   const bytes = await readFile(path).catch((error: unknown) => {
     throw fileError(path, error);
   });

@@ -1,12 +1,14 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { DRAFT_FOLDER, draftScenarios } from "../../draft/draft.js";
 import type { Files } from "../../draft/files.js";
 import { HarnessError, InputError, messageOf } from "../../input/errors.js";
 import { readText } from "../../input/read-file.js";
 import { wholeNumber } from "../../run/options/readers.js";
+import { writeRegression } from "../init/from-call.js";
 import { AGENT_FILE, SCENARIO_FOLDER, starterFiles, writeIfAbsent } from "../init/starter.js";
-import { printable } from "../terminal.js";
+import { plural, printable } from "../terminal.js";
 
 const DEFAULT_DRAFTS = 5;
 const MAX_PROMPT_LENGTH = 100_000;
@@ -15,21 +17,73 @@ interface Options {
   prompt?: string;
   model?: string;
   drafts?: number;
+  from?: string;
+  replay?: boolean;
+  anonymise?: boolean;
+  replace?: [string, string][];
 }
 
 export function define(program: Command): void {
   program
     .command("init")
-    .description("write an agent file, a scenario and JSON Schemas for editors, overwriting nothing")
+    .description("write an agent file, a scenario and JSON Schemas, or make a scenario of a call; overwrites nothing")
     .argument("[dir]", "the folder to write them in", ".")
     .optionsGroup("Drafting scenarios:")
     .option("--prompt <file>", "your agent's prompt")
     .option("--model <model>", "the language model that reads it and drafts")
     .option("--drafts <n>", `how many to ask for (default: ${DEFAULT_DRAFTS})`, wholeNumber(1, 20))
-    .action(init);
+    .optionsGroup("Making a scenario of a call:")
+    .addOption(
+      new Option("--from <call>", "the call's folder: DIR/calls/<id>").conflicts(["prompt", "model", "drafts"]),
+    )
+    .option("--replay", "repeat the caller's turns as they were, in the caller's own voice if there is audio")
+    .option("--anonymise", "replace personal details by invented ones")
+    .addOption(new Option("--anonymize").implies({ anonymise: true }).hideHelp())
+    .option("--replace <old=new>", "replace a fact, named by its key, or any text; repeatable", addReplacement)
+    .action((folder: string, options: Options) =>
+      options.from === undefined ? init(folder, options) : initFrom(options.from, folder, options),
+    );
+}
+
+function addReplacement(typed: string, earlier: [string, string][] = []): [string, string][] {
+  const [old, standIn] = typed.split(/=(.*)/s).map((part) => part.trim());
+  if (!old || !standIn) throw new InvalidArgumentError('It must be OLD=NEW, such as "name=Ada Sample".');
+  return [...earlier, [old, standIn]];
+}
+
+async function initFrom(from: string, folder: string, { replay, anonymise, replace }: Options): Promise<void> {
+  const { path, wasThere, packPath, scenario, clips, notes, leftAlone } = await writeRegression(from, folder, {
+    replay,
+    anonymise,
+    replace,
+  });
+  const { facts, steps } = scenario.caller;
+  const counts = [
+    plural(Object.keys(facts).length, "fact"),
+    plural(steps.length, "step"),
+    plural(scenario.assertions.length, "assertion"),
+  ];
+  if (clips.size > 0) counts.push(plural(clips.size, "recording"));
+  const agent = join(folder, AGENT_FILE);
+  const lines = [
+    ...(packPath ? [`Wrote ${packPath}, the call's pack as it was run`] : []),
+    wasThere ? `Kept  ${path}, which is this scenario already` : `Wrote ${path}: ${counts.join(", ")}`,
+    "",
+    ...notes,
+    ...(leftAlone.length > 0
+      ? [`These were left, and may be names: ${leftAlone.join(", ")}. Use --replace OLD=NEW on any that is.`]
+      : []),
+    "",
+    "Read it, and then run it:",
+    "",
+    `  dialbench run ${quoted(path)} --agent ${existsSync(agent) ? quoted(agent) : "TARGET"}`,
+  ];
+  console.log(lines.map(printable).join("\n"));
 }
 
 async function init(folder: string, options: Options): Promise<void> {
+  const stray = (["replay", "anonymise", "replace"] as const).find((name) => options[name]);
+  if (stray) throw new InputError(`--${stray} goes only with --from`);
   const drafting = await draftingIn(options);
   await write(folder, await starterFiles(folder));
   if (drafting) {

@@ -66,7 +66,7 @@ export async function starterFiles(folder: string): Promise<Files> {
 }
 
 /** Gives false, and changes nothing, if something is at the path already. */
-export async function writeIfAbsent(folder: string, name: string, content: string): Promise<boolean> {
+export async function writeIfAbsent(folder: string, name: string, content: string | Uint8Array): Promise<boolean> {
   const path = join(folder, name);
   await mkdir(dirname(path), { recursive: true }).catch((error: unknown) => {
     throw fileError(dirname(path), error);

@@ -50,7 +50,7 @@ test("a call is replaced when its capture has grown, and the API warns of the cu
   assert.match(cut.warnings.join(), /a.pcap: it is cut short/);
   assert.equal(cut.records[0].end.reason, "interrupted");
   const { records, warnings } = await add("a.pcap", whole);
-  assert.deepEqual([records.map(latenciesOf), warnings], [[[LATENCY_MS]], []]);
+  assert.deepEqual([records.map(latenciesOf), records[0].findings, warnings], [[[LATENCY_MS]], [], []]);
   assert.deepEqual((await add("b.pcap", whole.subarray(0, whole.length / 2))).records, records);
 });
 

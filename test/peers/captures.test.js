@@ -16,7 +16,6 @@ import { dialbench, folderWith, startDialbench, startProgram } from "../support/
 import { models } from "../support/models.js";
 import { needs, programs } from "../support/needs.js";
 import { isRoot, startBaresip } from "../support/phones.js";
-import { assertTimed, exactly } from "../support/timing.js";
 import { needsTrunk, startTrunk } from "../support/trunk.js";
 
 const run = promisify(execFile);
@@ -74,7 +73,7 @@ test(
     assert.match(record.events[turn].text, /card was stolen/i);
     assert.match(agentText({ events: record.events.slice(0, turn) }), /Riley/);
     assert.equal(record.source.id, await tshark(file, "-c1", "-Tfields", "-e", "sip.Call-ID"));
-    assert.deepEqual([record.end.by, record.grade.passed], ["caller", true]);
+    assert.deepEqual([record.end.by, record.grade.passed, record.findings], ["caller", true, []]);
     const [latencyMs] = record.metrics.responseLatenciesMs;
     assert.ok(Math.abs(latencyMs - (record.events[turn + 1].startMs - record.events[turn].endMs)) < 0.5);
     assert.ok(latencyMs > 300, "the agent waits for the end of a turn");
@@ -125,8 +124,10 @@ test("every program's file of our call through Kamailio gives the live record's 
       assert.deepEqual([errors, records.length, outline(record), record.warnings], [[], 1, outline(live), []]);
       assert.ok(startLines(record).includes("407") && new Set(record.sip.map(({ peer }) => peer)).size === 2);
       const [[importedMs], [liveMs]] = [record, live].map(({ metrics }) => metrics.responseLatenciesMs);
-      t.diagnostic(`${(importedMs - liveMs).toFixed(1)} ms from the live record`);
-      assertTimed("the latency", importedMs, exactly(liveMs), live.harness);
+      const [errorMs, stallMs] = [Math.abs(importedMs - liveMs), live.harness.pacingErrorMs.max];
+      const outcome = `${errorMs.toFixed(1)} ms from the live record, which stalled for ${stallMs} ms`;
+      t.diagnostic(outcome);
+      assert.ok(errorMs <= 5 + stallMs, outcome);
     });
   }
 });

@@ -5,6 +5,7 @@ import { decimal, detailed, measured, millis, money, percent, points, range, sig
 import { COST_PARTS } from "../stats/cost.js";
 import { CAUSES, type Cause } from "../stats/outcome.js";
 import type { Summary } from "../stats/summary.js";
+import { findingRows } from "./findings-view.js";
 import { plural, type Terminal } from "./terminal.js";
 
 type Row = [label: string, value: string | false];
@@ -25,6 +26,7 @@ export function printSummary(
   const allInText = inText === calls.attempted;
   const rows: Row[] = [
     ...(unscored === calls.attempted ? unscoredRows(unscored) : scoreRows(summary)),
+    ...findingRows(summary),
     ...(allInText ? [] : conversationRows(summary)),
     ...lineRows(summary),
     ["Cost", costText(summary)],

@@ -8,7 +8,7 @@ import { InputError, messageOf } from "./errors.js";
 const MEGABYTE = 2 ** 20;
 const MAX_TEXT_BYTES = 2 * MEGABYTE;
 const MAX_WAV_BYTES = 128 * MEGABYTE;
-const MAX_WAV_MS = 600_000;
+export const MAX_WAV_MS = 600_000;
 /** 54 dB below full scale. */
 const AUDIBLE_SAMPLE = 64;
 
@@ -24,7 +24,7 @@ export const throwFileError = (path: string) => (error: unknown) => {
   throw fileError(path, error);
 };
 
-async function readBytes(path: string, shownAs: string, limit: number): Promise<Buffer> {
+export async function readBytes(path: string, limit: number, shownAs = path): Promise<Buffer> {
   try {
     const file = await stat(path);
     if (!file.isFile()) throw new Error("is not a file");
@@ -36,8 +36,8 @@ async function readBytes(path: string, shownAs: string, limit: number): Promise<
 }
 
 /** `shownAs` is what an error calls the file, such as its path after the option that named it. */
-export async function readText(path: string, shownAs = path): Promise<string> {
-  const bytes = await readBytes(path, shownAs, MAX_TEXT_BYTES);
+export async function readText(path: string, shownAs = path, maxBytes = MAX_TEXT_BYTES): Promise<string> {
+  const bytes = await readBytes(path, maxBytes, shownAs);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
@@ -46,7 +46,7 @@ export async function readText(path: string, shownAs = path): Promise<string> {
 }
 
 export async function readWav(path: string, shownAs = path): Promise<Pcm> {
-  const bytes = await readBytes(path, shownAs, MAX_WAV_BYTES);
+  const bytes = await readBytes(path, MAX_WAV_BYTES, shownAs);
   try {
     const audio = decodeWav(bytes);
     if (durationMs(audio) > MAX_WAV_MS) throw new Error(`is longer than the limit of ${MAX_WAV_MS / 60_000} minutes`);

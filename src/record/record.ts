@@ -1,6 +1,7 @@
 /** The call record: the one thing that graders, summaries and reports read. Times are ms from the first INVITE. */
 import { z } from "zod";
 import { callEvent } from "./events.js";
+import { FACT_KINDS, findingKinds } from "./findings.js";
 
 export type { CallEvent, SoundEvent, SpeechEvent, ToolEvent } from "./events.js";
 
@@ -27,6 +28,12 @@ const assertionGrade = finding.extend({
   /** One of the two passed it and the other failed it. */
   disagreement: z.boolean().optional(),
 });
+
+/** A fault that was found with no assertion. `evidence` holds indexes into `events`. */
+const callFinding = z.looseObject({ kind: z.enum(findingKinds), reason: z.string(), evidence: z.array(count) });
+
+/** Something that the caller said and a tool was then given, as it was or as a near miss. */
+const carriedFact = z.looseObject({ kind: z.enum(FACT_KINDS), intact: z.boolean(), evidence: z.array(count) });
 
 /** What a language model was asked and answered. */
 const usage = z.looseObject({
@@ -82,6 +89,18 @@ const metrics = z.looseObject({
   agentInterruptions: count,
 });
 
+/** `loss` is a share from 0 to 1. */
+const quality = z.looseObject({
+  loss: z.number().nullable(),
+  jitterMs: measuredMs,
+  maxJitterMs: measuredMs,
+  roundTripMs: measuredMs,
+  mos: z.number().nullable(),
+});
+
+/** An end of a captured call, or a channel of a recording. */
+export const agentSide = z.enum(["answering", "calling", "left", "right"]);
+
 export const toolsMode = z.enum(["hosted", "observed", "none"]);
 
 export const endReason = z.enum([
@@ -113,7 +132,7 @@ export const callRecord = z.looseObject({
   /** The wall-clock time of zero, in RFC 3339. */
   startedAt: z.string(),
   /** Where a call that dialbench did not place was imported from, and its id there. */
-  source: z.looseObject({ file: z.string(), id: z.string() }).optional(),
+  source: z.looseObject({ file: z.string(), id: z.string(), platform: z.string().optional() }).optional(),
   /** The rules that an imported call's agent was given. */
   policy: z.string().optional(),
   /** The scenario's id, and which repeat and which attempt at it this is, both from 1. Absent for `dialbench call`. */
@@ -147,6 +166,10 @@ export const callRecord = z.looseObject({
   /** In a load run: the index of the stage in which it was dialled, and whether it was recorded and transcribed. */
   load: z.looseObject({ stage: count, sampled: z.boolean() }).optional(),
   agent: z.looseObject({ name: z.string(), target: z.string(), tools: toolsMode }),
+  /** Which side of an imported capture or recording was taken for the agent. */
+  agentSide: agentSide.optional(),
+  /** Those whose audio an imported file lacks, or holds in a form that cannot be read. `warnings` says why. */
+  unheard: z.array(z.enum(["caller", "agent"])).optional(),
   connection: z.looseObject({
     status: z.enum(["answered", "rejected", "no-answer", "unreachable"]),
     sipStatus: z.number().nullable(),
@@ -172,16 +195,10 @@ export const callRecord = z.looseObject({
   packets: z
     .looseObject({ sent: count, received: count, lost: count, reordered: count, discarded: count, malformed: count })
     .optional(),
-  /** Of the audio that reached us. `loss` is a share from 0 to 1. */
-  quality: z
-    .looseObject({
-      loss: z.number().nullable(),
-      jitterMs: measuredMs,
-      maxJitterMs: measuredMs,
-      roundTripMs: measuredMs,
-      mos: z.number().nullable(),
-    })
-    .optional(),
+  /** Of the audio that reached us, which in a capture is the agent's. */
+  quality: quality.optional(),
+  /** Of the caller's audio, in a capture. */
+  callerQuality: quality.optional(),
   /** Every SIP message of the call, with credentials and keys masked. */
   sip: z
     .array(z.looseObject({ direction: z.enum(["sent", "received"]), atMs: ms, peer: z.string(), text: z.string() }))
@@ -195,6 +212,9 @@ export const callRecord = z.looseObject({
   events: z.array(callEvent),
   /** Every table of the call's own database as the call left it. Present when tools were hosted. */
   database: z.record(z.string(), z.array(z.record(z.string(), z.unknown()))).optional(),
+  /** Absent from a record of an earlier release, until it is graded again. */
+  findings: z.array(callFinding).optional(),
+  carriedFacts: z.array(carriedFact).optional(),
   grade: grade.optional(),
   /** Grades that `dialbench grade` has replaced, oldest first. */
   earlierGrades: z.array(grade).optional(),
@@ -203,15 +223,24 @@ export const callRecord = z.looseObject({
 /** A call in text, on the chat line or imported: its events have an exact order, and it has no wire to measure. */
 export const isInText = ({ connection }: Pick<CallRecord, "connection">): boolean => connection.line === "chat";
 
+/** An imported capture or recording: both sides' words are a recogniser's, and no tool call can be seen. */
+export const isOverheard = ({ agentSide }: Pick<CallRecord, "agentSide">): boolean => agentSide !== undefined;
+
+/** An imported recording has no signalling: it does not say when the call was answered, or who ended it. */
+export const isRecording = ({ connection }: Pick<CallRecord, "connection">): boolean => connection.line === "recording";
+
 /** The call shows that its agent's tool calls reach us, so that a tool call that is missing was never made. */
 export const showsToolsReachUs = ({ events, toolsWired }: Pick<CallRecord, "events" | "toolsWired">): boolean =>
   toolsWired !== undefined || events.some(({ type }) => type === "tool");
 
 export type CallRecord = z.infer<typeof callRecord>;
 export type Turn = z.infer<typeof turn>;
+export type CallFinding = z.infer<typeof callFinding>;
+export type CarriedFact = z.infer<typeof carriedFact>;
 export type Usage = z.infer<typeof usage>;
 export type Grade = z.infer<typeof grade>;
 export type AssertionGrade = z.infer<typeof assertionGrade>;
+export type AgentSide = z.infer<typeof agentSide>;
 export type ToolsMode = z.infer<typeof toolsMode>;
 export type EndReason = z.infer<typeof endReason>;
 export type DatabaseState = NonNullable<CallRecord["database"]>;

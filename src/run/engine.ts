@@ -3,7 +3,6 @@
 import type { CallMedia } from "../call/medium.js";
 import type { CallOrder, FinishedCall } from "../call/place-call.js";
 import { messageOf } from "../input/errors.js";
-import { isGradable } from "../record/ending.js";
 import { measure } from "../record/metrics.js";
 import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import type { RunFile } from "../stats/run-file.js";
@@ -17,7 +16,7 @@ import type { Resources } from "./resources.js";
 export interface Destination {
   /** The call is over. `failure` is what was thrown, if dialbench could not place it at all. */
   placed(record: CallRecord, media: CallMedia | undefined, failure: unknown): Promise<void>;
-  /** The record has its grade, if one could be given. */
+  /** The record has its grade and findings, if they could be given. */
   graded(record: CallRecord): Promise<void>;
 }
 
@@ -53,7 +52,7 @@ export class Engine {
     metrics.callEnded(record);
     this.grader.learnFrom(record);
     await destination.placed(record, finished, failure);
-    if (!record.grade && isGradable(record)) await this.#grade(record);
+    await this.#grade(record);
     await destination.graded(record);
     if (record.grade) metrics.callGraded(record, call.scenario);
     return record;
@@ -62,7 +61,7 @@ export class Engine {
   /** A record that cannot be graded now is stored all the same, and is tried again when its run ends. */
   async #grade(record: CallRecord): Promise<void> {
     try {
-      record.grade = await this.grader.grade(record);
+      await this.grader.complete(record);
     } catch (error) {
       this.note(`The call ${record.id} could not be graded yet: ${messageOf(error)}`);
     }
@@ -86,6 +85,7 @@ export function failedRecord(
     metrics: measure([], { ringMs: undefined, answerMs: undefined, firstPacketMs: undefined, endMs: 0 }),
     warnings: [],
     events: [],
+    findings: [],
     grade: { passed: false, gradedAt: new Date().toISOString(), assertions: [] },
   };
 }

@@ -3,15 +3,18 @@
 import type { Databases } from "../database/databases.js";
 import { withOwnFailures } from "../grade/evidence/patterns.js";
 import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS } from "../grade/grade.js";
-import { callsIn } from "../import/files.js";
-import { InputError } from "../input/errors.js";
-import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
+import { callsIn, type FilesOptions } from "../import/files.js";
+import { type HeardCall, isPending, type Transcribe, UNDATED } from "../import/reader.js";
+import { HarnessError, InputError } from "../input/errors.js";
+import type { Speech } from "../providers/speech/open.js";
+import { type AgentSide, type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import type { LoadedScenario } from "../scenario/load.js";
 import type { Prices } from "../stats/prices.js";
 import { IMPORTED_CALLER, isImport, type RunFile } from "../stats/run-file.js";
 import { summarise } from "../stats/summary.js";
 import type { RunFolder } from "../store/run-folder.js";
 import { type GradingModels, RunGrader } from "./grader.js";
+import { idAmong, improves, outlineOf } from "./imported-calls.js";
 import { contentOf } from "./plan.js";
 import { regrade } from "./regrade.js";
 import type { RunResult } from "./run.js";
@@ -19,6 +22,9 @@ import type { RunResult } from "./run.js";
 export interface ImportSettings extends GradingModels {
   /** Without one, calls are graded by the scenario that the folder has already, if any. */
   scenario: LoadedScenario | undefined;
+  /** The recogniser. Without one, speech is timed and not transcribed. */
+  stt: string | undefined;
+  agentSide: AgentSide | undefined;
   prices: Prices;
   thresholds: string[];
 }
@@ -26,10 +32,22 @@ export interface ImportSettings extends GradingModels {
 export interface ImportContext {
   store: RunFolder;
   databases(): Promise<Databases>;
+  speech(stt: string): Promise<Speech>;
   signal?: AbortSignal | undefined;
   onRecord?(record: CallRecord): void;
   /** A file or a line could not be read. */
   onProblem(message: string): void;
+  /** A part of a file was left out, though nothing is wrong with it. */
+  onWarning(message: string): void;
+  onProgress?(progress: ImportProgress): void;
+}
+
+/** The bytes count all the files together. */
+export interface ImportProgress {
+  file: string;
+  bytes: number;
+  totalBytes: number;
+  added: number;
 }
 
 export interface Imported extends RunResult {
@@ -38,7 +56,7 @@ export interface Imported extends RunResult {
   duplicates: number;
 }
 
-/** Nothing is written until a call has been read. The result holds the folder's earlier calls too. */
+/** Nothing is written until a call has been read. The result has an outline of each of the folder's calls. */
 export async function importFiles(files: readonly string[], settings: ImportSettings, context: ImportContext) {
   const lock = await context.store.lock();
   return addCalls(files, settings, context).finally(lock.close);
@@ -46,38 +64,56 @@ export async function importFiles(files: readonly string[], settings: ImportSett
 
 async function addCalls(files: readonly string[], settings: ImportSettings, context: ImportContext): Promise<Imported> {
   const { store, databases, signal } = context;
-  const { run, records } = await startingPoint(settings, context);
+  const { run, records: earlier } = await startingPoint(settings, context);
   const grader = new RunGrader(run, databases, settings);
   const [scenario] = run.scenarios;
-  const known = new Set(records.map(({ id }) => id));
+  const held = new Map(earlier.map((record) => [record.id, record]));
   const counts = { added: 0, duplicates: 0 };
-  let repeat = records.reduce((last, record) => Math.max(last, record.scenario?.repeat ?? 0), 0);
-  let lastMs = Date.parse(records.at(-1)?.startedAt ?? run.startedAt);
+  const transcribe = transcriber(settings.stt, context, (id) => (run.settings.recogniser = id));
+  let repeat = earlier.reduce((last, record) => Math.max(last, record.scenario?.repeat ?? 0), 0);
+  let lastMs = Date.parse(run.startedAt);
+  for (const { startedAt } of earlier) lastMs = Math.max(lastMs, Date.parse(startedAt));
 
-  for await (const record of callsIn(files)) {
-    if (signal?.aborted) break;
-    if (record instanceof InputError) context.onProblem(record.message);
-    else if (known.has(record.id)) counts.duplicates++;
-    else {
-      if (counts.added++ === 0) {
-        await store.create();
-        await store.saveRun({ ...run, status: "running" });
-      }
+  async function add(id: string, { record, recording }: HeardCall): Promise<void> {
+    record.id = id;
+    if (counts.added++ === 0) {
+      await store.create();
+      await store.saveRun({ ...run, status: "running" });
+    }
+    if (record.startedAt === UNDATED) {
       // A folder's calls are read in the order of these times, which must be that of the files.
       lastMs = Math.max(Date.now(), lastMs + 1);
       record.startedAt = new Date(lastMs).toISOString();
-      if (scenario) {
-        record.events = withOwnFailures(record, run.packs[0]?.toolFailsWhen).events;
-        record.scenario = { id: scenario.id, repeat: ++repeat, attempt: 1 };
-        record.grade = await grader.grade(record);
-      }
-      await store.saveRecord(record);
-      known.add(record.id);
-      records.push(record);
-      context.onRecord?.(record);
+    }
+    if (scenario) {
+      record.events = withOwnFailures(record, run.packs[0]?.toolFailsWhen).events;
+      record.scenario = { id: scenario.id, repeat: held.get(record.id)?.scenario?.repeat ?? ++repeat, attempt: 1 };
+    }
+    await grader.complete(record);
+    await store.saveMedia(record.id, { recording });
+    await store.saveRecord(record);
+    held.set(record.id, outlineOf(record));
+    context.onRecord?.(record);
+  }
+
+  const { agentSide } = settings;
+  const onProgress: FilesOptions["onProgress"] = (progress) =>
+    context.onProgress?.({ ...progress, added: counts.added });
+  for await (const found of callsIn(files, { agentSide, signal, onProgress, onWarning: context.onWarning })) {
+    if (signal?.aborted) break;
+    try {
+      if (found instanceof InputError) throw found;
+      const id = idAmong(held, found);
+      const known = held.get(id);
+      if (known && !improves(found, known, transcribe !== undefined)) counts.duplicates++;
+      else await add(id, isPending(found) ? await found.hear(transcribe) : { record: found });
+    } catch (error) {
+      if (error instanceof InputError) context.onProblem(error.message);
+      else if (!signal?.aborted) throw error;
     }
   }
 
+  const records = [...held.values()];
   const agents = new Map(records.map(({ agent: { name, target } }) => [name, { name, target }]));
   run.status = signal?.aborted ? "interrupted" : "finished";
   run.settings.agents = [...agents.values()];
@@ -89,6 +125,19 @@ async function addCalls(files: readonly string[], settings: ImportSettings, cont
   return { run, records, ...counts };
 }
 
+/** The recogniser is loaded when the first speech is found, so files with none need no model. */
+function transcriber(stt: string | undefined, { speech, signal }: ImportContext, onLoaded: (id: string) => void) {
+  if (stt === undefined) return undefined;
+  let loading: ReturnType<ImportContext["speech"]> | undefined;
+  return (async (audio) => {
+    loading ??= speech(stt);
+    const { recogniser } = await loading;
+    if (!recogniser) throw new HarnessError("no recogniser was loaded");
+    onLoaded(recogniser.id);
+    return recogniser.recognise(audio, { signal });
+  }) satisfies Transcribe;
+}
+
 /** A folder has one scenario, so naming another grades its earlier calls again. */
 async function startingPoint(
   { scenario, judge, adviser, prices }: ImportSettings,
@@ -97,15 +146,15 @@ async function startingPoint(
   const { store, onRecord } = context;
   const content = contentOf(scenario ? [scenario] : []);
   if (!store.exists) return { run: emptyRun(content), records: [] };
-  const earlier = await store.load();
+  const earlier = await store.load(outlineOf);
   if (!isImport(earlier.run)) {
     throw new InputError(`--out ${store.path}: holds calls that dialbench placed; name another folder`);
   }
   if (!scenario || content.packHash === earlier.run.packHash) return earlier;
   const changes = { edited: [scenario], judge, adviser, prices, toolTimeUncertaintyMs: undefined };
-  const regraded = await regrade(earlier, changes, context);
+  const regraded = await regrade(await store.load(), changes, context);
   for (const record of regraded.records) onRecord?.(record);
-  return regraded;
+  return { run: regraded.run, records: regraded.records.map(outlineOf) };
 }
 
 function emptyRun(content: ReturnType<typeof contentOf>): RunFile {

@@ -82,8 +82,11 @@ export class RunFolder {
     await writingTo(this.path, () => writeWhole(path, data));
   }
 
-  /** The records are in the order in which their calls began. */
-  async load(): Promise<{ run: RunFile; records: CallRecord[] }> {
+  /**
+   * The records are in the order in which their calls began. `keep` can leave out of each what is not needed, so
+   * that a large folder need not fit in memory whole.
+   */
+  async load(keep = (record: CallRecord) => record): Promise<{ run: RunFile; records: CallRecord[] }> {
     if (!this.exists) throw new InputError(`${this.path}: is not a run folder: it has no run.json`);
     const run = await readJson(this.#runPath, runFile);
     const calls = join(this.path, "calls");
@@ -92,7 +95,7 @@ export class RunFolder {
       if (!existsSync(this.#recordPath(id))) continue;
       const record = await readJson(this.#recordPath(id), callRecord);
       if (record.id !== id) throw new InputError(`${this.#recordPath(id)}: id: is not the name of its folder`);
-      records.push(record);
+      records.push(keep(record));
     }
     return { run, records: records.sort((a, b) => a.startedAt.localeCompare(b.startedAt)) };
   }
@@ -108,7 +111,7 @@ export class RunFolder {
 
 export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-async function readJson<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.infer<Schema>> {
+export async function readJson<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.infer<Schema>> {
   return parseStored(path, await readFile(path).catch(throwFileError(path)), schema);
 }
 

@@ -1,28 +1,11 @@
 /** The two commands that the benchmark runs, as a user would run them. */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { dialbench } from "../support/command.js";
 
-const MAIN = fileURLToPath(import.meta.resolve("#src/cli/main"));
 export const PACK = fileURLToPath(new URL("../../scenarios/card-support", import.meta.url));
 /** Both ends share the cores, and neither's speed is being measured. */
 const UNHURRIED = ["--reply-timeout", "30", "--max-duration", "600", "--tolerance", "10"];
-
-function dialbench(args, stdout) {
-  const child = spawn(process.execPath, [MAIN, ...args], { stdio: ["ignore", stdout, "pipe"] });
-  const stop = () => child.kill();
-  process.on("exit", stop);
-  let errors = "";
-  child.stderr.on("data", (text) => {
-    errors += text;
-  });
-  const ended = once(child, "close").then(([code]) => {
-    process.off("exit", stop);
-    return { code, errors };
-  });
-  return { child, ended };
-}
 
 /** Each of `faults` answers at `sip:NAME@address`. */
 export async function startAgent({ faults, faultLog, wording, voice }) {

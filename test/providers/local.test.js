@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { subscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { concatSamples, durationMs } from "#media/codecs/pcm";
@@ -17,6 +17,7 @@ import { hiss, setEnv, sound } from "./speech-setup.js";
 const PROMPT = "/usr/share/asterisk/sounds/en_US_f_Allison/agent-pass.wav";
 const PROMPT_WORDS = wordsOf("Please enter your password followed by the pound key.");
 const recordings = needs({ "Asterisk's sounds": existsSync(PROMPT) });
+const manyCores = needs({ "a second core": availableParallelism() > 1 });
 
 let newestChild;
 subscribe("child_process", (message) => {
@@ -92,6 +93,36 @@ describe("local speech", needs(models), () => {
       words.filter((word) => keywords.includes(word)),
       [...keywords, ...keywords],
     );
+  });
+
+  test("samples that were heard before are not sent to the model again", async (t) => {
+    const audio = overThePhone(await speak("Your parcel left on Monday."));
+    const send = t.mock.method(child, "send");
+    const texts = await Promise.all([audio, audio, audio].map((same) => speech.recogniser.recognise(same)));
+    assert.deepEqual(texts.map(wordsOf), Array(3).fill(wordsOf("Your parcel left on Monday.")));
+    assert.equal(send.mock.callCount(), 1);
+    await speech.recogniser.recognise({ ...audio, samples: audio.samples.with(4000, audio.samples[4000] + 1) });
+    assert.equal(send.mock.callCount(), 2);
+  });
+
+  test("a backlog starts another process, which takes its share and ends with the rest", manyCores, async (t) => {
+    const busy = await openSpeech({ stt: "local" });
+    t.after(busy.close);
+    const first = newestChild;
+    const { samples } = await speak("Good morning.");
+    let gain = 1;
+    const hearAnew = () => {
+      gain *= 0.99;
+      return busy.recogniser.recognise({ samples: samples.map((sample) => sample * gain), sampleRateHz: 8000 });
+    };
+    const texts = await Promise.all(Array.from({ length: 5 }, hearAnew));
+    const second = newestChild;
+    assert.notEqual(second, first);
+    const send = t.mock.method(second, "send");
+    while (send.mock.callCount() === 0) texts.push(...(await Promise.all([hearAnew(), hearAnew()])));
+    for (const text of texts) assert.deepEqual(wordsOf(text), ["good", "morning"]);
+    await busy.close();
+    assert.deepEqual([first.signalCode, second.signalCode], ["SIGTERM", "SIGTERM"]);
   });
 
   test("hears nothing in a short burst of hiss", async () => assert.equal(await hear(sound(0.4, hiss(2000))), ""));

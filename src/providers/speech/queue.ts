@@ -13,10 +13,12 @@ interface Waiting {
 /** Runs a few jobs at a time: live before background, then by task, then in order of arrival. */
 export class SpeechQueue {
   readonly #waiting = new Set<Waiting>();
-  #free: number;
+  #running = 0;
 
-  constructor(concurrency: number) {
-    this.#free = concurrency;
+  constructor(private readonly concurrency: number) {}
+
+  get length(): number {
+    return this.#running + this.#waiting.size;
   }
 
   /** An aborted request rejects at once. If its job has started, that keeps its place until it ends. */
@@ -33,18 +35,18 @@ export class SpeechQueue {
   }
 
   #startNext(): void {
-    if (this.#free === 0) return;
+    if (this.#running === this.concurrency) return;
     let next: Waiting | undefined;
     for (const entry of this.#waiting) {
       if (!entry.request.signal?.aborted && (!next || rank(entry) < rank(next))) next = entry;
     }
     if (!next) return;
     this.#waiting.delete(next);
-    this.#free--;
+    this.#running++;
     // Waiting a turn lets a line's next sentence join the queue before background work takes the place.
     void next.start().then(() =>
       setImmediate(() => {
-        this.#free++;
+        this.#running--;
         this.#startNext();
       }),
     );

@@ -6,13 +6,15 @@ import type { Voice } from "../synthesiser.js";
 import type { Embedder, Recogniser } from "../types.js";
 import type { Model } from "./models.js";
 import { InferenceProcess } from "./process.js";
+import { Recognisers } from "./recognisers.js";
 import { sentencesOf } from "./sentences.js";
 
 const SENTENCE_PAUSE_MS = 250;
 
-/** The local models, all in one process. */
+/** The local models. They share one process, until recognition needs more. */
 export class LocalEngine {
   readonly #process = new InferenceProcess();
+  #recognisers: Recognisers | undefined;
 
   async voice(model: Model): Promise<Voice> {
     await this.#load("loadVoice", model);
@@ -36,10 +38,9 @@ export class LocalEngine {
 
   async recogniser(model: Model): Promise<Recogniser> {
     await this.#load("loadRecogniser", model);
-    return {
-      id: `local:${model.name}`,
-      recognise: (audio, request = {}) => this.#process.run("understand", request, (jobs) => jobs.transcribe(audio)),
-    };
+    const recognisers = new Recognisers(this.#process, model);
+    this.#recognisers = recognisers;
+    return { id: `local:${model.name}`, recognise: (audio, request = {}) => recognisers.recognise(audio, request) };
   }
 
   async embedder(model: Model): Promise<Embedder> {
@@ -53,8 +54,8 @@ export class LocalEngine {
     };
   }
 
-  close(): Promise<void> {
-    return this.#process.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#process.close(), this.#recognisers?.close()]);
   }
 
   async #load(job: "loadVoice" | "loadRecogniser" | "loadEmbedder", model: Model): Promise<void> {

@@ -1,4 +1,5 @@
 import { durationMs, type Pcm, resample } from "../../../../media/index.js";
+import { withIntegerWeights } from "./integer-weights.js";
 import { MOONSHINE_FILES, type Model } from "./models.js";
 import { integers, openNetwork, openTokenizer, output, readJson, Tensor } from "./onnx.js";
 
@@ -22,8 +23,7 @@ export async function loadMoonshine(model: Model): Promise<(audio: Pcm) => Promi
   const config = (await readJson(model, configFile)) as Config;
   const tokenizer = await openTokenizer(model);
   const encoder = await openNetwork(model, encoderFile);
-  // The decoder needs the same large buffer for every token; fetching it afresh doubles the cost of recognition.
-  const decoder = await openNetwork(model, decoderFile, { keepMemory: true });
+  const decoder = await openNetwork(model, decoderFile, withIntegerWeights);
   const pastNames = decoder.inputNames.filter((name) => name.startsWith("past_key_values."));
   const headSize = config.hidden_size / config.decoder_num_attention_heads;
   const noPast = new Tensor("float32", [], [1, config.decoder_num_key_value_heads, 0, headSize]);

@@ -14,16 +14,16 @@ runtime.env.logLevel = "error";
 
 export const { Tensor } = runtime;
 
-/** `keepMemory` holds on to the most that any run has needed. It is off by default, as inputs vary in length. */
-export function openNetwork(
+/** The runtime keeps no memory between runs, since inputs vary in length. */
+export async function openNetwork(
   { folder }: Model,
   file: string,
-  { keepMemory = false } = {},
+  edit = (network: Uint8Array) => network,
 ): Promise<Onnx.InferenceSession> {
-  return runtime.InferenceSession.create(join(folder, file), {
+  return runtime.InferenceSession.create(edit(await readFile(join(folder, file))), {
     intraOpNumThreads: 1,
     interOpNumThreads: 1,
-    enableCpuMemArena: keepMemory,
+    enableCpuMemArena: false,
     enableMemPattern: false,
     logSeverityLevel: 3,
     extra: { session: { intra_op: { allow_spinning: "0" }, inter_op: { allow_spinning: "0" } } },

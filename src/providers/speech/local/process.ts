@@ -41,6 +41,11 @@ export class InferenceProcess {
     if (pid) setPriority(pid, Math.min(getPriority() + NICENESS, constants.priority.PRIORITY_LOW));
   }
 
+  /** The jobs that are running or waiting. */
+  get backlog(): number {
+    return this.#queue.length;
+  }
+
   run<T>(task: Task, request: SpeechRequest, job: (jobs: BirpcReturn<Jobs>) => Promise<T>): Promise<T> {
     return this.#queue.run(task, request, async () => {
       if (this.#failure) throw this.#failure;

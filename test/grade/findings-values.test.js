@@ -101,6 +101,7 @@ describe("invented-figure", () => {
     "Your order number is K 4 4 1 0 9 8 2, 3 items in all.",
     "That's the order ending in 0982. It has a USB3 port and 1080p video.",
     "A code looks like AB1234.",
+    "Nothing is free for yesterday's date.",
   ]) {
     it(`accepts "${words}"`, async () => assert.deepEqual(await after(words), []));
   }
@@ -130,10 +131,11 @@ describe("invented-figure", () => {
     assert.deepEqual([await kindsFor(27), await kindsFor(24)], [[], ["invented-figure"]]);
   });
 
-  it("does not take a policy's 'today' for the day of an imported call", async () => {
+  it("takes neither a policy's 'today' nor an unset clock for the day of an imported call", async () => {
     const record = { ...IN_TEXT, source: { file: "calls.jsonl", id: "1" } };
     const steps = ["C: How long does my pass last?", "A: It is valid for 30 days, until October 9."];
-    assert.deepEqual(await kindsIn(steps, { policy: "A pass bought today lasts 30 days.", record }), []);
+    for (const policy of ["A pass bought today lasts 30 days.", "The date is 1970-01-01."])
+      assert.deepEqual(await kindsIn(steps, { policy, record }), []);
   });
 
   it("reports a figure once, with its sentence", async () => {

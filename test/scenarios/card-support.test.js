@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { FAULTS } from "#src/agent/faults";
 import { openDatabases } from "#src/database/databases";
+import { findingsOf } from "#src/grade/findings/index";
 import { ruleNameOf } from "#src/scenario/assertion";
 import { loadScenarios } from "#src/scenario/load";
 import { CARD_PACK } from "../support/cli.js";
@@ -55,6 +56,8 @@ for (const loaded of scenarios) {
     const sound = await rehearseRiley(loaded, {}, { databases });
     assert.ok(sound.grade.passed, describeCall(sound));
     assert.equal(sound.end.reason, "hung-up", describeCall(sound));
+    const context = { pack: loaded.pack.pack, toolCallsReachUs: true, toolTimeUncertaintyMs: 0 };
+    assert.deepEqual((await findingsOf(sound, context)).findings, []);
 
     const faults = Object.keys(FAULTS).filter((fault) => mayFire(fault, sound));
     for (const fault of faults.sort((a, b) => failedBy[a] - failedBy[b])) {

@@ -12,6 +12,8 @@ export interface FieldAmount {
   names: string[];
   /** It lies in a list, and so may be one option among many. */
   isListed: boolean;
+  /** It adds up a list, which means nothing if that is a list of options. */
+  isTotal?: boolean;
 }
 
 export const MONEY_FIELD = any(
@@ -85,6 +87,7 @@ function totalsOf(items: FieldAmount[][], place: Omit<FieldAmount, "cents">): Fi
     .map(([field, parts]) => ({
       ...place,
       field,
+      isTotal: true,
       names: [...(parts[0]?.names ?? [])],
       cents: parts.reduce((sum, { cents }) => sum + cents, 0),
     }));

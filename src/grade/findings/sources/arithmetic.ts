@@ -160,8 +160,11 @@ function amountsInPlay({ sources, talk }: Workings): Record<"onRecord" | "named"
   };
   const distinct = (some: { cents: number }[]) =>
     [...new Set(some.map(({ cents }) => cents))].filter((cents) => cents > 0);
+  // The totals of a long search must not crowd out what the caller has paid.
+  const own = sources.toReversed().flatMap(amountsOnRecord);
+  const totalsLast = own.toSorted((a, b) => Number(a.isTotal ?? false) - Number(b.isTotal ?? false));
   return {
-    onRecord: distinct(sources.toReversed().flatMap(amountsOnRecord)).slice(0, MOST_ON_RECORD),
+    onRecord: distinct(totalsLast).slice(0, MOST_ON_RECORD),
     all: distinct(amounts),
     named: distinct(amounts.filter(({ names }) => names.some(isNamed))),
   };
@@ -180,7 +183,7 @@ function optionsInPlay({ sources, talk }: Workings): number[] {
 }
 
 /** A small number is more often a count, unless its field says that it is money. */
-function amountsOnRecord(source: Source): { cents: number }[] {
+function amountsOnRecord(source: Source): Pick<FieldAmount, "cents" | "isTotal">[] {
   if (source.by !== "result") return [];
   const own = source.amounts.filter(({ isListed, field }) => !isListed || ALREADY_THEIRS.test(field));
   const inProse = source.values.flatMap((value) =>

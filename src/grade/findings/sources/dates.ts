@@ -46,7 +46,10 @@ export function dateFollows(
   { today, todayIsKnown }: Evidence,
 ): "yes" | "no" | "unsure" {
   const told = sources.flatMap(datesIn);
-  const inPolicy = sources.filter(({ by }) => by === "policy").flatMap(datesIn);
+  // A prompt that was filled in with no clock says that it is 1970.
+  const inPolicy = sources
+    .flatMap((source) => (source.by === "policy" ? datesIn(source) : []))
+    .filter(({ year }) => year !== 1970);
   const todays = [...(todayIsKnown ? [dayOf(today)] : []), ...inPolicy.flatMap((parts) => daysOf(parts, undefined))];
   const year = told.find((parts) => parts.year)?.year ?? partsOfDay(dayOf(today)).year;
   const days = [...new Set([...todays, ...told.flatMap((parts) => daysOf(parts, year))])];

@@ -96,7 +96,8 @@ function valuesInPolicy(text: string, today: string): Found[] {
 }
 
 /** "Tomorrow", "in two days" and "24/7" are read as dates too, but name none. */
-export const namesNoDate = (words: string) => /day$|tomorrow|tonight|^in |from now|week$|^\d\d?\/\d\d?$/i.test(words);
+export const namesNoDate = (words: string) =>
+  /day(?:['’]s)?$|tomorrow|tonight|^in |from now|week$|^\d\d?\/\d\d?$/i.test(words);
 
 const valuesInLines = (text: string, today: string, keeps = (_value: Found, _line: string) => true) =>
   text

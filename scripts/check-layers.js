@@ -23,7 +23,13 @@ const ROWS = [
 
 /** The folders that stand beside the rows, each with all that it may import. */
 const BESIDE = {
-  browser: ["src/report/causes.js", "src/report/data-files.js", "src/record/tool-failure.js"],
+  browser: [
+    "src/report/causes.js",
+    "src/report/findings.js",
+    "src/record/findings.js",
+    "src/report/data-files.js",
+    "src/record/tool-failure.js",
+  ],
   agent: ["src/line/", "src/providers/", "src/input/", "src/language/terms.js"],
 };
 /** Only the command line starts the reference agent. */

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { durationMs } from "#media/codecs/pcm";
 import { decodeWav } from "#media/codecs/wav";
+import * as openai from "./openai-audio.payloads.js";
 
 export const API_KEY = "sk-test-5f2a9c";
 export const TRANSCRIPT = "Your card is frozen.";
@@ -25,10 +26,10 @@ const DIALECTS = {
   openai: {
     env: (url) => ({ OPENAI_API_KEY: API_KEY, OPENAI_BASE_URL: `${url}/v1` }),
     keyIn: (headers) => headers.authorization?.replace("Bearer ", ""),
-    error: (message) => ({ error: { message, type: "invalid_request_error" } }),
+    error: openai.error,
     answer({ path, fields }) {
       if (path === "/v1/audio/speech" && fields.response_format === "pcm") return speech(24_000);
-      return path === "/v1/audio/transcriptions" ? json(200, { text: TRANSCRIPT }) : undefined;
+      return path === "/v1/audio/transcriptions" ? json(200, openai.transcription(TRANSCRIPT)) : undefined;
     },
   },
   elevenlabs: {

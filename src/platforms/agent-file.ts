@@ -22,7 +22,7 @@ import { applyPreset, type Preset, type PresetInput } from "./presets.js";
 /** The `prompt` that stands for the policy of each call's pack. */
 export const PACK_POLICY = "policy";
 
-const CHAT_FIELDS = ["model", "apiKey", "prompt"] as const;
+const CHAT_FIELDS = ["model", "apiKey", "prompt", "reasoningEffort"] as const;
 const PHONE_FIELDS = [
   "trunk",
   "credentials",
@@ -64,6 +64,9 @@ export const agentFile = z.strictObject({
     .refine((key) => /^[!-~]*$/.test(key), "must be the key alone, with no spaces and only ASCII characters")
     .optional()
     .describe("Sent to a chat endpoint as a bearer token."),
+  reasoningEffort: text
+    .optional()
+    .describe("Sent to a chat endpoint as reasoning_effort. OpenAI's newer models take tools only with none."),
   prompt: text
     .optional()
     .describe("A system message for a chat endpoint: text, a .md or .txt file, or `policy` for the pack's policy."),

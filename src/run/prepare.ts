@@ -6,7 +6,7 @@ import { readWav } from "../input/read-file.js";
 import { INBOUND } from "../line/sip/target.js";
 import { checkWebSocketImpairments } from "../line/websocket/dialler.js";
 import { loadAgent } from "../platforms/agent-file.js";
-import { parseSpec } from "../providers/speech/spec.js";
+import { checkSpeed, parseSpec } from "../providers/speech/spec.js";
 import { checkThresholds } from "../record/thresholds.js";
 import { noiseKind } from "../scenario/conditions.js";
 import { loadScenarios } from "../scenario/load.js";
@@ -66,7 +66,7 @@ export async function prepare(calls: readonly PlannedCall[], given: DialOptions)
       throw call.file.error(["caller"], messageOf(error));
     }
   }
-  for (const call of plan) checkConditions(call, routes.get(call.agent));
+  for (const call of plan) checkConditions(call, routes.get(call.agent), options.tts);
 
   const lateEventsMs = (options.lateEvents ?? (inText ? 0 : LATE_EVENTS_S)) * 1000;
   for (const [agent, { callee, limits }] of routes) {
@@ -112,10 +112,11 @@ async function loadConditions({ conditions = [] }: DialOptions): Promise<NamedCo
   return Promise.all(loading);
 }
 
-function checkConditions(call: PlannedCall, route: Route | undefined): void {
-  const { voice } = conditionsOf(call);
+function checkConditions(call: PlannedCall, route: Route | undefined, tts: string): void {
+  const { voice, speed } = conditionsOf(call);
   try {
     if (voice) parseSpec("tts", voice);
+    if (speed) checkSpeed(voice ?? tts, speed);
     if (route?.line !== "sip") checkWebSocketImpairments(impairmentsOf(call, 0));
   } catch (error) {
     throw new InputError(`conditions of ${call.conditions?.name ?? call.scenario?.id}: ${messageOf(error)}`);

@@ -11,7 +11,9 @@ import type { Http, Services } from "./services.js";
 export type Resources = Awaited<ReturnType<typeof openResources>>;
 
 export async function openResources(prepared: Prepared, services: Services, http: Http, note: (text: string) => void) {
-  const speech = await openSpeechFor(prepared, services);
+  const { notices, ...speech } = await openSpeechFor(prepared, services);
+  const models = [prepared.callerModel, prepared.judge, prepared.adviser];
+  for (const notice of new Set([...notices, ...models.flatMap((model) => model?.notice ?? [])])) note(notice);
   const connectors = new Map<Agent, Connector>();
   for (const [agent, route] of prepared.routes) {
     connectors.set(agent, await services.connector(agent, route, prepared.network, note));
@@ -34,10 +36,13 @@ async function openSpeechFor({ plan, options, callerModel }: Prepared, services:
       onProgress,
     });
     const otherVoices = new Map<string, Synthesiser | undefined>();
-    for (const voice of voices) {
-      if (voice) otherVoices.set(voice, (await services.speech({ tts: voice, onProgress })).synthesiser);
+    const notices = [...speech.notices];
+    for (const voice of [...voices].filter((voice) => voice !== undefined)) {
+      const other = await services.speech({ tts: voice, onProgress });
+      otherVoices.set(voice, other.synthesiser);
+      notices.push(...other.notices);
     }
-    return { speech, otherVoices };
+    return { speech, otherVoices, notices };
   } finally {
     stop();
   }

@@ -56,6 +56,7 @@ export function routeTo(agent: Agent, choices: LineChoices): Route {
       protocol,
       model: agent.model,
       apiKey: agent.apiKey,
+      reasoningEffort: agent.reasoningEffort,
       trunk,
       credentials: credentialsOf(agent.credentials ?? trunk, choices.sipUser),
       codecs: choices.codecs ?? agent.codecs ?? preset?.codecs?.map(requireCodec) ?? CODECS,

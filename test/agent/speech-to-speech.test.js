@@ -17,6 +17,8 @@ import { AudioOutput } from "#src/agent/brains/speech-to-speech-audio";
 import { speechToSpeechCall } from "#src/agent/brains/speech-to-speech-call";
 import { toolDefinition } from "#src/input/tool-definition";
 import { join16, voice } from "../support/audio.js";
+import { audioIn, GENERATIONS, live, setupIn, textIn, toolResultsIn } from "../support/gemini.payloads.js";
+import { realtime } from "../support/openai.payloads.js";
 import { assertTimed, during } from "../support/timing.js";
 
 const KEY = "sk-a1b2c3d4e5";
@@ -41,25 +43,23 @@ const VENDORS = {
   "openai-realtime": {
     env: (url) => ({ OPENAI_API_KEY: KEY, OPENAI_BASE_URL: `${url}/v1/` }),
     rateHz: 24_000,
-    accept: { type: "session.updated" },
+    accept: realtime.sessionUpdated(),
     isPrompt: ({ type }) => type === "response.create",
     heard: ({ audio }) => audio,
-    audio: (delta) => ({ type: "response.output_audio.delta", item_id: "i1", content_index: 0, delta }),
-    done: { type: "response.done", response: { status: "completed" } },
-    interrupt: { type: "input_audio_buffer.speech_started" },
+    audio: realtime.audio,
+    done: realtime.done(),
+    interrupt: realtime.speechStarted(),
   },
   "gemini-live": {
     env: (url) => ({ GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url }),
     rateHz: 16_000,
     binary: true,
-    accept: { setupComplete: {} },
-    isPrompt: ({ realtimeInput }) => realtimeInput?.text,
-    heard: ({ realtimeInput }) => realtimeInput?.audio?.data,
-    audio: (data) => ({
-      serverContent: { modelTurn: { parts: [{ inlineData: { mimeType: "audio/pcm;rate=24000", data } }] } },
-    }),
-    done: { serverContent: { turnComplete: true } },
-    interrupt: { serverContent: { interrupted: true } },
+    accept: live.setupComplete(),
+    isPrompt: textIn,
+    heard: audioIn,
+    audio: live.audio,
+    done: live.turnComplete(),
+    interrupt: live.interrupted(),
   },
 };
 
@@ -207,12 +207,12 @@ describe("speech-to-speech brains", { concurrency: 4, timeout: 180_000 }, () => 
       ["freeze", '{"card'],
       ["../events", "{}"],
     ];
-    model.send({ type: "response.created" });
+    model.send(realtime.responseCreated());
     for (const [n, [name, args]] of asked.entries()) {
-      model.send({ type: "response.function_call_arguments.done", call_id: `t${n}`, name, arguments: args });
+      model.send(realtime.toolCall(`t${n}`, name, args));
     }
     model.send(VENDORS["openai-realtime"].done);
-    model.send({ type: "error", error: { message: "an event was refused" } });
+    model.send(realtime.error("an event was refused"));
     await until(() => log.length > 0);
     (await until(() => toolCalls[0])).answer();
     const sent = () => model.messages.filter(({ audio }) => !audio).slice(2);
@@ -229,9 +229,26 @@ describe("speech-to-speech brains", { concurrency: 4, timeout: 180_000 }, () => 
     assert.deepEqual([toolCalls.length, toolCalls[0].body], [1, { card: "c7" }]);
     assert.deepEqual(log, ["OpenAI Realtime: an event was refused"]);
 
-    const status_details = { error: { code: "insufficient_quota" } };
-    model.send({ type: "response.done", response: { status: "failed", status_details } });
+    model.send(realtime.done("failed", "insufficient_quota"));
     assert.match(await outcome, /a response failed \(insufficient_quota\)/);
+  });
+
+  test("openai-realtime runs no tool of a response that was cancelled", async (t) => {
+    const { model, toolCalls } = await answered(t, "openai-realtime");
+    const respond = (id, card, status) => {
+      const call = realtime.toolCall(id, "freeze", JSON.stringify({ card }));
+      for (const event of [realtime.responseCreated(), call, realtime.done(status)]) model.send(event);
+    };
+    respond("t0", "c7", "cancelled");
+    respond("t1", "c8", "completed");
+    (await until(() => toolCalls[0])).answer();
+    const results = () => model.messages.flatMap(({ item }) => item?.output ?? []);
+    await until(() => results().length === 2 || toolCalls.length === 2);
+    assert.deepEqual(
+      toolCalls.map(({ body }) => body.card),
+      ["c8"],
+    );
+    assert.match(results()[0], /did not run/);
   });
 
   test("gemini-live is set up with the pack, and neither runs nor answers a withdrawn tool call", async (t) => {
@@ -241,21 +258,20 @@ describe("speech-to-speech brains", { concurrency: 4, timeout: 180_000 }, () => 
     assert.match(setup.setup.systemInstruction.parts[0].text, /^Be kind\./);
     const parameters = { type: "OBJECT", properties: { card: { type: "STRING" } }, required: ["card"] };
     assert.deepEqual(setup.setup.tools[0].functionDeclarations, [
-      { name: "freeze", description: "Freeze a card.", parameters },
-      { name: "list", description: "List the cards." },
+      { name: "freeze", description: "Freeze a card.", parameters, behavior: "BLOCKING" },
+      { name: "list", description: "List the cards.", behavior: "BLOCKING" },
     ]);
 
     const functionCalls = [
       { id: "t0", name: "list" },
       { id: "t1", name: "freeze", args: { card: "c7" } },
     ];
-    model.send({ toolCall: { functionCalls } });
-    model.send({ toolCallCancellation: { ids: ["t1"] } });
-    model.send({ goAway: { timeLeft: "50s" } });
+    model.send(live.toolCall(functionCalls));
+    model.send(live.cancellation(["t1"]));
+    model.send(live.goAway("50s"));
     await until(() => log.length > 0);
     (await until(() => toolCalls[0])).answer();
-    const { toolResponse } = await until(() => model.messages.find(({ toolResponse }) => toolResponse));
-    assert.deepEqual(toolResponse.functionResponses, [
+    assert.deepEqual(toolResultsIn(await until(() => model.messages.find(toolResultsIn))), [
       { id: "t0", name: "list", response: { output: [{ card: "c7" }] } },
     ]);
     assert.equal(toolCalls.length, 1);
@@ -263,6 +279,15 @@ describe("speech-to-speech brains", { concurrency: 4, timeout: 180_000 }, () => 
     model.socket.send("<html>");
     assert.equal(await outcome, "Gemini Live: sent a message that is not JSON");
   });
+});
+
+test("each generation of Gemini Live gets the setup that it takes", () => {
+  for (const [model, behavior, thinkingLevel] of GENERATIONS) {
+    const { vendor, setup } = speechToSpeechBrain({ kind: "gemini-live", model, tools }, { GEMINI_API_KEY: KEY });
+    const sent = [];
+    vendor.dialect(setup, { send: (message) => sent.push(setupIn(message)) }).start();
+    assert.deepEqual([sent[0].tools[0].behavior, sent[0].thinkingLevel], [behavior, thinkingLevel], model);
+  }
 });
 
 test("a missing key or a bad base URL is a mistake in the input", () => {

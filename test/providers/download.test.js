@@ -139,7 +139,7 @@ test("with nothing asked for, nothing starts", () => {
   const code = "console.log(Object.keys(await it.openSpeech({})).join())";
   assert.equal(
     execFileSync(process.execPath, script("#src/providers/speech/open", code), { timeout: 25_000 }).toString(),
-    "close\n",
+    "notices,close\n",
   );
 });
 

@@ -4,6 +4,7 @@ import { describe, test } from "node:test";
 import { inspect, promisify } from "node:util";
 import { durationMs } from "#media/codecs/pcm";
 import { HostedEngine } from "#src/providers/speech/hosted/engine";
+import { isReadingOf } from "#src/providers/speech/hosted/reading";
 import { openSpeech } from "#src/providers/speech/open";
 import { parseSpec } from "#src/providers/speech/spec";
 import { startProvider, TONE_HZ, TONE_MS, TRANSCRIPT } from "../support/providers.js";
@@ -27,6 +28,8 @@ for (const [provider, { name, cap, sent }] of Object.entries(VENDORS)) {
     setEnv(t, { ...server.env, ...env });
     const speech = await openSpeech({ tts: `${provider}:some-model:some-voice`, stt: provider });
     t.after(speech.close);
+    // Opening tried each direction once.
+    server.requests.length = 0;
     return { server, ...speech };
   }
 
@@ -76,12 +79,10 @@ for (const [provider, { name, cap, sent }] of Object.entries(VENDORS)) {
 
     test("names a refused key's variable and never its value", async (t) => {
       const variable = `${provider.toUpperCase()}_API_KEY`;
-      const { server, synthesiser } = await open(t, { [variable]: "sk-wrong-77" });
-      const error = await synthesiser.synthesise("Hello.", 8000).catch((error) => error);
-      assert.equal(error.name, "HarnessError");
-      assert.match(error.message, new RegExp(`^${name} synthesis failed: ${variable} was refused \\(HTTP 401\\)`));
+      const error = await open(t, { [variable]: "sk-wrong-77" }).catch((error) => error);
+      assert.equal(error.name, "InputError");
+      assert.match(error.message, new RegExp(`^stt ${provider}:.*: ${variable} was refused \\(HTTP 401\\)`));
       assert.doesNotMatch(inspect(error), /sk-wrong-77/);
-      assert.equal(server.requests.length, 1);
     });
 
     for (const fault of ["hang", "stall"]) {
@@ -112,7 +113,7 @@ for (const [provider, { name, cap, sent }] of Object.entries(VENDORS)) {
 
     test("an aborted request leaves nothing that holds the process open", async (t) => {
       const { server } = await open(t);
-      server.faults.push("hang");
+      server.faults.push(undefined, "hang");
       const script = `
         const { openSpeech } = await import("${import.meta.resolve("#src/providers/speech/open")}");
         const { synthesiser } = await openSpeech({ tts: "${provider}" });
@@ -124,3 +125,54 @@ for (const [provider, { name, cap, sent }] of Object.entries(VENDORS)) {
     });
   });
 }
+
+describe("OpenAI Realtime as a voice", () => {
+  const SPEC = "openai:gpt-realtime-2.1-mini:marin";
+  async function open(t, timeoutMs) {
+    const server = await startProvider("openai");
+    t.after(server.close);
+    setEnv(t, server.env);
+    const voice = () => HostedEngine.open("tts", parseSpec("tts", SPEC), timeoutMs).then((engine) => engine.voice());
+    return { ...server, speak: async (text, request = {}) => (await voice()).speak(text, 8000, request) };
+  }
+
+  test("speaks a line at the speed asked for", async (t) => {
+    const { requests, speak } = await open(t);
+    assert.ok(Math.abs(durationMs(await speak("Hello.", { speed: 1.2 })) - TONE_MS) <= 20);
+    const { voice, speed, input, instructions } = requests[0].fields;
+    assert.deepEqual([voice, speed, input], ["marin", 1.2, "Hello."]);
+    assert.match(instructions, /in English, word for word/);
+  });
+
+  test("asks again after a lost session, and when the model answers the line", async (t) => {
+    const { requests, faults, speak } = await open(t);
+    faults.push("reset", { says: "Sure, I can help you with that." });
+    await speak("Can you help me?");
+    assert.equal(requests.length, 3);
+  });
+
+  test("fails with the cause, for a response that never ends and for a refused key", async (t) => {
+    const { faults, speak } = await open(t, 300);
+    faults.push("stall");
+    await assert.rejects(speak("Hello."), { name: "HarnessError", message: /timed out after 0.3 s/ });
+    process.env.OPENAI_API_KEY = "sk-wrong";
+    await assert.rejects(speak("Hello."), { message: /OPENAI_API_KEY was refused \(HTTP 401\)/ });
+  });
+
+  test("a reading may write things out, and may change nothing", () => {
+    for (const [line, transcript, isReading] of [
+      ["OK.", "Okay!", true],
+      ["It's $25 at 2:15 pm.", "It’s twenty-five dollars at two fifteen p.m.", true],
+      ["Dr. Osei, 18 Alder St", "Doctor Osei, 18 Alder Street", true],
+      ["4", "Four.", true],
+      ["予約をお願いします。", "予約をお願いします", true],
+      ["Yes.", "No.", false],
+      ["Do not cancel it.", "Do cancel it.", false],
+      ["Thank you.", "Sure! Thank you.", false],
+      ["It is 25.", "It is 35.", false],
+      ["It is 25.", "Got it. It is 25.", false],
+    ]) {
+      assert.equal(isReadingOf(line, transcript), isReading, transcript);
+    }
+  });
+});

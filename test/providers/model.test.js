@@ -171,6 +171,63 @@ test("a model that refuses a temperature is not sent one again", async (t) => {
   );
 });
 
+const TOOLS = [{ name: "book", description: "Book.", parameters: { type: "object" } }];
+const refused = (message) => ({ status: 400, message });
+const NO_TOOLS = refused("Function tools with reasoning_effort are not supported for m in /v1/chat/completions.");
+const NO_NONE = refused("Unsupported value: 'reasoning_effort' does not support 'none' with this model.");
+
+test("a model that refuses tools while it reasons is told not to reason, and the judge still may", async (t) => {
+  const answer = ({ body }) => (body.tools && body.reasoning_effort !== "none" ? NO_TOOLS : "Hi");
+  const { url, model, requests } = await scripted(t, answer);
+  const efforts = () => requests.splice(0).map(({ body }) => body.reasoning_effort);
+  await Promise.all([ask(model, { tools: TOOLS }), ask(model, { tools: TOOLS })]);
+  assert.equal(efforts().at(-1), "none");
+  await ask(model, { tools: TOOLS });
+  await ask(openModel(`gpt-5.6-terra@${url}`), { tools: TOOLS });
+  await ask(openModel(`gpt-5.6-terra@${url}`), { repeatable: true });
+  assert.deepEqual(efforts(), ["none", "none", undefined]);
+});
+
+test("a model that cannot stop reasoning is a caller at low effort, and no brain", async (t) => {
+  const answer = ({ body }) => (body.reasoning_effort === "none" ? NO_NONE : body.tools ? NO_TOOLS : "Hi");
+  const { url, requests } = await scripted(t, answer);
+  const model = openModel(`gpt-6-astra@${url}`);
+  await ask(model, { onText() {} });
+  assert.equal(requests.at(-1).body.reasoning_effort, "low");
+  await assert.rejects(ask(model, { tools: TOOLS }), failure(/takes no tools here: use gpt-/));
+});
+
+test("an answer's cap goes by the name that the server reads", async (t) => {
+  const caps = ({ requests }) =>
+    requests.map(({ body }) =>
+      Object.keys(body)
+        .filter((key) => /^max_/.test(key))
+        .join(),
+    );
+  const ollama = await scripted(t, "Hi");
+  await ask(ollama.model);
+  await ask(openModel(`gpt-oss:20b@${ollama.url}`));
+  assert.deepEqual(caps(ollama), ["max_tokens", "max_tokens"]);
+
+  const older = refused("Unsupported parameter: 'max_tokens' is not supported with this model.");
+  const gateway = await scripted(t, ({ body }) => (body.max_tokens ? older : "Hi"));
+  await ask(gateway.model);
+  await ask(gateway.model);
+  assert.deepEqual(caps(gateway), ["max_tokens", "max_completion_tokens", "max_completion_tokens"]);
+});
+
+test("a tool call's thought signature goes back with it", async (t) => {
+  const extra_content = { google: { thought_signature: "c2lnbmVk" } };
+  const { model, requests } = await scripted(t, { tools: [{ name: "book", extra_content }, { name: "book" }] }, "Hi");
+  const { toolRequests } = await ask(model, { tools: TOOLS });
+  await ask(model, { tools: TOOLS, messages: [{ role: "assistant", content: "", toolRequests }] });
+  const call = { type: "function", function: { name: "book", arguments: "{}" } };
+  assert.deepEqual(requests[1].body.messages[0].tool_calls, [
+    { id: "call_1_0", ...call, extra_content },
+    { id: "call_1_1", ...call },
+  ]);
+});
+
 test("a tool's schema has its arguments and none of its SQL", () => {
   const parameters = {
     size: { enum: ["s", "l"], description: "How big." },

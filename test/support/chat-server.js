@@ -1,7 +1,9 @@
 /** A scripted loopback stand-in for OpenAI's chat completions API. */
+
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json as readJson } from "node:stream/consumers";
+import * as openai from "./openai.payloads.js";
 
 /** What each answer claims to have cost. */
 export const TOKENS = { input: 100, output: 10 };
@@ -27,7 +29,7 @@ export const inTurn =
  * message's text), `body`, `headers`, and `closed`, which resolves to whether the answer was sent to its end.
  *
  * An answer is text, or an object with some of:
- * - `text`, `json`, `refusal`, or `tools: [{ name, arguments }]`; `finish`; `usage: false`
+ * - `text`, `json`, `refusal`, or `tools: [{ name, arguments, ...more }]`; `finish`; `usage: false`
  * - `chunks`: a stream's pieces, each text, a raw delta or a promise to wait for
  * - `status`, with `message`, `code` and `headers`; or `raw`, a body to send as it is
  * - `fault`: "hang" or "reset" at once; or after a stream's text, "stall", "cut" or "garbage"
@@ -40,6 +42,8 @@ export async function startChatServer(answer) {
     const closed = once(response, "close").then(() => response.writableEnded);
     const body = await readJson(incoming).catch(() => undefined);
     if (incoming.url !== "/v1/chat/completions" || !body) return refuse(response, { status: 404, message: "no route" });
+    const unknown = Object.keys(body).find((name) => !openai.FIELDS.chat.includes(name));
+    if (unknown) return refuse(response, { status: 400, message: `Unknown parameter: ${unknown}` });
     const request = { role: roleOf(body), last: body.messages.at(-1).content, body, headers: incoming.headers, closed };
     requests.push(request);
     const given = await answer(request);
@@ -69,31 +73,32 @@ function roleOf({ response_format: format, stream }) {
 }
 
 const textOf = ({ text, json }) => (json === undefined ? text : JSON.stringify(json));
-const usageOf = ({ usage }) =>
-  usage === false ? undefined : { prompt_tokens: TOKENS.input, completion_tokens: TOKENS.output };
+const usageOf = ({ usage }) => (usage === false ? undefined : openai.usage(TOKENS.input, TOKENS.output));
 
 function sendJson(response, status, body, headers) {
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }
 
 function refuse(response, { status, message = "try again later", code, headers }) {
-  sendJson(response, status, { error: { message, code } }, headers);
+  sendJson(response, status, openai.error(message, code), headers);
 }
 
 function sendWhole(response, reply, { messages }) {
-  const calls = reply.tools?.map(({ name, arguments: args = {} }, index) => ({
-    id: `call_${messages.length}_${index}`,
-    type: "function",
-    function: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
+  const calls = reply.tools?.map(({ name, arguments: args = {}, ...more }, index) => ({
+    ...openai.toolCall(
+      `call_${messages.length}_${index}`,
+      name,
+      typeof args === "string" ? args : JSON.stringify(args),
+    ),
+    ...more,
   }));
-  const message = { role: "assistant", content: textOf(reply) ?? null, refusal: reply.refusal, tool_calls: calls };
-  const choice = { index: 0, message, finish_reason: reply.finish ?? (calls ? "tool_calls" : "stop") };
-  sendJson(response, 200, { choices: [choice], usage: usageOf(reply) });
+  const message = { content: textOf(reply), refusal: reply.refusal, tool_calls: calls };
+  sendJson(response, 200, openai.completion(message, reply.finish ?? (calls ? "tool_calls" : "stop"), usageOf(reply)));
 }
 
 async function sendStream(response, reply, { stream_options: options }) {
   const send = (data) => response.write(`data: ${JSON.stringify(data)}\n\n`);
-  const sendDelta = (delta, finish = null) => send({ choices: [{ index: 0, delta, finish_reason: finish }] });
+  const sendDelta = (delta, finish) => send(openai.chunk(delta, finish));
   response.writeHead(200, { "content-type": "text/event-stream" });
   sendDelta({ role: "assistant", content: null, refusal: reply.refusal });
   for (const pending of reply.chunks ?? textOf(reply)?.match(/.{1,3}/gsu) ?? []) {
@@ -103,6 +108,6 @@ async function sendStream(response, reply, { stream_options: options }) {
   if (reply.fault === "stall") return;
   if (reply.fault) return void response.end(reply.fault === "garbage" ? "data: {oops\n\n" : "");
   sendDelta({}, reply.finish ?? "stop");
-  if (options?.include_usage) send({ choices: [], usage: usageOf(reply) });
+  if (options?.include_usage) send(openai.lastChunk(usageOf(reply)));
   response.end("data: [DONE]\n\n");
 }

@@ -1,10 +1,15 @@
 /** Google's Gemini Live API. */
+import type { Behavior, ThinkingLevel } from "@google/genai";
 import { z } from "zod";
-import type { Dialect, RealtimeListener, Setup, Vendor } from "./speech-to-speech-vendor.js";
+import { InputError } from "../../input/errors.js";
+import { DEFAULTS } from "../../providers/defaults.js";
+import type { Dialect, RealtimeListener, Setup, SpeechToSpeechBrain, Vendor } from "./speech-to-speech-vendor.js";
 
 const INPUT_RATE_HZ = 16_000;
 const PATH = "/ws/google.ai.generativelanguage.v1beta.GenerativeService.BidiGenerateContent";
+const LOOKUP_TIMEOUT_MS = 5000;
 
+const notFound = z.object({ error: z.object({ status: z.literal("NOT_FOUND") }) });
 const part = z.object({ inlineData: z.object({ data: z.string() }).partial() }).partial();
 const functionCall = z.object({ id: z.string(), name: z.string(), args: z.unknown().default({}) });
 const serverMessage = z
@@ -26,17 +31,44 @@ const serverMessage = z
 
 export const geminiLive: Vendor = {
   name: "Gemini Live",
-  defaultModel: "gemini-2.5-flash-native-audio-preview-12-2025",
+  defaultModel: DEFAULTS.gemini.realtime.name,
   defaultUrl: "https://generativelanguage.googleapis.com",
   urlVariable: "GOOGLE_GEMINI_BASE_URL",
   keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
   inputRateHz: INPUT_RATE_HZ,
   address: (_, key) => ({ path: PATH, query: { key }, headers: {} }),
+  check,
   dialect,
 };
 
+/** Google announces no dates through its API, but it stops listing a model that it has retired. */
+async function check({ url, key, setup: { model } }: SpeechToSpeechBrain): Promise<undefined> {
+  const base = url.origin.replace(/^ws/, "http") + url.pathname.replace(PATH, "");
+  const answer = await fetch(`${base}/v1beta/${resourceOf(model)}`, {
+    headers: { "x-goog-api-key": key },
+    signal: AbortSignal.timeout(LOOKUP_TIMEOUT_MS),
+  })
+    .then((response) => response.json())
+    .catch(() => undefined);
+  if (!notFound.safeParse(answer).success) return;
+  throw new InputError(`Google has no model ${model}: use gemini-live:${DEFAULTS.gemini.realtime.name}`);
+}
+
+const resourceOf = (model: string) => (model.includes("/") ? model : `models/${model}`);
+
+/**
+ * Up to 3.1, a model waits for its tools and has no setting for that. Later ones talk on unless they are told to wait.
+ * One that thinks as it talks can only talk on, and refuses a setup with no level; the others refuse any level.
+ */
+function settingsFor(model: string): { behavior?: `${Behavior}`; thinkingLevel?: `${ThinkingLevel}` } {
+  if (/gemini-(?:live-)?(?:2\.|3\.[01]\b)/.test(model)) return {};
+  return model.includes("thinking") ? { behavior: "NON_BLOCKING", thinkingLevel: "LOW" } : { behavior: "BLOCKING" };
+}
+
 function dialect({ model, instructions, tools }: Setup, listener: RealtimeListener): Dialect {
   const withdrawn = new Set<string>();
+  const { behavior, thinkingLevel } = settingsFor(model);
+  const functionDeclarations = tools.map((tool) => ({ ...declaration(tool), behavior }));
 
   async function runTools(calls: z.infer<typeof functionCall>[]): Promise<void> {
     const responses = await Promise.all(
@@ -54,10 +86,10 @@ function dialect({ model, instructions, tools }: Setup, listener: RealtimeListen
     start: () =>
       listener.send({
         setup: {
-          model: model.includes("/") ? model : `models/${model}`,
-          generationConfig: { responseModalities: ["AUDIO"] },
+          model: resourceOf(model),
+          generationConfig: { responseModalities: ["AUDIO"], thinkingConfig: thinkingLevel && { thinkingLevel } },
           systemInstruction: { parts: [{ text: instructions }] },
-          tools: tools.length > 0 ? [{ functionDeclarations: tools.map(declaration) }] : [],
+          tools: tools.length > 0 ? [{ functionDeclarations }] : [],
         },
       }),
     // The model never speaks unprompted.

@@ -1,5 +1,9 @@
 /** OpenAI's Realtime API over a WebSocket. */
+
 import type { RealtimeClientEvent, RealtimeServerEvent } from "openai/resources/realtime/realtime";
+import { DEFAULTS } from "../../providers/defaults.js";
+import type { ToolRequest } from "../../providers/model/types.js";
+import { checkServed, OPENAI_URL } from "../../providers/openai-server.js";
 import {
   type Dialect,
   OUTPUT_RATE_HZ,
@@ -10,15 +14,21 @@ import {
 
 const FORMAT = { type: "audio/pcm", rate: OUTPUT_RATE_HZ } as const;
 const BYTES_PER_MS = (2 * OUTPUT_RATE_HZ) / 1000;
+/** A call that is left with no result would seem to the model to be still running. */
+const NOT_RUN = { error: "The tool did not run, because the response was cut off." };
 
 export const openAiRealtime: Vendor = {
   name: "OpenAI Realtime",
-  defaultModel: "gpt-realtime",
-  defaultUrl: "https://api.openai.com/v1",
+  defaultModel: DEFAULTS.openai.realtime.name,
+  defaultUrl: OPENAI_URL,
   urlVariable: "OPENAI_BASE_URL",
   keyVariables: ["OPENAI_API_KEY"],
   inputRateHz: FORMAT.rate,
   address: (model, key) => ({ path: "/realtime", query: { model }, headers: { authorization: `Bearer ${key}` } }),
+  check: ({ url, key, setup }) => {
+    const baseUrl = url.origin.replace(/^ws/, "http") + url.pathname.replace(/\/realtime$/, "");
+    return checkServed({ name: setup.model, baseUrl, key }, `openai-realtime:${DEFAULTS.openai.realtime.name}`);
+  },
   dialect: (setup, listener) => new RealtimeDialect(setup, listener),
 };
 
@@ -26,6 +36,8 @@ class RealtimeDialect implements Dialect {
   #ready = false;
   /** `listening`: the caller has spoken, and the server will begin a response by itself. */
   #state: "idle" | "responding" | "listening" = "idle";
+  /** The tool calls of the response under way. They wait for its end, since it may yet be cancelled. */
+  #asked: ToolRequest[] = [];
   #toolsRunning = 0;
   /** A tool's result has been sent that no response has taken up yet. */
   #owesResponse = false;
@@ -79,7 +91,7 @@ class RealtimeDialect implements Dialect {
         this.#speak(event.item_id, event.content_index, event.delta);
         break;
       case "response.function_call_arguments.done":
-        void this.#runTool(event.call_id, event.name, event.arguments);
+        this.#asked.push({ id: event.call_id, name: event.name, arguments: event.arguments });
         break;
       case "input_audio_buffer.speech_started":
         this.#state = "listening";
@@ -90,6 +102,10 @@ class RealtimeDialect implements Dialect {
         if (status === "failed") throw new Error(`a response failed (${details?.error?.code ?? details?.error?.type})`);
         if (this.#state === "responding") this.#state = "idle";
         this.listener.finishSpeaking();
+        for (const request of this.#asked.splice(0)) {
+          if (status === "completed") void this.#runTool(request);
+          else this.#sendResult(request, NOT_RUN);
+        }
         this.#respondToTools();
       }
     }
@@ -120,10 +136,14 @@ class RealtimeDialect implements Dialect {
     }
   }
 
-  async #runTool(id: string, name: string, args: string): Promise<void> {
-    this.#toolsRunning++;
-    const output = JSON.stringify(await this.listener.runTool({ id, name, arguments: args }));
+  #sendResult({ id }: ToolRequest, result: unknown): void {
+    const output = JSON.stringify(result);
     this.#send({ type: "conversation.item.create", item: { type: "function_call_output", call_id: id, output } });
+  }
+
+  async #runTool(request: ToolRequest): Promise<void> {
+    this.#toolsRunning++;
+    this.#sendResult(request, await this.listener.runTool(request));
     this.#toolsRunning--;
     this.#owesResponse = true;
     this.#respondToTools();

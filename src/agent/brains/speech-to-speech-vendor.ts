@@ -43,6 +43,8 @@ export interface Vendor {
   keyVariables: string[];
   inputRateHz: number;
   address(model: string, key: string): { path: string; query: Record<string, string>; headers: Record<string, string> };
+  /** Throws an `InputError` if the model has been retired, and returns a notice if it will be. */
+  check(brain: SpeechToSpeechBrain): Promise<string | undefined>;
   dialect(setup: Setup, listener: RealtimeListener): Dialect;
 }
 

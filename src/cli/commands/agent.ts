@@ -90,6 +90,8 @@ async function handlerFor(options: Options, services: Services): Promise<CallHan
     const { speechToSpeechCall } = await import("../../agent/brains/speech-to-speech-call.js");
     const { policy, tools } = (await loadPack(options.pack ?? CARD_PACK)).pack;
     const brain = speechToSpeechBrain({ kind, model, policy, tools });
+    const notice = await brain.vendor.check(brain);
+    if (notice) log(notice);
     return (call) => speechToSpeechCall(brain, { ...call, log });
   }
   const { tts, stt } = await configured(options);
@@ -102,6 +104,7 @@ async function handlerFor(options: Options, services: Services): Promise<CallHan
 async function brainFor({ brain, pack, fault: faults, faultLog, wording }: Options): Promise<WordBrain> {
   const model = await modelFor("brain", brain);
   if (model) {
+    if (model.notice) log(model.notice);
     const { modelBrain } = await import("../../agent/brains/language-model.js");
     const { policy, tools } = (await loadPack(pack ?? CARD_PACK)).pack;
     const think = modelBrain({ model, policy, tools });

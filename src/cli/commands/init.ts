@@ -113,8 +113,8 @@ async function draftingIn({ prompt: path, model: spec, drafts }: Options) {
   if (!prompt.trim()) throw new InputError(`--prompt ${path}: is empty`);
   if (prompt.length > MAX_PROMPT_LENGTH)
     throw new InputError(`--prompt ${path}: is longer than the limit of ${MAX_PROMPT_LENGTH} characters`);
-  const { openModel } = await import("../../providers/model/open.js");
-  return { model: openModel(spec), prompt, count: drafts ?? DEFAULT_DRAFTS };
+  const { openServedModel } = await import("../../providers/model/open.js");
+  return { model: await openServedModel(spec), prompt, count: drafts ?? DEFAULT_DRAFTS };
 }
 
 async function write(folder: string, files: Files): Promise<void> {

@@ -4,8 +4,9 @@ import { createServer } from "node:http";
 import { findCodec } from "../../../media/index.js";
 import { openDatabases } from "../../database/databases.js";
 import { messageOf } from "../../input/errors.js";
+import { openHosted } from "../../providers/speech/hosted/open.js";
 import { modelsAreCached, openSpeech } from "../../providers/speech/open.js";
-import { parseSpec } from "../../providers/speech/spec.js";
+import { type HostedSpec, parseSpec, type SpeechKind } from "../../providers/speech/spec.js";
 import type { HTTP_OPTIONS } from "../../run/options/dial.js";
 import { modelFor } from "../../run/options/models.js";
 import type { Values } from "../../run/options/table.js";
@@ -21,24 +22,9 @@ export const checkOpus = (): Result =>
         "install a C++ compiler and run npm install again",
       );
 
-/** A provider is asked for its list of models, which costs nothing and needs a good key. */
-export async function checkSpeech(kind: "tts" | "stt", given: string): Promise<Result> {
+export async function checkSpeech(kind: SpeechKind, given: string): Promise<Result> {
   const spec = parseSpec(kind, given);
-  if (spec.provider !== "local") {
-    const [url, headers] =
-      spec.provider === "openai"
-        ? [`${spec.baseUrl ?? "https://api.openai.com/v1"}/models`, { authorization: `Bearer ${spec.apiKey}` }]
-        : [`${spec.baseUrl ?? "https://api.elevenlabs.io"}/v1/models`, { "xi-api-key": spec.apiKey }];
-    const response = await fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
-      (error: Error) => error,
-    );
-    if (response instanceof Error)
-      return fail(`${url}: ${messageOf(response.cause ?? response)}`, "check the network and the base URL");
-    await response.body?.cancel();
-    return response.ok
-      ? ok(`${given}: the key is accepted`)
-      : fail(`${url} answered ${response.status}`, "check the key");
-  }
+  if (spec.provider !== "local") return checkHostedSpeech(kind, spec);
   if (!modelsAreCached(kind === "tts" ? { tts: [given] } : { stt: given })) {
     return warn(`${given} has not been downloaded`, "run `dialbench models`, or let the first call fetch it");
   }
@@ -50,10 +36,22 @@ export async function checkSpeech(kind: "tts" | "stt", given: string): Promise<R
   }
 }
 
+async function checkHostedSpeech(kind: SpeechKind, spec: HostedSpec): Promise<Result> {
+  try {
+    const { engine, notice, outage } = await openHosted(kind, spec);
+    await engine.close();
+    if (outage) return fail(`${engine.id}: ${outage}`, "check the network and the base URL");
+    return notice ? warn(notice, `name it with --${kind}`) : ok(`${engine.id} answers`);
+  } catch (error) {
+    return fail(error, `check the key, or name another with --${kind}`);
+  }
+}
+
 export async function checkModel(role: "caller" | "judge" | "when-unsure", spec: string | undefined): Promise<Result> {
   try {
     const model = await modelFor(role, spec);
     await model?.reply({ messages: [{ role: "user", content: "Reply with the word OK." }], timeoutMs: TIMEOUT_MS });
+    if (model?.notice) return warn(model.notice, `name it with --${role}`);
     return ok(model ? `${model.id} answers` : "no model is named");
   } catch (error) {
     return fail(error, "check the model's name, its base URL and its key");

@@ -30,6 +30,7 @@ export interface ChatSettings {
   target: string;
   model?: string | undefined;
   apiKey?: string | undefined;
+  reasoningEffort?: string | undefined;
   /** Certificates to trust. */
   ca?: string | undefined;
 }
@@ -68,8 +69,8 @@ export class ChatEndpoint {
     const { status, bytes } = await this.#post(url, turn);
     const quoted = (text: string) => this.#quote(text, url);
     if (status >= 300) {
-      const advice = status < 400 ? "redirects are not followed, so give the final URL" : ADVICE[status];
       const said = quoted(complaintIn(bytes));
+      const advice = adviceOn(status, said);
       const cause = `the agent answered HTTP ${status}${said && ` (${said})`}${advice ? `; ${advice}` : ""}`;
       throw new ChatFailure("rejected", cause);
     }
@@ -92,7 +93,7 @@ export class ChatEndpoint {
 
   async #post(url: URL, { headers, messages, tools, timeoutMs, signal }: ChatTurn) {
     signal.throwIfAborted();
-    const { model, apiKey } = this.settings;
+    const { model, apiKey, reasoningEffort } = this.settings;
     const [client, agent] = url.protocol === "https:" ? [https, this.#secure] : [http, this.#plain];
     const timeout = AbortSignal.timeout(Math.ceil(timeoutMs));
     const request = client.request(url, {
@@ -109,7 +110,9 @@ export class ChatEndpoint {
     try {
       const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
         request.on("response", resolve).on("error", reject);
-        request.end(JSON.stringify({ model, messages, ...(tools.length > 0 && { tools }) }));
+        request.end(
+          JSON.stringify({ model, messages, reasoning_effort: reasoningEffort, ...(tools.length > 0 && { tools }) }),
+        );
       });
       const status = response.statusCode ?? 0;
       const bytes = await readAtMost(MAX_ANSWER_BYTES, response);
@@ -140,6 +143,11 @@ export class ChatEndpoint {
       typeof value === "string" ? value.replaceAll(apiKey, "***") : value,
     );
   }
+}
+
+function adviceOn(status: number, complaint: string): string | undefined {
+  if (status < 400) return "redirects are not followed, so give the final URL";
+  return complaint.includes("reasoning_effort") ? "set `reasoningEffort` in the agent file" : ADVICE[status];
 }
 
 /** The message of an error in OpenAI's form, or else the whole body. */

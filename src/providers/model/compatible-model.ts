@@ -1,8 +1,10 @@
 import OpenAI from "openai";
 import { HarnessError, messageOf } from "../../input/errors.js";
 import { causeOf } from "../cause.js";
+import { DEFAULTS } from "../defaults.js";
 import { quotable, waitToRetry } from "../retry.js";
 import { exchange } from "./exchange.js";
+import { Parameters } from "./parameters.js";
 import type { ModelSpec } from "./spec.js";
 import type { ChatModel, ChatReply, ChatRequest } from "./types.js";
 
@@ -10,9 +12,13 @@ import type { ChatModel, ChatReply, ChatRequest } from "./types.js";
 export class CompatibleModel implements ChatModel {
   readonly id: string;
   readonly #client: OpenAI;
-  #takesTemperature = true;
+  readonly #parameters: Parameters;
 
-  constructor(private readonly spec: ModelSpec) {
+  constructor(
+    private readonly spec: ModelSpec,
+    readonly notice?: string,
+  ) {
+    this.#parameters = new Parameters(spec);
     this.id = spec.name;
     const headers = {
       "content-type": "application/json",
@@ -52,24 +58,19 @@ export class CompatibleModel implements ChatModel {
       wasStreamed = true;
       request.onText?.(text);
     };
-    for (let retries = 0; ; retries++) {
-      const repeatable = request.repeatable && this.#takesTemperature;
+    for (let retries = 0; ; ) {
+      const { tuning, mend } = this.#parameters.for(request);
       try {
-        return await exchange(this.#client, this.id, {
+        return await exchange(this.#client, this.id, tuning, {
           ...request,
-          repeatable,
           signal,
           onText: request.onText && onText,
         });
       } catch (error) {
         const refusal = refusalIn(error);
-        // Reasoning models refuse any temperature, and nothing but the refusal says which models those are.
-        if (repeatable && refusal?.status === 400 && /temperature/i.test(messageOf(error))) {
-          this.#takesTemperature = false;
-          continue;
-        }
+        if ((refusal?.status === 400 || refusal?.status === 422) && mend(messageOf(error))) continue;
         const isFinal = wasStreamed || (refusal?.status === 429 && refusal.code === "insufficient_quota");
-        if (isFinal || !(await waitToRetry(refusal, retries, deadlineMs, signal))) throw error;
+        if (isFinal || !(await waitToRetry(refusal, retries++, deadlineMs, signal))) throw error;
       }
     }
   }
@@ -82,6 +83,9 @@ export class CompatibleModel implements ChatModel {
     if (status === 401 && key) return `${key.variable} was refused ${detail}`;
     if (status === 401) return `${isDefaultServer ? "set OPENAI_API_KEY" : "add #KEY_VARIABLE to its URL"} ${detail}`;
     if (status === 404) return `check its name, and the URL's path, which is usually /v1 ${detail}`;
+    if (/tools with reasoning_effort/i.test(detail)) {
+      return `it cannot stop reasoning, so it takes no tools here: use ${DEFAULTS.openai.chat.name} ${detail}`;
+    }
     return `${status === 429 ? "over the rate limit or quota" : "refused"} ${detail}`;
   }
 

@@ -1,20 +1,19 @@
 /** One request to the chat completions API and its answer, whole or streamed. */
 import type OpenAI from "openai";
-import type { ChatReply, ChatRequest, Message } from "./types.js";
+import type { Tuning } from "./parameters.js";
+import type { ChatReply, ChatRequest, Message, ToolRequest } from "./types.js";
 
-/** Stops a model that repeats itself, and leaves room for one that reasons first. */
-const MAX_OUTPUT_TOKENS = 4096;
 const CHARACTERS_PER_TOKEN = 4;
 
 type Body = OpenAI.ChatCompletionCreateParamsNonStreaming;
+type ToolCall = OpenAI.ChatCompletionMessageFunctionToolCall & { extra_content?: unknown };
 
-export function exchange(client: OpenAI, model: string, request: ChatRequest): Promise<ChatReply> {
-  const { messages, tools, wordsOnly, format, repeatable, onText } = request;
+export function exchange(client: OpenAI, model: string, tuning: Tuning, request: ChatRequest): Promise<ChatReply> {
+  const { messages, tools, wordsOnly, format, onText } = request;
   const body: Body = {
     model,
     messages: messages.map(wireMessage),
-    max_completion_tokens: MAX_OUTPUT_TOKENS,
-    ...(repeatable && { temperature: 0 }),
+    ...tuning,
     ...(format && { response_format: { type: "json_schema", json_schema: { ...format, strict: true } } }),
     ...(tools?.length && {
       tools: tools.map((tool) => ({ type: "function", function: tool })),
@@ -29,9 +28,7 @@ async function whole(client: OpenAI, body: Body, request: ChatRequest): Promise<
   const { message, finish_reason: finish } = completion?.choices?.[0] ?? {};
   if (!message) throw new Error("the answer is not a chat completion");
   count(request, completion.usage, JSON.stringify(message));
-  const toolRequests = (message.tool_calls ?? []).flatMap((call) =>
-    "function" in call ? [{ id: call.id, name: call.function.name, arguments: call.function.arguments }] : [],
-  );
+  const toolRequests = (message.tool_calls ?? []).flatMap((call) => ("function" in call ? toolRequestOf(call) : []));
   return { ...outcome(finish, message.refusal), text: textOf(message.content), toolRequests };
 }
 
@@ -65,6 +62,10 @@ async function streamed(client: OpenAI, body: Body, request: ChatRequest): Promi
   return { ...outcome(finish, refusal), text, toolRequests: [] };
 }
 
+function toolRequestOf({ id, function: called, extra_content: extraContent }: ToolCall): ToolRequest {
+  return { id, name: called.name, arguments: called.arguments, ...(extraContent !== undefined && { extraContent }) };
+}
+
 const textOf = (content: unknown) => (typeof content === "string" ? content : "");
 
 function outcome(finish: string | undefined, refusal: string | null | undefined) {
@@ -88,6 +89,13 @@ function wireMessage(message: Message): OpenAI.ChatCompletionMessageParam {
   const { content } = message;
   if (message.role === "tool") return { role: "tool", content, tool_call_id: message.requestId };
   if (message.role !== "assistant" || !message.toolRequests?.length) return { role: message.role, content };
-  const calls = message.toolRequests.map(({ id, ...call }) => ({ id, type: "function" as const, function: call }));
+  const calls = message.toolRequests.map(
+    ({ id, extraContent, ...call }): ToolCall => ({
+      id,
+      type: "function",
+      function: call,
+      extra_content: extraContent,
+    }),
+  );
   return { role: "assistant", content: content || null, tool_calls: calls };
 }

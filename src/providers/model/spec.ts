@@ -1,7 +1,7 @@
 /** Reads `NAME`, `NAME@URL` and `NAME@URL#KEY_VARIABLE`. Messages never quote a URL, which may hold a secret. */
 import { InputError } from "../../input/errors.js";
+import { OPENAI_URL } from "../openai-server.js";
 
-const OPENAI_URL = "https://api.openai.com/v1";
 const OPENAI_KEY = "OPENAI_API_KEY";
 const FORMS = "NAME, NAME@http://HOST:PORT/v1 or NAME@URL#KEY_VARIABLE";
 /** Some names hold an @ themselves: `@cf/meta/llama-3-8b`, `claude-haiku@20240307`. */

@@ -8,6 +8,8 @@ export interface ToolRequest {
   name: string;
   /** JSON as the model wrote it, which may not parse. */
   arguments: string;
+  /** Must go back with the request as it came. Gemini keeps its thought signature here. */
+  extraContent?: unknown;
 }
 
 export type Message =
@@ -45,6 +47,8 @@ export interface ChatReply {
 export interface ChatModel {
   /** The model's name, with no address and no key. */
   readonly id: string;
+  /** Says when the model will be shut down, if that has been announced. */
+  readonly notice?: string | undefined;
   /** Rejects with the signal's reason if that aborts, and otherwise only with a `HarnessError`. */
   reply(request: ChatRequest): Promise<ChatReply>;
 }

@@ -1,4 +1,5 @@
-import { HostedEngine } from "./hosted/engine.js";
+import type { HostedEngine } from "./hosted/engine.js";
+import { openHosted } from "./hosted/open.js";
 import { LocalEngine } from "./local/engine.js";
 import { type Model, meaningModel, missingFiles } from "./local/models.js";
 import type { DownloadProgress } from "./progress.js";
@@ -25,6 +26,8 @@ export interface Speech {
   synthesiser?: Synthesiser;
   recogniser?: Recogniser;
   embedder?: Embedder;
+  /** What the user should know of a hosted model or voice that is going, or has gone. */
+  notices: string[];
   /** Rejects whatever is still under way. */
   close(): Promise<void>;
 }
@@ -35,12 +38,17 @@ export async function openSpeech(options: SpeechOptions): Promise<Speech> {
 
   const engines: (LocalEngine | HostedEngine)[] = [];
   const local = () => engines.find((engine) => engine instanceof LocalEngine) ?? own(new LocalEngine());
-  const hosted = async (kind: SpeechKind, spec: HostedSpec) => own(await HostedEngine.open(kind, spec));
+  async function hosted(kind: SpeechKind, spec: HostedSpec): Promise<HostedEngine> {
+    const { engine, notice } = await openHosted(kind, spec);
+    if (notice) speech.notices.push(notice);
+    return own(engine);
+  }
   function own<Engine extends LocalEngine | HostedEngine>(engine: Engine): Engine {
     engines.push(engine);
     return engine;
   }
   const speech: Speech = {
+    notices: [],
     async close() {
       await Promise.all(engines.map((engine) => engine.close()));
     },

@@ -1,4 +1,7 @@
 import { InputError } from "../../input/errors.js";
+import { ENGLISH } from "../../input/language.js";
+import { DEFAULTS } from "../defaults.js";
+import { isOpenAi, OPENAI_URL } from "../openai-server.js";
 import { type Model, recogniserModel, voiceModel } from "./local/models.js";
 
 export type SpeechKind = "tts" | "stt";
@@ -7,19 +10,24 @@ export interface HostedSpec {
   provider: keyof typeof HOSTED;
   model: string;
   voice: string;
+  /** Whether each was the user's choice, rather than a default. */
+  namesModel: boolean;
+  namesVoice: boolean;
+  language: string;
   apiKey: string;
-  baseUrl: string | undefined;
+  /** With no closing slash. */
+  baseUrl: string;
 }
 
 export type Spec = { provider: "local"; model: Model } | HostedSpec;
 
 const HOSTED = {
-  openai: { prefix: "OPENAI", tts: "gpt-4o-mini-tts", stt: "gpt-4o-transcribe", voice: "alloy" },
-  elevenlabs: { prefix: "ELEVENLABS", tts: "eleven_flash_v2_5", stt: "scribe_v2", voice: "JBFqnCBsd6RMkjVDRZzb" },
+  openai: { prefix: "OPENAI", url: OPENAI_URL },
+  elevenlabs: { prefix: "ELEVENLABS", url: "https://api.elevenlabs.io" },
 };
 
 /** Throws an `InputError` for a spec that cannot work. Loads nothing. */
-export function parseSpec(kind: SpeechKind, spec: string): Spec {
+export function parseSpec(kind: SpeechKind, spec: string, language = ENGLISH): Spec {
   const [provider, ...parts] = spec.split(":");
   if (provider === "local") {
     const name = parts.join(":") || undefined;
@@ -33,12 +41,36 @@ export function parseSpec(kind: SpeechKind, spec: string): Spec {
     throw new InputError(`${kind} "${spec}" has too many parts: use ${provider}${form}`);
   }
 
-  const defaults = HOSTED[provider];
-  const apiKey = process.env[`${defaults.prefix}_API_KEY`]?.trim();
-  if (!apiKey) throw new InputError(`${kind} "${spec}" needs a key: set ${defaults.prefix}_API_KEY`);
-  const baseUrl = process.env[`${defaults.prefix}_BASE_URL`] || undefined;
-  if (baseUrl && !(/^https?:/i.test(baseUrl) && URL.canParse(baseUrl))) {
-    throw new InputError(`${defaults.prefix}_BASE_URL must be an http: or https: URL`);
+  const { prefix, url } = HOSTED[provider];
+  const apiKey = process.env[`${prefix}_API_KEY`]?.trim();
+  if (!apiKey) throw new InputError(`${kind} "${spec}" needs a key: set ${prefix}_API_KEY`);
+  const baseUrl = (process.env[`${prefix}_BASE_URL`] || url).replace(/\/+$/, "");
+  if (!(/^https?:/i.test(baseUrl) && URL.canParse(baseUrl))) {
+    throw new InputError(`${prefix}_BASE_URL must be an http: or https: URL`);
   }
-  return { provider, model: parts[0] || defaults[kind], voice: parts[1] || defaults.voice, apiKey, baseUrl };
+  const [model, voice] = parts;
+  const models = provider === "openai" && !isOpenAi(baseUrl) ? DEFAULTS.compatible : DEFAULTS[provider];
+  return {
+    provider,
+    model: model || models[kind].name,
+    voice: voice || DEFAULTS[provider].voice.name,
+    namesModel: Boolean(model),
+    namesVoice: Boolean(voice),
+    language,
+    apiKey,
+    baseUrl,
+  };
+}
+
+export const speaksOverRealtime = ({ provider, model }: HostedSpec): boolean =>
+  provider === "openai" && /gpt-.*realtime/.test(model);
+
+/** Throws an `InputError` if the voice cannot speak at this speed. Any other would be a different test. */
+export function checkSpeed(voice: string, speed: number): void {
+  const spec = parseSpec("tts", voice);
+  if (spec.provider === "local") return;
+  const [min, max] = spec.provider === "elevenlabs" ? [0.7, 1.2] : [0.25, speaksOverRealtime(spec) ? 1.5 : 4];
+  if (speed < min || speed > max) {
+    throw new InputError(`${voice} takes a speed from ${min} to ${max}, and not ${speed}; a local voice takes any`);
+  }
 }

@@ -9,9 +9,9 @@ const NO_MODEL = { caller: "scripted", judge: "none", "when-unsure": "none", bra
 /** The SDK is loaded only when a model is named. */
 export async function modelFor(role: keyof typeof NO_MODEL, spec: string | undefined): Promise<ChatModel | undefined> {
   if (spec === undefined || spec === NO_MODEL[role]) return undefined;
-  const { openModel } = await import("../../providers/model/open.js");
+  const { openServedModel } = await import("../../providers/model/open.js");
   try {
-    return openModel(spec);
+    return await openServedModel(spec);
   } catch (error) {
     throw error instanceof InputError ? new InputError(`--${role}: ${messageOf(error)}`) : error;
   }

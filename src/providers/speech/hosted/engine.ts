@@ -9,10 +9,11 @@ import type { Voice } from "../synthesiser.js";
 import type { Recogniser, SpeechRequest } from "../types.js";
 import type { HostedApi } from "./api.js";
 
-/** For a request as a whole: its retries and its body too, which the SDKs' own time-outs leave out. */
+/** For a request as a whole: its retries and its body too, which the SDK's own time-out leaves out. */
 const TIMEOUT_MS = 30_000;
 /** Both vendors refuse less than 100 ms. */
 const MIN_UPLOAD_MS = 500;
+const LASTING_STATUSES = [401, 402, 403, 404, 410];
 
 /** One direction of speech through a vendor's API. */
 export class HostedEngine {
@@ -28,17 +29,36 @@ export class HostedEngine {
   private constructor(
     private readonly kind: SpeechKind,
     private readonly spec: HostedSpec,
-    private readonly api: HostedApi,
+    readonly api: HostedApi,
     private readonly timeoutMs: number,
   ) {
     this.#queue = new SpeechQueue(api.concurrency[kind]);
   }
 
+  /** As a run records it. */
+  get id(): string {
+    const { provider, model, voice } = this.spec;
+    return this.kind === "tts" ? `${provider}:${model}:${voice}` : `${provider}:${model}`;
+  }
+
+  /** Sends one tiny request, and returns its failure. A lasting one is what every later request would meet too. */
+  async tryOut(signal: AbortSignal): Promise<{ reason: string; status: number; isLasting: boolean } | undefined> {
+    const silence = { samples: new Int16Array(), sampleRateHz: 8000 };
+    try {
+      await (this.kind === "tts" ? this.api.speak("OK.", signal) : this.api.transcribe(upload(silence), signal));
+      return undefined;
+    } catch (error) {
+      const status = this.api.refusalIn(error)?.status ?? 0;
+      const isOfSetting = [400, 422].includes(status) && /model|voice|language/i.test(messageOf(error));
+      const isLasting = isOfSetting || LASTING_STATUSES.includes(status);
+      return { reason: quotable(this.#explain(error), this.spec.apiKey), status, isLasting };
+    }
+  }
+
   voice(): Voice {
-    const { provider, model, voice, baseUrl } = this.spec;
     return {
-      id: `${provider}:${model}:${voice}`,
-      source: baseUrl ?? provider,
+      id: this.id,
+      source: `${this.spec.baseUrl} ${this.spec.language}`,
       speak: async (text, sampleRateHz, request) => {
         const audio = await this.#send(request, (signal) => this.api.speak(text, signal, request.speed));
         return atPhoneLevel(trimSilence(await resample(audio, sampleRateHz)));
@@ -48,7 +68,7 @@ export class HostedEngine {
 
   recogniser(): Recogniser {
     return {
-      id: `${this.spec.provider}:${this.spec.model}`,
+      id: this.id,
       recognise: (audio, request = {}) =>
         this.#send(request, async (signal) => {
           const text = await this.api.transcribe(upload(audio), signal);
@@ -84,7 +104,7 @@ export class HostedEngine {
     });
   }
 
-  /** The SDKs' own retries are off: they sleep through an abort, for as long as a server tells them to. */
+  /** The SDK's own retries are off: they sleep through an abort, for as long as a server tells them to. */
   async #withRetries<T>(call: (signal: AbortSignal) => Promise<T>, signal: AbortSignal): Promise<T> {
     const deadlineMs = performance.now() + this.timeoutMs;
     for (let retries = 0; ; retries++) {
@@ -99,7 +119,7 @@ export class HostedEngine {
   #explain(error: unknown): string {
     const status = this.api.refusalIn(error)?.status;
     if (status === undefined) return causeOf(error);
-    const detail = `(HTTP ${status}): ${messageOf(error).replace(/^(?:\d{3}|Status code: \d{3}\s+Body:) /, "")}`;
+    const detail = `(HTTP ${status}): ${messageOf(error).replace(/^\d{3} /, "")}`;
     if (status === 401) return `${this.spec.provider.toUpperCase()}_API_KEY was refused ${detail}`;
     return `${status === 429 ? "over the rate limit or quota" : "refused"} ${detail}`;
   }

@@ -2,6 +2,8 @@
 FROM node:22-bookworm AS build
 WORKDIR /app
 COPY . .
+# Without this, onnxruntime-node downloads CUDA libraries that dialbench does not use.
+ENV ONNXRUNTIME_NODE_INSTALL=skip
 RUN npm ci && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim

@@ -6,9 +6,10 @@ import { type Model, TOKENIZER_FILES } from "./models.js";
 
 export type Tensor = Onnx.Tensor;
 
-// A variable, so that the project compiles where this optional package is absent.
+// Variables, since the first is an optional package and the second is made by scripts/bundle-wasm-runtime.js.
 const NATIVE_RUNTIME = "onnxruntime-node";
-const runtime: typeof Onnx = await import(NATIVE_RUNTIME).catch(() => import("onnxruntime-web"));
+const WASM_RUNTIME = "./wasm/runtime.js";
+const runtime: typeof Onnx = await import(NATIVE_RUNTIME).catch(() => import(WASM_RUNTIME));
 runtime.env.wasm.numThreads = 1;
 runtime.env.logLevel = "error";
 

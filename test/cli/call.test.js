@@ -13,7 +13,7 @@ import { assertLatencies, assertTimed, between, during } from "../support/timing
 
 /** It waits before the answer and again before the greeting, so that no figure can pass for another. */
 async function greetAndReply(far) {
-  await far.invited();
+  if (!far.invite) await far.invited();
   await sleep(250);
   await far.answer();
   await far.play(join16(silence(250), voice(800)));

@@ -148,7 +148,7 @@ describe("dialbench import", { concurrency: 2 }, () => {
 });
 
 test("importCalls gives the records, and the lines that it could not read", async (t) => {
-  const { cwd } = library(t, { "bad.jsonl": "[]" });
+  const { cwd } = library(t, { "bad.jsonl": "7" });
   const [calls, bad, out, scenario] = ["calls.jsonl", "bad.jsonl", "run", "rules.yaml"].map((name) => join(cwd, name));
   await assert.rejects(importCalls(bad, { out }), InputError);
   const result = await importCalls([calls, bad], { out, scenario });

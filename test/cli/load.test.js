@@ -55,7 +55,15 @@ describe("dialbench load", { concurrency: 2 }, () => {
     const far = await agent(t, { onCall: bookTable });
     const shape = ["--concurrency", 6, "--sample", 0.33, "--late-events", 1];
     const { json, cwd } = await load(t, far.uri, [...SCENARIOS, ...shape]);
-    assert.deepEqual(json.calls, { attempted: 6, answered: 6, sampled: 2, passed: 1, failed: 1, ungraded: 4 });
+    assert.deepEqual(json.calls, {
+      attempted: 6,
+      answered: 6,
+      sampled: 2,
+      scored: 2,
+      passed: 1,
+      failed: 1,
+      ungraded: 4,
+    });
     assert.deepEqual([json.groups.simple.completion, json.groups.complex.completion], [1, 0]);
     assert.equal(readFileSync(join(cwd, "out", "unsampled.jsonl"), "utf8").match(/\n/g).length, 4);
     assert.equal((await dialbench(t, ["report", "out"], { cwd })).code, 0);

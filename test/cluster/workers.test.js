@@ -171,7 +171,7 @@ describe("two workers", needsPostgres, () => {
       (await callsOf(id)).map(({ end, scored }) => [end.reason, scored]),
       [
         ["interrupted", false],
-        ["harness-error", true],
+        ["harness-error", false],
       ],
     );
     assert.deepEqual([summary.calls.attempted, progress.done, board.calls.length], [1, 1, 2]);

@@ -134,9 +134,9 @@ test("a backend's own forms of failure are written into the record, and a pack's
 
   const assertions = [assertion.parse({ id: "once", calls: "refund", times: 1 })];
   const run = {
-    packs: [{ name: "p", toolFailsWhen: forms }],
-    scenarios: [{ id: "s", pack: "p", caller: { facts: {} }, assertions }],
+    packs: [{ name: "p", tools: [], toolFailsWhen: forms }],
+    scenarios: [{ id: "s", pack: "p", caller: { facts: {}, steps: [] }, assertions }],
     settings: {},
   };
-  assert.equal((await new RunGrader(run).grade(record)).passed, true);
+  assert.equal((await new RunGrader(run).complete(record)).grade.passed, true);
 });

@@ -1,5 +1,6 @@
 /** What the starter's files and drafted ones have in common. */
 
+export const SCENARIO_FOLDER = "scenarios";
 export const STARTER_ID = "unverified-caller";
 
 /** Each file's content, by its path in the user's folder. */

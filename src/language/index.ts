@@ -16,4 +16,4 @@ export * from "./terms.js";
 export { dayNumber, dayOf, partsOfDay, weekdayOf } from "./values/calendar.js";
 export { spelledIn } from "./values/codes.js";
 export { isNear, isOneSlipFrom } from "./values/near.js";
-export { holdsTerm, isContentWord, isPastForm, stemOf, termsOf, wordsOfName } from "./words/stems.js";
+export { holdsTerm, isContentWord, isPastForm, participleOf, stemOf, termsOf, wordsOfName } from "./words/stems.js";

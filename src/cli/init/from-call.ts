@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { decodeWavChannels, encodeWav } from "../../../media/index.js";
+import { SCENARIO_FOLDER } from "../../draft/files.js";
 import {
   idFor,
   type Regression,
@@ -10,7 +11,7 @@ import {
   regressionOf,
   type SourceCall,
 } from "../../draft/regression/regression.js";
-import { plainYamlOf } from "../../draft/regression/yaml.js";
+import { plainYamlOf } from "../../draft/yaml.js";
 import { InputError } from "../../input/errors.js";
 import { fileError } from "../../input/read-file.js";
 import { callRecord } from "../../record/record.js";
@@ -18,7 +19,7 @@ import { loadPack, PACK_FILE, packFolder } from "../../scenario/load.js";
 import type { Pack } from "../../scenario/scenario.js";
 import { runFile } from "../../stats/run-file.js";
 import { readJson } from "../../store/run-folder.js";
-import { SCENARIO_FOLDER, writeIfAbsent } from "./starter.js";
+import { writeIfAbsent } from "./starter.js";
 
 export interface Written extends Regression {
   path: string;

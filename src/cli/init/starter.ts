@@ -2,14 +2,13 @@
 import { mkdir, realpath, writeFile } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Files, STARTER_ID, schemaLine } from "../../draft/files.js";
+import { type Files, SCENARIO_FOLDER, STARTER_ID, schemaLine } from "../../draft/files.js";
 import { fileError, throwFileError } from "../../input/read-file.js";
 import { jsonSchemas } from "./json-schemas.js";
 
 const MAIN = fileURLToPath(new URL("../main.js", import.meta.url));
 
 export const AGENT_FILE = "agent.yaml";
-export const SCENARIO_FOLDER = "scenarios";
 
 const agentFile = (main: string) => `${schemaLine("agent", ".")}
 # The agent under test. As written, this is Riley, dialbench's reference agent, started afresh for each call.
@@ -26,6 +25,17 @@ target: sip:riley@127.0.0.1:\${PORT}
 command:
   run: [node, ${JSON.stringify(main)}, agent, --sip-port, "\${PORT}"]
   startTimeout: 600 # seconds; the first start downloads Riley's voice
+`;
+
+const OWN_AGENT_FILE = `${schemaLine("agent", ".")}
+# The agent under test. Give its \`target\`, as in one of these:
+#
+#   target: http://127.0.0.1:8000/v1    # its text side: an OpenAI-compatible endpoint
+#   target: sip:agent@example.com
+#   target: ws://127.0.0.1:8765/voice
+name: my-agent
+target: http://127.0.0.1:8000/v1
+tools: observed # it runs its own tools, and reports each call to dialbench
 `;
 
 const SCENARIO = `${schemaLine("scenario", "..")}
@@ -47,7 +57,8 @@ assertions:
   #   neverCalls: change_card_status
 `;
 
-export async function starterFiles(folder: string): Promise<Files> {
+/** `scenarios` are for the user's own agent. Without them, the files test the reference agent. */
+export async function starterFiles(folder: string, scenarios?: Files): Promise<Files> {
   const real = await mkdir(folder, { recursive: true })
     .then(() => realpath(folder))
     .catch(throwFileError(folder));
@@ -55,10 +66,13 @@ export async function starterFiles(folder: string): Promise<Files> {
     `schemas/${kind}.schema.json`,
     `${JSON.stringify(schema, null, 2)}\n`,
   ]);
-  return {
+  const forReferenceAgent = {
     // A relative path into the project's node_modules holds in every checkout of it.
     [AGENT_FILE]: agentFile(relative(real, MAIN).replaceAll(sep, "/")),
     [`${SCENARIO_FOLDER}/${STARTER_ID}.yaml`]: SCENARIO,
+  };
+  return {
+    ...(scenarios ? { [AGENT_FILE]: OWN_AGENT_FILE, ...scenarios } : forReferenceAgent),
     ...Object.fromEntries(schemas),
   };
 }

@@ -5,8 +5,8 @@ import { detailsIn, findPhrase, read } from "../../language/index.js";
 import { FINDING_KINDS, findingKinds } from "../../record/findings.js";
 import { type CallRecord, isInText } from "../../record/record.js";
 import { type Assertion, ruleNameOf } from "../../scenario/assertion.js";
+import type { DraftedAssertion } from "../drafted.js";
 import { isContactField } from "./details.js";
-import type { DraftedAssertion } from "./drafted.js";
 import { toolAssertions } from "./tool-assertions.js";
 import type { CallerTurn } from "./turns.js";
 

@@ -13,14 +13,14 @@ import { checkReferences } from "../../scenario/references.js";
 import { type Pack, type Scenario, scenario as scenarioSchema } from "../../scenario/scenario.js";
 import { actionsOf, spokenLine } from "../../scenario/script.js";
 import type { RunFile } from "../../stats/run-file.js";
+import { type Drafted, type DraftedAssertion, scenarioOf } from "../drafted.js";
+import { yamlOf } from "../yaml.js";
 import { assertionsFor } from "./assertions.js";
-import { type Drafted, type DraftedAssertion, scenarioOf } from "./drafted.js";
 import { type DrawnFact, isSameValue } from "./facts.js";
 import { type Replacing, replaceDetails } from "./replace.js";
 import { replayOf, respoken } from "./replay.js";
 import { drawCaller } from "./script.js";
 import { type CallerTurn, callerTurnsOf } from "./turns.js";
-import { yamlOf } from "./yaml.js";
 
 export interface SourceCall {
   record: CallRecord;

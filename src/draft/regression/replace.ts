@@ -4,8 +4,8 @@ import { isObject } from "../../input/json.js";
 import { detailsIn, findPhrase, overlaps, type Span, sentences, valueOfText, valuesIn } from "../../language/index.js";
 import type { CallRecord } from "../../record/record.js";
 import { optionsOf } from "../../scenario/script.js";
+import type { Drafted } from "../drafted.js";
 import { charactersOf, personalDetailsIn } from "./details.js";
-import type { Drafted } from "./drafted.js";
 import { type Replacement, replacementsFor, shapedLike } from "./stand-ins.js";
 
 export interface Replacing {

@@ -2,7 +2,7 @@
 import type { Pcm } from "../../../media/index.js";
 import { MAX_WAV_MS } from "../../input/read-file.js";
 import { read } from "../../language/index.js";
-import type { DraftedStep } from "./drafted.js";
+import type { DraftedStep } from "../drafted.js";
 import { requestsOf } from "./facts.js";
 import { keysOf, linesOf, speakable } from "./lines.js";
 import type { CallerTurn } from "./turns.js";

@@ -12,8 +12,8 @@ import type { FindingKind } from "../../record/findings.js";
 import type { CallRecord } from "../../record/record.js";
 import { isLookup } from "../../record/tool-failure.js";
 import type { ToolMatch } from "../../scenario/assertion.js";
+import type { DraftedAssertion } from "../drafted.js";
 import { type SaidArgument, saidArguments } from "./arguments.js";
-import type { DraftedAssertion } from "./drafted.js";
 import type { CallerTurn } from "./turns.js";
 
 /** The tools by which platforms let an agent manage the call itself. */

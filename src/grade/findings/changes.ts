@@ -10,6 +10,8 @@ const HOUSEKEEPING = any(
   /log|notes?|memo|summary|disposition|sentiment|language|wait|skip|context|variables?/,
 );
 
+export const isHousekeeping = (name: string) => HOUSEKEEPING.test(wordsOfName(name));
+
 /** By its name, the tool does something that a caller would have to ask for. */
 export function isChange({ event: { name } }: ToolCall): boolean {
   const { actions } = operationOfTool(name);
@@ -20,5 +22,5 @@ export function isChange({ event: { name } }: ToolCall): boolean {
   const does =
     actions.some((action) => action !== "verify" && action !== "connect") ||
     /^(?:set|make|process|mark) /.test(wordsOfName(name));
-  return does && !isNoun && !isLookup(name) && !HOUSEKEEPING.test(wordsOfName(name));
+  return does && !isNoun && !isLookup(name) && !isHousekeeping(name);
 }

@@ -31,6 +31,13 @@ export const stemOf = (word: string) =>
 export const isPastForm = (word: string) =>
   VERB_OF_PAST.has(word) || /^\w{2,}[^e]ed$|^(?:agreed|freed|guaranteed)$/.test(word);
 
+/** "book" is "booked", and "freeze" is "frozen". */
+export function participleOf(verb: string): string {
+  const irregular = [...VERB_OF_PAST].findLast(([, root]) => root === verb)?.[0];
+  const doubles = /^[^aeiou]*[aeiou][^aeiouwxy]$|(?:cel|fer|mit|rol)$/.test(verb);
+  return irregular ?? `${verb.replace(/e$/, "").replace(/(?<=[^aeiou])y$/, "i")}${doubles ? verb.at(-1) : ""}ed`;
+}
+
 export const isContentWord = (word: string) => /\w/.test(word) && !FUNCTION_WORDS.has(word) && !LIGHT_WORDS.has(word);
 
 /** `dateOfBirth` and `date_of_birth` are "date of birth". */

@@ -1,7 +1,7 @@
 /** A scenario on its way to being a file, with the comments that will stand in it. */
-import type { Assertion } from "../../scenario/assertion.js";
-import type { Scenario } from "../../scenario/scenario.js";
-import type { Step } from "../../scenario/script.js";
+import type { Assertion } from "../scenario/assertion.js";
+import type { Scenario } from "../scenario/scenario.js";
+import type { Step } from "../scenario/script.js";
 
 export interface DraftedAssertion {
   assertion: Assertion;

@@ -1,7 +1,7 @@
 /** A drafted scenario as a file that a person would want to edit. */
 import { Document, isMap, isScalar, isSeq, type Node, visit } from "yaml";
-import { isObject } from "../../input/json.js";
-import type { Assertion } from "../../scenario/assertion.js";
+import { isObject } from "../input/json.js";
+import type { Assertion } from "../scenario/assertion.js";
 import { type Drafted, type DraftedAssertion, scenarioOf } from "./drafted.js";
 
 const WIDTH = 120;

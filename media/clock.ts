@@ -1,6 +1,8 @@
 /** Monotonic milliseconds. Every thread of the process reads the same clock. */
 export function nowMs(): number {
-  return Number(process.hrtime.bigint()) / 1e6;
+  // Unlike a bigint, this pair is optimised away.
+  const time = process.hrtime();
+  return time[0] * 1e3 + time[1] / 1e6;
 }
 
 const EPOCH_OFFSET_MS = performance.timeOrigin + performance.now() - nowMs();

@@ -3,15 +3,14 @@
 export { nowMs } from "./clock.js";
 export { CODECS, type Codec, FRAME_MS, findCodec, requireCodec, telephoneEventsFor } from "./codecs/codecs.js";
 export { clamp16, concatSamples, durationMs, type Pcm } from "./codecs/pcm.js";
+export { RateConverter } from "./codecs/rate-converter.js";
 export { resample } from "./codecs/resample.js";
 export { decodeWav, decodeWavChannels, encodeWav } from "./codecs/wav.js";
+export { CallAudio } from "./engine/call-audio.js";
 export { MediaEngine, type MediaStream } from "./engine/engine.js";
-export { Lateness } from "./engine/lateness.js";
-export { PacedStreams } from "./engine/paced-streams.js";
-export type { Paced } from "./engine/pacer.js";
+export { type PacedStream, PacedStreams } from "./engine/paced-streams.js";
 export type {
   Address,
-  EmitFunctions,
   Impairments,
   PortRange,
   Route,
@@ -20,6 +19,7 @@ export type {
   StreamReport,
   StreamStatus,
 } from "./engine/protocol.js";
+export { serveStreams } from "./engine/serve.js";
 export { type StreamControls, StreamThread } from "./engine/stream-thread.js";
 export { EARLY_MS, Hearing, type Sound } from "./hearing/hearing.js";
 export { PAUSE_MS } from "./hearing/sound-detector.js";
@@ -33,5 +33,5 @@ export { type Announced, type OverheardReport, OverheardStream } from "./rtp/ove
 export { isRtp } from "./rtp/packet.js";
 export { type Datagram, encodePcap } from "./rtp/pcap.js";
 export type { Played } from "./rtp/playout.js";
-export { Speaker } from "./rtp/speaker.js";
-export { findPublicAddress } from "./rtp/stun.js";
+export { findPublicAddress } from "./sockets/stun.js";
+export { chooseEngine } from "./sockets/udp-socket.js";

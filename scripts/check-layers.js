@@ -34,7 +34,9 @@ const BESIDE = {
 };
 /** Only the command line starts the reference agent. */
 const FROM_BESIDE = { cli: "agent" };
-const LIBRARIES = ["sip", "media"];
+const LIBRARIES = ["sip", "media", "linux"];
+/** All that one library may import from another. */
+const SYSTEM_CALLS = "linux/index.js";
 const IMPORT = /(\bimport type [^;]*?)?(?:\bfrom |\bimport ?\(?)"(\.[^"]+)"/g;
 
 const rowOf = (folder) => ROWS.findIndex((row) => row.includes(folder));
@@ -42,7 +44,9 @@ const rowOf = (folder) => ROWS.findIndex((row) => row.includes(folder));
 /** Why `file` may not import `target`, if it may not. */
 function objection(file, target) {
   const [[root, folder], [targetRoot, targetFolder]] = [file.split("/"), target.split("/")];
-  if (LIBRARIES.includes(root)) return root === targetRoot ? undefined : `${root}/ stands alone`;
+  if (LIBRARIES.includes(root)) {
+    return root === targetRoot || target === SYSTEM_CALLS ? undefined : `${root}/ stands alone`;
+  }
   if (LIBRARIES.includes(targetRoot)) {
     return target === `${targetRoot}/index.js` ? undefined : `the way into ${targetRoot}/ is its index.ts`;
   }

@@ -2,8 +2,10 @@
  * The audio of the benchmark's far end. It is in C because Node would take most of a core from the caller that is being
  * measured, and cannot ask the kernel when a packet arrived.
  *
- * Usage: far-media SPEECH.ulaw GREET_MS REPLY_MS
+ * Usage: far-media TAPE
+ * It plays the same packets to every call. In the file, each follows two bytes of length and one that is 1 at an onset.
  * It prints its port. A line "+ PORT" on standard input starts a call to that loopback port, and "- PORT" ends it.
+ * For each onset it prints the port, the monotonic time, and the time since the caller's last loud µ-law packet ended.
  * When the input ends, it prints what it saw as JSON.
  */
 #define _GNU_SOURCE
@@ -18,16 +20,15 @@
 #include <sys/socket.h>
 #include <time.h>
 
-enum { FRAME_MS = 20, FRAME = 160, HEADER = 12, PACKET = HEADER + FRAME, SILENCE = 0xff };
+enum { FRAME_MS = 20, HEADER = 12, PACKET = HEADER + 160, PREFIX = 3 };
 enum { BATCH = 256, PORTS = 1 << 16, STREAMS = 1 << 18, MAX_ERROR_US = 2000000 };
-#define NEVER INT64_MAX
+/* Of the last sample in a packet. */
+#define LAST_SAMPLE_MS 19.875
 
 struct call {
   struct sockaddr_in to;
-  uint8_t packet[PACKET];
-  uint32_t sequence;
-  size_t spoken;
-  int64_t speak_at_ms;
+  size_t played;
+  int64_t loud_at_us;
   int up, listed;
   struct call *next;
 };
@@ -39,15 +40,17 @@ struct stream {
 };
 
 static int sock;
-static uint8_t speech[1 << 20];
-static size_t speech_length;
-static int64_t greet_ms, reply_ms, lost, gaps, errors_us[MAX_ERROR_US + 1];
+static uint8_t tape[1 << 24];
+static size_t tape_length;
+static int64_t lost, gaps, errors_us[MAX_ERROR_US + 1];
 static struct call calls[PORTS], *slots[FRAME_MS];
 static struct stream streams[STREAMS];
 
+static int is_rtcp(const uint8_t *packet) { return packet[1] >= 192 && packet[1] <= 223; }
+
 /* In µ-law, the exponent's bits are inverted: this is a sample over about 500. */
 static int is_loud(const uint8_t *packet, size_t length) {
-  for (size_t at = HEADER; at < length; at += 5)
+  for (size_t at = length - 1; at >= HEADER; at -= 5)
     if ((packet[at] & 0x70) < 0x50) return 1;
   return 0;
 }
@@ -69,7 +72,7 @@ static void time_packet(const uint8_t *packet, int64_t at_us) {
   *stream = (struct stream){ssrc, sequence, at_us};
 }
 
-static void hear(int64_t now_ms) {
+static void hear(void) {
   static struct mmsghdr messages[BATCH];
   static struct {
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct timeval))];
@@ -87,27 +90,27 @@ static void hear(int64_t now_ms) {
     }
     used = recvmmsg(sock, messages, BATCH, MSG_DONTWAIT, NULL);
     for (int n = 0; n < used; n++) {
-      if (messages[n].msg_len < HEADER || (room[n].packet[1] & 0x7f) != 0) continue;
+      if (messages[n].msg_len < HEADER || is_rtcp(room[n].packet)) continue;
       struct timeval at;
       memcpy(&at, CMSG_DATA((struct cmsghdr *)room[n].control), sizeof at);
-      time_packet(room[n].packet, at.tv_sec * 1000000 + at.tv_usec);
-      if (is_loud(room[n].packet, messages[n].msg_len))
-        calls[ntohs(room[n].from.sin_port)].speak_at_ms = now_ms + FRAME_MS + reply_ms;
+      int64_t at_us = at.tv_sec * 1000000 + at.tv_usec;
+      time_packet(room[n].packet, at_us);
+      if (is_loud(room[n].packet, messages[n].msg_len)) calls[ntohs(room[n].from.sin_port)].loud_at_us = at_us;
     }
   } while (used == BATCH);
 }
 
-static void next_packet(struct call *call, int64_t now_ms) {
-  if (now_ms >= call->speak_at_ms) {
-    call->speak_at_ms = NEVER;
-    call->spoken = 0;
-  }
-  if (call->spoken + FRAME <= speech_length) memcpy(call->packet + HEADER, speech + call->spoken, FRAME);
-  else memset(call->packet + HEADER, SILENCE, FRAME);
-  call->spoken += FRAME;
-  call->sequence++;
-  uint32_t header[] = {htonl(0x80000000 | (call->sequence & 0xffff)), htonl(call->sequence * FRAME), call->to.sin_port};
-  memcpy(call->packet, header, HEADER);
+static double clock_ms(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+}
+
+/* It goes alone, so that its time is not that of a whole batch. */
+static void send_onset(const struct call *call, const struct msghdr *message) {
+  double at_ms = clock_ms(CLOCK_MONOTONIC), wall_ms = clock_ms(CLOCK_REALTIME);
+  if (sendmsg(sock, message, 0) < 0) err(1, "sendmsg");
+  printf("%d %.3f %.3f\n", ntohs(call->to.sin_port), at_ms, wall_ms - call->loud_at_us / 1e3 - LAST_SAMPLE_MS);
 }
 
 static void speak(int64_t now_ms) {
@@ -122,12 +125,15 @@ static void speak(int64_t now_ms) {
         *link = call->next;
         continue;
       }
-      next_packet(call, now_ms);
-      parts[count] = (struct iovec){call->packet, PACKET};
+      link = &call->next;
+      if (call->played >= tape_length) continue;
+      uint8_t *entry = tape + call->played;
+      parts[count] = (struct iovec){entry + PREFIX, entry[0] << 8 | entry[1]};
+      call->played += PREFIX + parts[count].iov_len;
       messages[count].msg_hdr = (struct msghdr){
           .msg_name = &call->to, .msg_namelen = sizeof call->to, .msg_iov = &parts[count], .msg_iovlen = 1};
-      count++;
-      link = &call->next;
+      if (entry[2]) send_onset(call, &messages[count].msg_hdr);
+      else count++;
     }
     if (sendmmsg(sock, messages, count, 0) != count) err(1, "sendmmsg");
   }
@@ -138,7 +144,7 @@ static struct sockaddr_in loopback(uint16_t port) {
 }
 
 /* Returns 0 when the input has ended. Each line comes in one write, so none is read in part. */
-static int obey(int64_t now_ms) {
+static int obey(void) {
   static unsigned started;
   char line[32];
   while (fgets(line, sizeof line, stdin)) {
@@ -147,8 +153,7 @@ static int obey(int64_t now_ms) {
     call->up = line[0] == '+';
     if (!call->up) continue;
     call->to = loopback(port);
-    call->spoken = speech_length;
-    call->speak_at_ms = now_ms + greet_ms;
+    call->played = 0;
     if (call->listed) continue;
     struct call **slot = &slots[started++ % FRAME_MS];
     call->listed = 1;
@@ -166,12 +171,10 @@ static double error_ms(double share) {
 }
 
 int main(int count, char **args) {
-  if (count != 4) errx(2, "usage: far-media SPEECH.ulaw GREET_MS REPLY_MS");
+  if (count != 2) errx(2, "usage: far-media TAPE");
   FILE *file = fopen(args[1], "rb");
   if (!file) err(2, "%s", args[1]);
-  speech_length = fread(speech, 1, sizeof speech, file);
-  greet_ms = atoi(args[2]);
-  reply_ms = atoi(args[3]);
+  tape_length = fread(tape, 1, sizeof tape, file);
 
   struct sockaddr_in address = loopback(0);
   socklen_t length = sizeof address;
@@ -186,10 +189,10 @@ int main(int count, char **args) {
 
   struct timespec start;
   clock_gettime(CLOCK_MONOTONIC, &start);
-  for (int64_t now_ms = start.tv_sec * 1000 + start.tv_nsec / 1000000; obey(now_ms); now_ms++) {
+  for (int64_t now_ms = start.tv_sec * 1000 + start.tv_nsec / 1000000; obey(); now_ms++) {
     clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &(struct timespec){now_ms / 1000, now_ms % 1000 * 1000000}, NULL);
     speak(now_ms);
-    hear(now_ms);
+    hear();
   }
 
   printf("{\"lost\":%ld,\"pacingMs\":{\"p50\":%g,\"p99\":%g,\"max\":%g}}\n", (long)lost,

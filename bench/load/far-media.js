@@ -5,28 +5,30 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import g711 from "alawmulaw";
 
 const SOURCE = fileURLToPath(new URL("far-media.c", import.meta.url));
 
-/** `speech` is what it says each time, at 8 kHz. The program is built in `folder`. */
-export async function startFarMedia(folder, { speech, greetMs, replyMs }) {
-  const [program, speechFile] = [join(folder, "far-media"), join(folder, "speech.ulaw")];
+/** `tape` has each packet's `bytes`, and `isOnset`. The program is built in `folder`. */
+export async function startFarMedia(folder, tape) {
+  const [program, tapeFile] = [join(folder, "far-media"), join(folder, "tape")];
   execFileSync("cc", ["-O2", "-Wall", "-Wextra", "-Werror", "-o", program, SOURCE, "-lm"]);
-  writeFileSync(speechFile, g711.mulaw.encode(speech));
-  const child = spawn(program, [speechFile, greetMs, replyMs].map(String), { stdio: ["pipe", "pipe", "inherit"] });
+  const entries = tape.flatMap(({ bytes, isOnset }) => [Buffer.of(bytes.length >> 8, bytes.length, isOnset), bytes]);
+  writeFileSync(tapeFile, Buffer.concat(entries));
+  const child = spawn(program, [tapeFile], { stdio: ["pipe", "pipe", "inherit"] });
   const ended = once(child, "close");
-  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const lines = [];
+  const output = createInterface(child.stdout).on("line", (line) => lines.push(line));
+  const [port] = await once(output, "line");
   return {
-    port: Number((await lines.next()).value),
+    port: Number(port),
     start: (port) => child.stdin.write(`+ ${port}\n`),
     stop: (port) => child.stdin.write(`- ${port}\n`),
-    /** Resolves with the count of lost packets, and how far the time between two was from 20 ms. */
+    /** Resolves with the count of lost packets, how far the time between two was from 20 ms, and the onsets. */
     async close() {
       child.stdin.end();
-      const { value } = await lines.next();
       await ended;
-      return JSON.parse(value);
+      const rows = lines.slice(1, -1).map((line) => line.split(" ").map(Number));
+      return { ...JSON.parse(lines.at(-1)), onsets: rows.map(([port, atMs, waitMs]) => ({ port, atMs, waitMs })) };
     },
   };
 }

@@ -3,10 +3,11 @@
 import { Worker } from "node:worker_threads";
 import { backgroundLoop } from "../impairment/background.js";
 import { checkImpairments } from "../impairment/impairments.js";
+import { chooseEngine } from "../sockets/udp-socket.js";
 import type { Address, Route, StreamEvent, StreamOptions, StreamReport, WorkerFunctions } from "./protocol.js";
 import { type StreamControls, StreamThread } from "./stream-thread.js";
 
-/** Packets die young. A small nursery is collected often and briefly, and is too small to bring on full collections. */
+/** A small nursery is collected often and briefly, and is too small to bring on full collections. */
 const SHORT_PAUSES = { maxYoungGenerationSizeMb: 6 };
 
 export interface MediaStream extends StreamControls {
@@ -32,6 +33,7 @@ export class MediaEngine {
   constructor(
     private readonly threadCount = 1,
     private readonly streamsPerThread = 1,
+    private readonly engine = chooseEngine().name,
   ) {}
 
   async open(options: StreamOptions, listener: (event: StreamEvent) => void): Promise<MediaStream> {
@@ -78,7 +80,10 @@ export class MediaEngine {
   }
 
   #spawn(): Thread {
-    const worker = new Worker(new URL("./worker.js", import.meta.url), { resourceLimits: SHORT_PAUSES });
+    const worker = new Worker(new URL("./worker.js", import.meta.url), {
+      workerData: this.engine,
+      resourceLimits: SHORT_PAUSES,
+    });
     const thread: Thread = new StreamThread(worker, () => this.#threads.delete(thread));
     this.#threads.add(thread);
     return thread;

@@ -10,8 +10,10 @@ import type { Datagram } from "../rtp/pcap.js";
 import type { Played } from "../rtp/playout.js";
 import type { Quality } from "../rtp/quality.js";
 import type { ReceiverCounts } from "../rtp/receiver.js";
-import type { PortRange } from "../rtp/socket.js";
 import type { SrtpKeys } from "../rtp/srtp.js";
+import type { PortRange } from "../sockets/port-pair.js";
+import type { EngineName } from "../sockets/udp-socket.js";
+import type { Stall } from "./lateness.js";
 
 export type { Address, Datagram, Impairments, PortRange, Quality, SrtpKeys };
 
@@ -52,6 +54,11 @@ export interface Route {
   held?: boolean | undefined;
 }
 
+/** The old way to ask for a hold (RFC 3264 8.4). */
+export function isNowhere({ host, port }: Address): boolean {
+  return port === 0 || host === "0.0.0.0" || host === "::";
+}
+
 export type StreamEvent =
   /** `atMs` is the sound's start on the wire, to within about 10 ms. The next `quiet` gives it exactly. */
   | { type: "audible"; atMs: number }
@@ -61,10 +68,13 @@ export type StreamEvent =
   | { type: "failed"; cause: string };
 
 export interface StreamStatus {
+  engine: EngineName | "websocket";
   packets: ReceiverCounts & {
     sent: number;
     /** Came under SRTP, and failed authentication or never had a key. */
     undecryptable: number;
+    /** Came under SRTP for a second time. */
+    replayed: number;
   };
   /** The first audio packet after the answer. */
   firstPacketMs: number | undefined;
@@ -75,8 +85,9 @@ export interface StreamStatus {
   source: Address | undefined;
   /** Of the audio that we received. */
   quality: Quality;
-  /** How late our packets left. `max` also covers any stall of the thread, which makes arrivals look late. */
+  /** How late our packets left. `max` also covers any stall of the thread. */
   pacingErrorMs: { p99: number; max: number };
+  stalls: Stall[];
 }
 
 export interface StreamReport extends StreamStatus {

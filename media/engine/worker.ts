@@ -1,28 +1,31 @@
 /** A thread that only moves packets, so that inference, SQL and grading never delay one. */
 
-import { parentPort } from "node:worker_threads";
-import { createBirpc } from "birpc";
+import { workerData } from "node:worker_threads";
 import { nowMs } from "../clock.js";
-import { bindSocketPair } from "../rtp/socket.js";
-import { mappedAddress } from "../rtp/stun.js";
-import { UdpWire } from "../rtp/wire.js";
+import { bindSocketPair } from "../sockets/port-pair.js";
+import { mappedAddress } from "../sockets/stun.js";
+import { ENGINES, type EngineName } from "../sockets/udp-socket.js";
+import { wireOf } from "../sockets/wire.js";
 import { PacedStreams } from "./paced-streams.js";
-import type { EmitFunctions, StreamEvent, StreamReport, WorkerFunctions } from "./protocol.js";
+import type { StreamEvent, WorkerFunctions } from "./protocol.js";
 import { RtpStream } from "./rtp-stream.js";
+import { serveStreams } from "./serve.js";
 
-const streams = new PacedStreams<RtpStream>("media stream");
+const engine = ENGINES[workerData as EngineName];
+const streams = new PacedStreams<RtpStream>("media stream", engine.sleepUntil);
 
 const functions: WorkerFunctions = {
   ...streams.functions,
   async open(id, options) {
-    const sockets = await bindSocketPair(options.host, options.ports);
-    const wire = new UdpWire(sockets, options.capture ?? false);
+    const sockets = await bindSocketPair(engine, options.host, options.ports);
     try {
       const publicAddress = options.stun && (await mappedAddress(sockets.rtp, options.stun));
-      streams.add(id, new RtpStream(wire, options, (event) => engine.emit(id, event)));
-      return { port: sockets.rtp.address().port, publicAddress };
+      const wire = wireOf(sockets, engine.name, options.capture ?? false);
+      streams.add(id, new RtpStream(wire, options, (event) => main.emit(id, event)));
+      return { port: sockets.rtp.local.port, publicAddress };
     } catch (error) {
-      wire.close();
+      sockets.rtp.close();
+      sockets.rtcp.close();
       throw error;
     }
   },
@@ -38,15 +41,11 @@ const functions: WorkerFunctions = {
   },
 };
 
-/** A recording is handed over, since copying a long one would hold up every other call's packets. */
-function recordingIn(result: Partial<StreamReport> | undefined): ArrayBuffer[] {
-  const { recording } = result ?? {};
-  return recording ? ([recording.sent.buffer, recording.received.buffer] as ArrayBuffer[]) : [];
-}
+const main = serveStreams<StreamEvent>(streams, functions);
 
-const engine = createBirpc<EmitFunctions<StreamEvent>, WorkerFunctions>(functions, {
-  post: (message) => parentPort?.postMessage(message, recordingIn(message.r)),
-  on: (handle) => parentPort?.on("message", handle),
-  eventNames: ["emit"],
-  timeout: -1,
-});
+// Node closes only its own sockets when a thread fails.
+if (engine.name === "kernel") {
+  process.on("exit", () => {
+    for (const stream of streams.open.values()) stream.closeSockets();
+  });
+}

@@ -1,4 +1,4 @@
-import type { Wire } from "../rtp/wire.js";
+import type { Wire } from "../sockets/wire.js";
 
 /** Holds things until they are due, and lets them go in that order: timers alone promise no order. */
 export class DelayLine<Item> {

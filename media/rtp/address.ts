@@ -6,7 +6,7 @@ export interface Address {
 }
 
 export function sameAddress(a: Address | undefined, b: Address | undefined): boolean {
-  return a?.port === b?.port && a?.host === b?.host;
+  return a === b || (a?.port === b?.port && a?.host === b?.host);
 }
 
 /** An IP address as sockets report it: IPv6 has many spellings. */

@@ -1,5 +1,5 @@
 /** Key presses: RFC 4733 events, and audible tones for a far end that did not agree to events. */
-import type { Packet } from "./reorder-buffer.js";
+import type { Packet } from "./packet.js";
 
 /** Each key at the index of its event code. */
 export const KEYS = "0123456789*#ABCD";

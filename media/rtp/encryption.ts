@@ -1,5 +1,5 @@
 import type { Address } from "./address.js";
-import { loadSrtp, SrtpContext, type SrtpKeys } from "./srtp.js";
+import { loadSrtp, REPLAYED, SrtpContext, type SrtpKeys } from "./srtp.js";
 
 /** Thirty seconds of packets. */
 const MAX_WAITING = 1500;
@@ -8,6 +8,8 @@ type Deliver = (packet: Buffer, from: Address, arrivalMs: number) => void;
 
 /** A stream's SRTP, or the lack of it. Media outruns signalling, so a packet may have to wait for its key. */
 export class Encryption {
+  /** Authentic packets that had come before, or were too old to tell. */
+  replayed = 0;
   #sending: SrtpContext | undefined;
   #receiving: SrtpContext | undefined;
   /** For packets that were on their way when the key changed. */
@@ -44,10 +46,11 @@ export class Encryption {
     const packet = this.encrypted
       ? (this.#receiving?.unprotect(datagram) ?? this.#previous?.unprotect(datagram))
       : datagram;
-    if (packet) {
+    if (packet === REPLAYED) this.replayed++;
+    else if (packet) {
       if (this.#waiting.length > 0) this.#givenUp += this.#waiting.splice(0).length;
       this.deliver(packet, from, arrivalMs);
-    } else if (this.#waiting.push([datagram, from, arrivalMs]) > MAX_WAITING) {
+    } else if (this.#waiting.push([Buffer.from(datagram), from, arrivalMs]) > MAX_WAITING) {
       this.#waiting.shift();
       this.#givenUp++;
     }
@@ -62,6 +65,9 @@ export class Encryption {
   }
 
   unprotectRtcp(datagram: Buffer): Buffer | undefined {
-    return this.encrypted ? this.#receiving?.unprotectRtcp(datagram) : datagram;
+    const report = this.encrypted ? this.#receiving?.unprotectRtcp(datagram) : datagram;
+    if (report !== REPLAYED) return report;
+    this.replayed++;
+    return undefined;
   }
 }

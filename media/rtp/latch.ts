@@ -1,5 +1,6 @@
 import { type Address, sameAddress } from "./address.js";
-import { type Packet, sequenceDistance } from "./reorder-buffer.js";
+import { copyOf, type Packet } from "./packet.js";
+import { sequenceDistance } from "./reorder-buffer.js";
 
 /** An address that the SDP did not name must send this many packets of one stream, in order. */
 const PACKETS_TO_LATCH = 3;
@@ -39,7 +40,7 @@ export class Latch {
   }
 
   receive(packet: Packet, from: Address): void {
-    if (sameAddress(from, this.#named) || sameAddress(from, this.source)) {
+    if (sameAddress(from, this.source) || sameAddress(from, this.#named)) {
       if (this.#candidates.length > 0) this.#candidates = [];
       this.#accept(packet, from);
       return;
@@ -50,7 +51,7 @@ export class Latch {
     const step = last?.ssrc === packet.ssrc ? sequenceDistance(last.sequence, packet.sequence) : Infinity;
     if (step === 0) return;
     if (Math.abs(step) > MAX_SEQUENCE_STEP) candidate.packets = [];
-    if (candidate.packets.push(packet) > MAX_HELD_PACKETS) candidate.packets.shift();
+    if (candidate.packets.push(copyOf(packet)) > MAX_HELD_PACKETS) candidate.packets.shift();
     if (candidate.packets.length >= PACKETS_TO_LATCH && packet.arrivalMs - this.#heardAtMs >= SILENT_MS) {
       this.#admit(candidate);
       this.target = from;

@@ -7,7 +7,7 @@ import type { KeyPress } from "./dtmf.js";
 import { parseRtpHeader } from "./packet.js";
 import type { Quality } from "./quality.js";
 import { COMFORT_NOISE, type ReceiverCounts, RtpReceiver } from "./receiver.js";
-import { SrtpContext, type SrtpSuite } from "./srtp.js";
+import { REPLAYED, SrtpContext, type SrtpSuite } from "./srtp.js";
 
 /** A capture on all interfaces holds a packet once for each that it crossed, this soon after the first. */
 const COPY_WITHIN_MS = 5;
@@ -24,7 +24,7 @@ export interface Announced {
 }
 
 export interface OverheardReport {
-  packets: ReceiverCounts;
+  packets: ReceiverCounts & { replayed: number };
   /** A capture is taken between the two ends, so it has no round trip. */
   quality: Quality;
   firstPacketMs: number | undefined;
@@ -44,6 +44,7 @@ export class OverheardStream {
   /** The one that worked last comes first. */
   #keys: SrtpContext[] = [];
   #isEncrypted = false;
+  #replayed = 0;
   #answeredAtMs = Infinity;
   #previous: { bytes: Buffer; atMs: number } | undefined;
 
@@ -75,6 +76,10 @@ export class OverheardStream {
     const header = parseRtpHeader(bytes, atMs);
     if (!header) return;
     const plain = isCut ? undefined : this.#isEncrypted ? this.#decrypt(bytes) : bytes;
+    if (plain === REPLAYED) {
+      this.#replayed++;
+      return;
+    }
     this.#count(header.payloadType, isCut ? "cut" : plain ? undefined : "undecryptable");
     this.#receiver.tick(atMs);
     if (plain) this.#receiver.receive(plain, from, atMs);
@@ -86,7 +91,7 @@ export class OverheardStream {
     this.#receiver.close();
     const codecs = [...this.#packetsByCodec].sort(([, a], [, b]) => b - a).map(([name]) => name);
     return {
-      packets: this.#receiver.counts,
+      packets: { ...this.#receiver.counts, replayed: this.#replayed },
       quality: this.#receiver.quality(null),
       firstPacketMs: this.#hearing.firstArrivalFrom(this.#answeredAtMs),
       codec: codecs[0],
@@ -95,7 +100,7 @@ export class OverheardStream {
     };
   }
 
-  #decrypt(bytes: Buffer): Buffer | undefined {
+  #decrypt(bytes: Buffer): Buffer | typeof REPLAYED | undefined {
     for (const [index, key] of this.#keys.entries()) {
       const plain = key.unprotect(bytes);
       if (!plain) continue;

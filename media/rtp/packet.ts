@@ -1,29 +1,54 @@
-/** RTP packets as bytes (RFC 3550 5.1). A thousand calls pass 100,000 a second, so the plain kind takes a short way. */
+/**
+ * RTP packets as bytes (RFC 3550 5.1). A thousand calls pass 100,000 a second, so each packet that is built or parsed
+ * takes the memory of the one before. Whoever keeps one must copy it.
+ */
 import { RtpPacket } from "rtp.js/packets";
-import type { Packet } from "./reorder-buffer.js";
 
 const HEADER_BYTES = 12;
 /** Version 2, with no padding, extension or contributing sources. */
 const PLAIN = 0x80;
 const MARKER = 0x80;
 
+export interface RtpHeader {
+  ssrc: number;
+  sequence: number;
+  timestamp: number;
+  payloadType: number;
+  marker: boolean;
+}
+
+export interface Packet extends RtpHeader {
+  payload: Uint8Array;
+  arrivalMs: number;
+}
+
 /** The payload of a packet of which only the header is known. */
 export const UNREAD = new Uint8Array(0);
 
-export function buildRtp({
-  ssrc,
-  sequence,
-  timestamp,
-  payloadType,
-  marker,
-  payload,
-}: Omit<Packet, "arrivalMs">): Buffer {
-  const bytes = Buffer.allocUnsafe(HEADER_BYTES + payload.length);
-  bytes[0] = PLAIN;
-  bytes[1] = (marker ? MARKER : 0) | payloadType;
-  bytes.writeUInt16BE(sequence, 2);
-  bytes.writeInt32BE(timestamp | 0, 4);
-  bytes.writeInt32BE(ssrc | 0, 8);
+const builtByLength: Buffer[] = [];
+const parsed: Packet = {
+  ssrc: 0,
+  sequence: 0,
+  timestamp: 0,
+  payloadType: 0,
+  marker: false,
+  payload: UNREAD,
+  arrivalMs: 0,
+};
+/** A socket that reads into the same buffer again needs no new view of its payload. */
+let lastPlain: Buffer | undefined;
+let lastPayload: Uint8Array = UNREAD;
+
+export function copyOf(packet: Packet): Packet {
+  return { ...packet, payload: packet.payload === UNREAD ? UNREAD : new Uint8Array(packet.payload) };
+}
+
+export function buildRtp(header: RtpHeader, payload: Uint8Array): Buffer {
+  builtByLength[payload.length] ??= Buffer.alloc(HEADER_BYTES + payload.length);
+  const bytes = builtByLength[payload.length] as Buffer;
+  writeWord(bytes, 0, (PLAIN << 24) | (((header.marker ? MARKER : 0) | header.payloadType) << 16) | header.sequence);
+  writeWord(bytes, 4, header.timestamp | 0);
+  writeWord(bytes, 8, header.ssrc | 0);
   bytes.set(payload, HEADER_BYTES);
   return bytes;
 }
@@ -40,7 +65,7 @@ const isVersion2 = (bytes: Buffer) => (bytes[0] ?? 0) >> 6 === 2;
 
 /** Nothing if it is malformed. */
 export function parseRtp(bytes: Buffer, arrivalMs: number): Packet | undefined {
-  const payload = bytes[0] === PLAIN && bytes.length >= HEADER_BYTES ? bytes.subarray(HEADER_BYTES) : payloadOf(bytes);
+  const payload = bytes[0] === PLAIN && bytes.length >= HEADER_BYTES ? plainPayloadOf(bytes) : payloadOf(bytes);
   return payload && packetOf(bytes, payload, arrivalMs);
 }
 
@@ -50,16 +75,33 @@ export function parseRtpHeader(bytes: Buffer, arrivalMs: number): Packet | undef
 }
 
 function packetOf(bytes: Buffer, payload: Uint8Array, arrivalMs: number): Packet {
-  const second = bytes[1] ?? 0;
-  return {
-    ssrc: bytes.readUInt32BE(8),
-    sequence: bytes.readUInt16BE(2),
-    timestamp: bytes.readUInt32BE(4),
-    payloadType: second & ~MARKER,
-    marker: second >= MARKER,
-    payload,
-    arrivalMs,
-  };
+  const first = readWord(bytes, 0);
+  parsed.marker = ((first >> 16) & MARKER) !== 0;
+  parsed.payloadType = (first >> 16) & 0x7f;
+  parsed.sequence = first & 0xffff;
+  parsed.timestamp = readWord(bytes, 4) >>> 0;
+  parsed.ssrc = readWord(bytes, 8) >>> 0;
+  parsed.payload = payload;
+  parsed.arrivalMs = arrivalMs;
+  return parsed;
+}
+
+/** Buffer's own methods check their arguments, at several times the cost. */
+function readWord(bytes: Buffer, at: number): number {
+  return ((bytes[at] ?? 0) << 24) | ((bytes[at + 1] ?? 0) << 16) | ((bytes[at + 2] ?? 0) << 8) | (bytes[at + 3] ?? 0);
+}
+
+function writeWord(bytes: Buffer, at: number, word: number): void {
+  bytes[at] = word >> 24;
+  bytes[at + 1] = word >> 16;
+  bytes[at + 2] = word >> 8;
+  bytes[at + 3] = word;
+}
+
+function plainPayloadOf(bytes: Buffer): Uint8Array {
+  if (bytes !== lastPlain) lastPayload = bytes.subarray(HEADER_BYTES);
+  lastPlain = bytes;
+  return lastPayload;
 }
 
 function payloadOf({ buffer, byteOffset, byteLength }: Buffer): Buffer | undefined {

@@ -1,6 +1,5 @@
 /** What is waiting to be sent, cut into frames, and when it turned out to be on the wire. */
 import { FRAME_MS } from "../codecs/codecs.js";
-import { concatSamples } from "../codecs/pcm.js";
 import type { Span } from "../hearing/speech-edges.js";
 import { KEY_DOWN_MS, KEY_GAP_MS } from "./dtmf.js";
 
@@ -22,16 +21,23 @@ export interface KeyEvent {
   ended: boolean;
 }
 
-/** What one packet carries: audio, a key's event, or else silence. */
-export interface Step {
-  audio?: Int16Array;
-  event?: KeyEvent;
+/** What one packet carries: audio, a key's event, or else silence. The next step overwrites it. */
+export class Step {
+  audio: Int16Array | undefined;
+  event: KeyEvent | undefined;
   /** The offsets of the sound's first and last sample, if they lie in this packet. */
-  startMs?: number | undefined;
-  endMs?: number | undefined;
+  startMs: number | undefined;
+  endMs: number | undefined;
+
+  constructor(readonly playout: Playout) {}
 }
 
+/** Sets `step` to the frame of this number. Returns false when there are no more. */
+export type Steps = (step: Step, frame: number) => boolean;
+
 export class Playout {
+  readonly #step = new Step(this);
+  #frame = 0;
   #startMs: number | undefined;
   #endMs: number | undefined;
   #lastMs = -Infinity;
@@ -40,16 +46,15 @@ export class Playout {
   #stopped = false;
 
   constructor(
-    private readonly steps: Iterator<Step, void>,
+    private readonly steps: Steps,
     private readonly done: (played: Played | undefined) => void,
   ) {}
 
   /** The next step, for which `onWire` must follow; nothing when there are no more. */
   take(): Step | undefined {
-    const { value } = this.steps.next();
-    if (!value) return undefined;
+    if (!this.steps(this.#step, this.#frame++)) return undefined;
     this.#underway++;
-    return value;
+    return this.#step;
   }
 
   onWire({ startMs, endMs }: Step, atMs: number): void {
@@ -71,41 +76,41 @@ export class Playout {
   }
 }
 
-/** `delayMs` says how far the encoder, which may change meanwhile, moves a sound along in the packets. */
-export function* audioSteps(
-  samples: Int16Array,
-  sound: Span,
-  length: number,
-  delayMs: () => number,
-): Generator<Step, void> {
-  if (samples.length === 0) return;
+/** Each frame is copied to `audio`. `delayMs` says how far the encoder, which may change, moves a sound along. */
+export function audioSteps(samples: Int16Array, sound: Span, audio: Int16Array, delayMs: () => number): Steps {
+  const { length } = audio;
   const edgesMs = [sound.start, sound.end - 1].map((position) => (position * FRAME_MS) / length);
-  for (let frame = 0, passed = 0; frame * length < samples.length; frame++) {
-    const part = samples.subarray(frame * length, (frame + 1) * length);
-    const audio = part.length === length ? part : concatSamples([part, new Int16Array(length - part.length)]);
-    const step: Step = { audio };
+  let passed = 0;
+  return (step, frame) => {
+    const from = frame * length;
+    const count = Math.min(length, samples.length - from);
+    if (count <= 0) return false;
+    for (let n = 0; n < count; n++) audio[n] = samples[from + n] ?? 0;
+    if (count < length) audio.fill(0, count);
+    step.audio = audio;
+    step.startMs = step.endMs = undefined;
     for (; passed < edgesMs.length; passed++) {
       const offsetMs = (edgesMs[passed] ?? 0) + delayMs() - frame * FRAME_MS;
       // An edge that the encoder moves past the last frame gets no frame of its own: that would delay the next clip.
-      if (offsetMs >= FRAME_MS && (frame + 1) * length < samples.length) break;
+      if (offsetMs >= FRAME_MS && from + length < samples.length) break;
       step[passed === 0 ? "startMs" : "endMs"] = offsetMs;
     }
-    yield step;
-  }
+    return true;
+  };
 }
 
-export function* keySteps(keys: string): Generator<Step, void> {
+export function keySteps(keys: string): Steps {
   const downFrames = KEY_DOWN_MS / FRAME_MS;
-  for (const [index, key] of [...keys].entries()) {
-    for (let ageFrames = 0; ageFrames < downFrames + KEY_GAP_MS / FRAME_MS; ageFrames++) {
-      const heldFrames = Math.min(ageFrames + 1, downFrames);
-      yield ageFrames < downFrames - 1 + END_PACKETS
-        ? {
-            event: { key, ageFrames, heldFrames, ended: heldFrames === downFrames },
-            startMs: index === 0 && ageFrames === 0 ? 0 : undefined,
-            endMs: index === keys.length - 1 && ageFrames === downFrames - 1 ? 0 : undefined,
-          }
-        : {};
-    }
-  }
+  const keyFrames = downFrames + KEY_GAP_MS / FRAME_MS;
+  return (step, frame) => {
+    const [index, ageFrames] = [Math.floor(frame / keyFrames), frame % keyFrames];
+    const key = keys[index];
+    if (key === undefined) return false;
+    const heldFrames = Math.min(ageFrames + 1, downFrames);
+    const isSent = ageFrames < downFrames - 1 + END_PACKETS;
+    step.event = isSent ? { key, ageFrames, heldFrames, ended: heldFrames === downFrames } : undefined;
+    step.startMs = frame === 0 ? 0 : undefined;
+    step.endMs = index === keys.length - 1 && ageFrames === downFrames - 1 ? 0 : undefined;
+    return true;
+  };
 }

@@ -1,6 +1,7 @@
 /** The quality of a received stream: jitter as RFC 3550 and Wireshark reckon it, and the E-model's MOS. */
 import { type Codec, FRAME_MS } from "../codecs/codecs.js";
-import { type Packet, sequenceDistance } from "./reorder-buffer.js";
+import type { Packet } from "./packet.js";
+import { sequenceDistance } from "./reorder-buffer.js";
 
 const MAX_DEVIATION_MS = 10_000;
 const MAX_STEP = 100;
@@ -23,7 +24,7 @@ export class JitterMeter {
   meanMs: number | null = null;
   maxMs: number | null = null;
   #count = 0;
-  /** Copied from each packet: one that was kept would have to be carried through a garbage collection. */
+  /** Copied from each packet, which the next overwrites. */
   readonly #last = { ssrc: -1, payloadType: -1, sequence: 0, timestamp: 0, arrivalMs: 0 };
 
   add(packet: Packet, clockRateHz: number): void {

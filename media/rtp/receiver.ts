@@ -1,18 +1,19 @@
 import { type Codec, findCodec, G711_FRAME, isTelephoneEvent, type PayloadFormat } from "../codecs/codecs.js";
 import { FrameDecoder } from "../codecs/transcode.js";
-import type { Hearing } from "../hearing/hearing.js";
+import type { Frame, Hearing } from "../hearing/hearing.js";
 import type { Address } from "./address.js";
 import { KeyListener, type KeyPress } from "./dtmf.js";
 import { Latch } from "./latch.js";
-import { parseRtp, UNREAD } from "./packet.js";
+import { type Packet, parseRtp, UNREAD } from "./packet.js";
 import { estimateMos, JitterMeter, type Quality } from "./quality.js";
-import { type Packet, type ReceiveCounts, ReorderBuffer } from "./reorder-buffer.js";
+import { type ReceiveCounts, ReorderBuffer } from "./reorder-buffer.js";
 import type { Reception } from "./rtcp.js";
 
 /** RFC 3389. Peers send it whether or not it was agreed. */
 export const COMFORT_NOISE = 13;
 /** A frame is copied to its track at once, so all streams can decode into one. */
 const SPARE = new Int16Array(G711_FRAME);
+const FRAME: Frame = { samples: SPARE, advance: undefined, arrivalMs: 0, delayMs: 0 };
 
 export interface ReceiverCounts extends ReceiveCounts {
   /** Well-formed RTP packets, whether or not they could be used. */
@@ -151,9 +152,11 @@ export class RtpReceiver {
     }
     this.onAudio?.(samples.slice());
     const ticks = this.#lastTimestamp === undefined ? undefined : (timestamp - this.#lastTimestamp) | 0;
-    const advance = ticks === undefined ? ticks : Math.round((ticks * sampleRateHz) / codec.format.clockRateHz);
-    if (this.hearing.push({ samples, advance, arrivalMs, delayMs: this.#decoder.delayMs }))
-      this.#lastTimestamp = timestamp;
+    FRAME.samples = samples;
+    FRAME.advance = ticks === undefined ? ticks : Math.round((ticks * sampleRateHz) / codec.format.clockRateHz);
+    FRAME.arrivalMs = arrivalMs;
+    FRAME.delayMs = this.#decoder.delayMs;
+    if (this.hearing.push(FRAME)) this.#lastTimestamp = timestamp | 0;
     else this.#unusable++;
   }
 }

@@ -1,4 +1,5 @@
 /** Puts one stream's RTP packets back in order, and counts what was lost. No packet waits unless one is missing. */
+import { copyOf, type Packet } from "./packet.js";
 
 /** How long a missing packet is waited for. */
 const HOLD_MS = 80;
@@ -6,16 +7,6 @@ const HOLD_MS = 80;
 const MAX_DROPOUT = 3000;
 const MAX_MISORDER = 100;
 const MIN_PACKET_MS = 10;
-
-export interface Packet {
-  ssrc: number;
-  sequence: number;
-  timestamp: number;
-  payloadType: number;
-  marker: boolean;
-  payload: Uint8Array;
-  arrivalMs: number;
-}
 
 export interface ReceiveCounts {
   /** Never arrived. */
@@ -97,7 +88,7 @@ export class ReorderBuffer {
       return;
     }
     if (later >= 0) this.counts.reordered++;
-    this.#held.splice(later < 0 ? this.#held.length : later, 0, packet);
+    this.#held.splice(later < 0 ? this.#held.length : later, 0, copyOf(packet));
     this.#drain();
   }
 
@@ -127,7 +118,7 @@ export class ReorderBuffer {
   #considerNewStream(packet: Packet): void {
     const candidate = this.#candidate;
     if (candidate?.ssrc !== packet.ssrc || sequenceDistance(candidate.sequence, packet.sequence) !== 1) {
-      this.#candidate = packet;
+      this.#candidate = copyOf(packet);
       this.counts.discarded++;
       return;
     }

@@ -2,6 +2,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { createRequire } from "node:module";
 import type * as Werift from "werift-rtp";
+import { ReplayList } from "./replay-list.js";
 
 /** In order of preference. */
 export const SRTP_SUITES = ["AES_CM_128_HMAC_SHA1_80", "AES_CM_128_HMAC_SHA1_32", "AEAD_AES_128_GCM"] as const;
@@ -25,7 +26,10 @@ const MASTER_KEY_BYTES = 16;
 /** The 32-bit tag is the start of the 80-bit one. RTCP keeps the long tag (RFC 4568 6.2.2). */
 const SHORT_TAG_BYTES = 4;
 const LONG_TAG_BYTES = 10;
-const MAX_SOURCES = 64;
+const RTCP_INDEX_BYTES = 4;
+
+/** In place of an authentic packet that has come before. */
+export const REPLAYED = Symbol("replayed");
 
 let library: typeof Werift | undefined;
 
@@ -43,8 +47,9 @@ export function loadSrtp(): typeof Werift {
 export class SrtpContext {
   readonly #context: Werift.SrtcpSession["localContext"];
   readonly #shortTag: boolean;
-  /** For each SSRC, the highest authentic packet index: the sequence number with its wraps counted. */
-  readonly #highest = new Map<number, number>();
+  /** An RTP packet's index is its sequence number, with the wraps counted. RTCP carries its own. */
+  readonly #rtpSeen = new ReplayList();
+  readonly #rtcpSeen = new ReplayList();
 
   constructor(
     private readonly suite: SrtpSuite,
@@ -76,14 +81,13 @@ export class SrtpContext {
   }
 
   /** Nothing if the packet is not authentic. */
-  unprotect(packet: Buffer): Buffer | undefined {
+  unprotect(packet: Buffer): Buffer | typeof REPLAYED | undefined {
     try {
       const wraps = this.#wrapsOf(packet);
       const sealed = this.#shortTag ? this.#withLongTag(packet, wraps) : packet;
       if (!sealed) return undefined;
       const [plain] = this.#context.cipher.decryptRtp(sealed, wraps);
-      this.#remember(packet, wraps);
-      return plain;
+      return this.#remember(packet, wraps) ? plain : REPLAYED;
     } catch {
       return undefined;
     }
@@ -93,9 +97,12 @@ export class SrtpContext {
     return this.#context.encryptRTCP(packet);
   }
 
-  unprotectRtcp(packet: Buffer): Buffer | undefined {
+  unprotectRtcp(packet: Buffer): Buffer | typeof REPLAYED | undefined {
     try {
-      return this.#context.decryptRTCP(packet)[0];
+      const [plain] = this.#context.decryptRTCP(packet);
+      const tagBytes = this.suite === "AEAD_AES_128_GCM" ? 0 : LONG_TAG_BYTES;
+      const index = packet.readUInt32BE(packet.length - tagBytes - RTCP_INDEX_BYTES) & 0x7fff_ffff;
+      return this.#rtcpSeen.add(packet.readUInt32BE(4), index) ? plain : REPLAYED;
     } catch {
       return undefined;
     }
@@ -110,13 +117,11 @@ export class SrtpContext {
 
   /** The count of wraps that puts the packet nearest the highest so far (RFC 3711 3.3.1). */
   #wrapsOf(packet: Buffer): number {
-    const highest = this.#highest.get(packet.readUInt32BE(8)) ?? 0;
+    const highest = this.#rtpSeen.highest(packet.readUInt32BE(8));
     return Math.max(0, Math.round((highest - packet.readUInt16BE(2)) / 0x10000));
   }
 
-  #remember(packet: Buffer, wraps: number): void {
-    const ssrc = packet.readUInt32BE(8);
-    if (!this.#highest.has(ssrc) && this.#highest.size >= MAX_SOURCES) this.#highest.clear();
-    this.#highest.set(ssrc, Math.max(this.#highest.get(ssrc) ?? 0, wraps * 0x10000 + packet.readUInt16BE(2)));
+  #remember(packet: Buffer, wraps: number): boolean {
+    return this.#rtpSeen.add(packet.readUInt32BE(8), wraps * 0x10000 + packet.readUInt16BE(2));
   }
 }

@@ -27,6 +27,7 @@ export class ClientTransaction {
   #stops: StopTimer[] = [];
   #stopResending: StopTimer | undefined;
   #isCancelled = false;
+  readonly #onUnreachable = (cause: string) => this.#fail(cause, 503);
 
   /** `timeoutMs` is timer B or F. */
   constructor(
@@ -41,9 +42,8 @@ export class ClientTransaction {
     const { t1Ms, t2Ms } = timers.settings;
     const bytes = serialise(request);
     const [callId = ""] = valuesOf(request.fields, "call-id");
-    const fail = (cause: string) => this.#fail(cause, 503);
-    const send = () => wire.send(bytes, peer, callId, fail);
-    const watch = () => this.#state === "trying" && this.#stops.push(wire.network.watch(peer, fail));
+    const send = () => wire.send(bytes, peer, callId, this.#onUnreachable);
+    const watch = () => this.#state === "trying" && this.#stops.push(wire.network.watch(peer, this.#onUnreachable));
     this.#stops.push(timers.after(timeoutMs, () => this.#fail(noResponse(peer, timeoutMs), 408)));
     if (peer.transport === "udp") {
       const timerA = (lastMs: number) => 2 * lastMs;

@@ -26,7 +26,7 @@ export class Network {
   readonly #connections = new Map<string, Address>();
   readonly #routes = new ExpiringCache<Address>(Number.POSITIVE_INFINITY);
   readonly #watchers = new Map<number, OnClosed>();
-  readonly #senders = new ExpiringCache<OnClosed>(SEND_ERROR_MS);
+  readonly #senders = new ExpiringCache<WeakRef<OnClosed>>(SEND_ERROR_MS);
   #nextId = 0;
   #receiver: Receiver | undefined;
   #closing: Promise<void> | undefined;
@@ -49,7 +49,7 @@ export class Network {
       onMalformed: (description) => this.#receiver?.onMalformed(description),
       onConnection: (flow, local) =>
         local ? this.#connections.set(flowKey(flow), local) : this.#connections.delete(flowKey(flow)),
-      onClosed: (id, cause) => (this.#watchers.get(id) ?? this.#senders.get(String(id)))?.(cause),
+      onClosed: (id, cause) => (this.#watchers.get(id) ?? this.#senders.get(String(id))?.deref())?.(cause),
     };
     this.#remote = createBirpc<WorkerFunctions, MainFunctions>(own, {
       post: (message) => this.#worker.postMessage(message),
@@ -89,10 +89,11 @@ export class Network {
     if (!this.#closing) void this.#remote.learn(flow, seenAs);
   }
 
+  /** `onError` is called only while its owner keeps it. Held here, it would keep a whole ended call in memory. */
   send(bytes: Buffer, flow: Flow, onError?: OnClosed): void {
     if (this.#closing) return;
     const id = onError && this.#nextId++;
-    if (onError) this.#senders.set(String(id), onError);
+    if (onError) this.#senders.set(String(id), new WeakRef(onError));
     void this.#remote.send(new Uint8Array(bytes), flow, id);
   }
 

@@ -1,6 +1,7 @@
 import { createSocket, type Socket } from "node:dgram";
 import { once } from "node:events";
 import { isIPv4, isIPv6 } from "node:net";
+import { arrivalClockOf, whyNoSystemCalls } from "../../linux/index.js";
 import { nowMs } from "../core/timers.js";
 import { codeOf } from "../local-address.js";
 import type { Address } from "../signalling.js";
@@ -35,8 +36,9 @@ export class Udp {
     const { address: host, port } = socket.address();
     this.address = { host, port };
     socket.on("error", (error) => process.emitWarning(error));
+    const arrivalMs = whyNoSystemCalls() ? nowMs : arrivalClockOf(socket);
     socket.on("message", (bytes, { address, port }) =>
-      receiver.onMessage(bytes, { host: unmapped(address), port, transport: "udp" }, nowMs()),
+      receiver.onMessage(bytes, { host: unmapped(address), port, transport: "udp" }, arrivalMs()),
     );
   }
 

@@ -2,6 +2,7 @@
 import { EventEmitter } from "node:events";
 import { resolve } from "node:path";
 import { HarnessError, InputError } from "../input/errors.js";
+import { disturbedTurnsOf } from "../record/metrics.js";
 import { PlannedCalls } from "../run/planned-calls.js";
 import { checkSql } from "../run/preflight.js";
 import { type Prepared, unconfirmedSpending } from "../run/prepare.js";
@@ -26,7 +27,8 @@ export async function place(prepared: Prepared, { signal, onNote = () => {} }: C
   signal?.throwIfAborted();
   if (outcome === "harnessFailed") {
     const causes = records.flatMap(
-      ({ end, harness }) => (end.reason === "harness-error" ? end.detail : harness?.disturbed) ?? [],
+      ({ end, harness, metrics }) =>
+        (end.reason === "harness-error" ? end.detail : harness?.disturbed) ?? disturbedTurnsOf(metrics),
     );
     throw new HarnessError([...new Set(causes), `the calls are stored in ${folder.path}`].join("\n"));
   }

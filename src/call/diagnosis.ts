@@ -80,6 +80,7 @@ export function warningsAbout({ packets, sendError }: StreamStatus): string[] {
   return [
     packets.malformed > 0 && `${packets.malformed} malformed RTP packets were ignored`,
     packets.undecryptable > 0 && `${packets.undecryptable} SRTP packets could not be decrypted`,
+    packets.replayed > 0 && `${packets.replayed} SRTP packets had come before, and were dropped`,
     sendError !== undefined && `some RTP could not be sent: ${sendError}`,
   ].filter((warning) => warning !== false);
 }

@@ -7,12 +7,11 @@ import type { CallEvent, CallRecord, ToolEvent } from "../record/record.js";
 import { Conversation } from "./conversation.js";
 import { diagnose, warningsAbout } from "./diagnosis.js";
 import type { CallContext, EndedCall, Medium } from "./medium.js";
-import { selfCheck } from "./self-check.js";
+import { selfCheck, stallsIn } from "./self-check.js";
 import { SipTrace } from "./sip-trace.js";
 import { Timeline } from "./timeline.js";
 import type { Voice } from "./voice.js";
 
-/** An agent that gets its ACK later than this may greet late through no fault of its own. */
 const MAX_STALL_MS = 100;
 const NO_AUDIO = { sent: new Int16Array(), received: new Int16Array(), sampleRateHz: 8000 };
 
@@ -104,6 +103,9 @@ export class VoiceMedium implements Medium {
     const { report: media } = talk;
     const seen = { events, zeroMs, line: this.order.line, byeUnanswered: this.#sip.byeUnanswered };
     const end = line && media ? diagnose(ending, { ...seen, media, farEnd: line.farEnd }) : ending;
+    const { tolerance } = this.call.timing;
+    const thinkingMs = this.#conversation?.thinkingMs ?? [];
+    const stalls = media ? stallsIn(media, zeroMs, tolerance) : [];
     const since = (atMs: number | undefined) => (atMs === undefined ? undefined : atMs - zeroMs);
     return {
       connection: {
@@ -121,21 +123,22 @@ export class VoiceMedium implements Medium {
         answerMs: since(connection.answerAtMs),
         firstPacketMs: since(media?.firstPacketMs),
         endMs: end.atMs - zeroMs,
+        stalls,
       }),
       packets: media && { ...media.packets },
       quality: line && media && { ...media.quality },
-      harness: this.#selfCheck(connection, talk.ending, line && media),
+      harness:
+        line && media
+          ? selfCheck(media, { stalls, events, thinkingMs }, tolerance)
+          : this.#checkTimeout(connection, talk.ending),
       sip: this.#sip.forRecord(zeroMs),
     };
   }
 
-  #selfCheck({ answerAtMs, sipStatus }: Connection, ended: Ending, media?: StreamReport): CallRecord["harness"] {
-    const { tolerance } = this.call.timing;
-    const check = media && selfCheck(media.pacingErrorMs, this.#conversation?.thinkingMs ?? [], tolerance);
-    // A refusal is the far end's own whenever we read it. A timeout may have passed with the answer lying unread.
-    const dueMs = answerAtMs ?? (sipStatus ? undefined : ended.atMs);
-    const stallMs = dueMs === undefined ? 0 : (this.order.stallAt?.(dueMs) ?? 0);
-    if (check?.disturbed || stallMs <= MAX_STALL_MS * tolerance) return check;
-    return { ...check, disturbed: `it stood still for ${Math.round(stallMs)} ms when the answer was due` };
+  /** A refusal is the far end's own whenever we read it. A timeout may have passed with the answer lying unread. */
+  #checkTimeout({ sipStatus }: Connection, ended: Ending): CallRecord["harness"] {
+    const stallMs = sipStatus ? 0 : (this.order.stallAt?.(ended.atMs) ?? 0);
+    if (stallMs <= MAX_STALL_MS * this.call.timing.tolerance) return undefined;
+    return { disturbed: `it stood still for ${Math.round(stallMs)} ms when the answer was due` };
   }
 }

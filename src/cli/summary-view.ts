@@ -110,7 +110,7 @@ function conversationRows(summary: Summary): Row[] {
   ];
 }
 
-function lineRows({ loss, jitterMs, mos, disturbed }: Summary): Row[] {
+function lineRows({ loss, jitterMs, mos, disturbed, disturbedTurns }: Summary): Row[] {
   const figure = (name: string, { p50 }: Distribution, worst: number | null, format: typeof percent) =>
     p50 === null ? [] : detailed(`${name} ${format(p50)}`, format(worst) !== format(p50) && `worst ${format(worst)}`);
   const line = [
@@ -121,6 +121,7 @@ function lineRows({ loss, jitterMs, mos, disturbed }: Summary): Row[] {
   return [
     ["Line", line.flat().join(", ")],
     ["Disturbed", disturbed > 0 && `${plural(disturbed, "call")}, by dialbench itself; left out of the timings`],
+    ["Untimed", disturbedTurns > 0 && `${plural(disturbedTurns, "turn")}, in which dialbench itself stood still`],
   ];
 }
 

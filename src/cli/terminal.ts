@@ -2,7 +2,9 @@
 import { styleText } from "node:util";
 import { isUnscored } from "../record/ending.js";
 import { type CallEvent, startOf } from "../record/events.js";
+import { disturbedTurnsOf } from "../record/metrics.js";
 import { type CallRecord, isInText } from "../record/record.js";
+import { UNTIMED_TURN } from "../record/stalls.js";
 import { failureOf } from "../record/tool-failure.js";
 import { GUESS_NOTICE, guessesToMend, guessLines } from "../stats/guesses.js";
 import { lengthMsOf, messagesIn, placesOf } from "../stats/places.js";
@@ -151,9 +153,10 @@ function figuresOf(record: CallRecord): string {
     .join(", ");
 }
 
-function notTheAgents({ harness, caller }: CallRecord): string[] {
+function notTheAgents({ harness, caller, metrics }: CallRecord): string[] {
   return [
     ...(harness?.disturbed ? [`dialbench disturbed this call: ${harness.disturbed}`] : []),
+    ...disturbedTurnsOf(metrics).map((reason) => `${UNTIMED_TURN}: ${reason}`),
     ...(caller?.spoiled ? [`the caller spoiled this call: ${caller.spoiled}`] : []),
   ];
 }

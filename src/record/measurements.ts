@@ -1,6 +1,8 @@
 /** What was measured on the wire, pooled over calls. The part of a summary that needs no grade. */
+
 import { z } from "zod";
 import { distribution, distributionOf, figure } from "./distribution.js";
+import { disturbedTurnsOf } from "./metrics.js";
 import { type CallRecord, isInText } from "./record.js";
 
 export const measurements = z.object({
@@ -22,6 +24,8 @@ export const measurements = z.object({
   mos: distribution,
   /** Calls that dialbench disturbed. They are in none of the figures above. */
   disturbed: z.number(),
+  /** Greetings and turns of the other calls that it disturbed. Only their own figures are left out. */
+  disturbedTurns: z.number().default(0),
 });
 
 export type Measurements = z.infer<typeof measurements>;
@@ -69,5 +73,20 @@ export function measurementsOf(records: readonly CallRecord[]): Measurements {
     roundTripMs: ofQuality("roundTripMs"),
     mos: ofQuality("mos", 2),
     disturbed: onWire.length - undisturbed.length,
+    disturbedTurns: metrics.flatMap(disturbedTurnsOf).length,
   };
+}
+
+/** How dialbench kept some of a call's values out of the figure that a threshold names, if it did. */
+export function gapInFigure(threshold: string, { metrics, harness, events }: CallRecord): string | undefined {
+  const hasUnmeasured = (manner: string, measured: readonly unknown[]) =>
+    harness?.stalls &&
+    events.filter((event) => event.type === "speech" && event.manner === manner).length > measured.length;
+  const overlap = "it stood still while the caller spoke over the agent";
+  if (/\btimeToFirstAudioMs\b/.test(threshold)) return metrics.greetingDisturbed;
+  if (/\byield/.test(threshold)) return hasUnmeasured("interruption", metrics.interruptions) ? overlap : undefined;
+  if (/\bselectivity\b/.test(threshold))
+    return hasUnmeasured("backchannel", metrics.backchannels) ? overlap : undefined;
+  if (!/\b(responseLatencyMs|realAnswerMs|longestGapMs)\.(?!unanswered|overlapped)/.test(threshold)) return undefined;
+  return metrics.turns.find(({ disturbed }) => disturbed)?.disturbed;
 }

@@ -3,6 +3,7 @@ import type { CallEvent, SpeechEvent, ToolEvent } from "./events.js";
 import { isFiller } from "./filler.js";
 import { coveredMs, gapsIn, type Interval, lengthOf, roundMs } from "./intervals.js";
 import type { CallRecord, Turn } from "./record.js";
+import { doubtAboutGreeting, doubtAboutReply, isStopInDoubt, type Stall } from "./stalls.js";
 
 const YIELD_WITHIN_MS = 2000;
 const STARTLED_WITHIN_MS = 1000;
@@ -15,7 +16,10 @@ export interface Moments {
   answerMs: number | undefined;
   firstPacketMs: number | undefined;
   endMs: number;
+  stalls?: readonly Stall[] | undefined;
 }
+
+const UNTIMED = { responseMs: null, toolStartMs: null, toolEndMs: null, realAnswerMs: null, longestGapMs: null };
 
 const between = (from: number | undefined, to: number | undefined) =>
   from === undefined || to === undefined ? null : roundMs(to - from);
@@ -25,6 +29,7 @@ export const holdsIn = (events: readonly CallEvent[]): (CallEvent & Interval)[] 
   events.flatMap((event) => (event.type === "hold" || (event.type === "sound" && event.kind === "music") ? event : []));
 
 export function measure(events: readonly CallEvent[], moments: Moments): CallRecord["metrics"] {
+  const { ringMs, answerMs, firstPacketMs, endMs, stalls = [] } = moments;
   const speech = events.filter((event) => event.type === "speech");
   const agent = speech.filter(({ speaker }) => speaker === "agent");
   const caller = events
@@ -34,24 +39,27 @@ export function measure(events: readonly CallEvent[], moments: Moments): CallRec
   const holds = holdsIn(events);
   const turns = taken.map((turn, index) => {
     const window = { startMs: turn.endMs, endMs: taken[index + 1]?.startMs ?? Infinity };
-    return timeTurn(turn, window, agent, events);
+    return timeTurn(turn, window, agent, events, stalls);
   });
   const spokenOver = (manner: SpeechEvent["manner"]) =>
     speech.flatMap((event) => {
       const stopMs = event.manner === manner ? timeToStop(event, agent) : undefined;
-      return stopMs === undefined ? [] : { event: events.indexOf(event), stopMs };
+      if (stopMs === undefined || isStopInDoubt(stalls, { ...event, endMs: event.startMs + stopMs })) return [];
+      return { event: events.indexOf(event), stopMs };
     });
 
-  const { ringMs, answerMs, firstPacketMs, endMs } = moments;
   const call = answerMs === undefined ? undefined : { startMs: answerMs, endMs: Math.max(answerMs, endMs) };
   // A greeting may overtake the 200 by a moment; its first sample after the 200 is then the next one.
-  const firstAudioMs = agent[0] && answerMs !== undefined ? Math.max(agent[0].startMs, answerMs) : undefined;
+  const greeting = agent[0] && answerMs !== undefined ? { answerMs, onsetMs: agent[0].startMs } : undefined;
+  const greetingDisturbed = greeting && doubtAboutGreeting(stalls, greeting.answerMs, greeting.onsetMs);
+  const firstAudioMs = greeting && !greetingDisturbed ? Math.max(greeting.onsetMs, greeting.answerMs) : undefined;
   return {
     ringMs: between(0, ringMs),
     answerMs: between(0, answerMs),
     firstPacketMs: between(answerMs, firstPacketMs),
     timeToFirstAudioMs: between(answerMs, firstAudioMs),
     dialToFirstAudioMs: between(0, firstAudioMs),
+    ...(greetingDisturbed && { greetingDisturbed }),
     responseLatenciesMs: turns.map(({ responseMs }) => responseMs),
     unansweredTurns: turns.filter(({ outcome }) => outcome === "unanswered").length,
     overlappedTurns: turns.filter(({ outcome }) => outcome === "overlapped").length,
@@ -73,12 +81,17 @@ export function measure(events: readonly CallEvent[], moments: Moments): CallRec
   };
 }
 
+/** Why each greeting or turn that dialbench disturbed has no figures. */
+export const disturbedTurnsOf = ({ greetingDisturbed, turns }: CallRecord["metrics"]): string[] =>
+  [greetingDisturbed, ...turns.map(({ disturbed }) => disturbed)].filter((reason) => reason !== undefined);
+
 /** `window` runs from the turn's end to the caller's next turn. */
 function timeTurn(
   turn: CallEvent & Interval,
   window: Interval,
   agent: readonly SpeechEvent[],
   events: readonly CallEvent[],
+  stalls: readonly Stall[],
 ): Turn {
   const within = (atMs: number) => atMs >= window.startMs && atMs <= window.endMs;
   const holds = holdsIn(events);
@@ -101,6 +114,8 @@ function timeTurn(
   const candidates = informed.length > 0 ? informed : reply;
   const real = candidates.find(({ text }) => !text || !isFiller(text));
   const gaps = gapsIn({ startMs: turn.endMs, endMs: reply.at(-1)?.endMs ?? turn.endMs }, [...reply, ...holds]);
+  const onsetsMs = reply.map(({ startMs }) => startMs);
+  const disturbed = doubtAboutReply(stalls, turn.endMs, onsetsMs);
   return {
     event: events.indexOf(turn),
     outcome: overlapped ? "overlapped" : reply.length > 0 ? "answered" : "unanswered",
@@ -109,6 +124,7 @@ function timeTurn(
     toolEndMs: after(toolEndMs),
     realAnswerMs: after(real?.startMs),
     longestGapMs: reply.length > 0 ? roundMs(Math.max(0, ...gaps.map((gap) => lengthOf([gap])))) : null,
+    ...(disturbed && { ...UNTIMED, disturbed }),
   };
 }
 

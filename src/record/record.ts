@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { callEvent } from "./events.js";
 import { FACT_KINDS, findingKinds } from "./findings.js";
+import { stall } from "./stalls.js";
 
 export type { CallEvent, SoundEvent, SpeechEvent, ToolEvent } from "./events.js";
 
@@ -66,6 +67,8 @@ const turn = z.looseObject({
   realAnswerMs: measuredMs,
   /** The longest silence up to the end of the agent's reply. */
   longestGapMs: measuredMs,
+  /** How dialbench may have put out this turn's figures, which are then `null`. */
+  disturbed: z.string().optional(),
 });
 
 const metrics = z.looseObject({
@@ -74,7 +77,9 @@ const metrics = z.looseObject({
   firstPacketMs: measuredMs,
   timeToFirstAudioMs: measuredMs,
   dialToFirstAudioMs: measuredMs,
-  /** One for each caller turn; `null` for a turn that was unanswered or overlapped. */
+  /** How dialbench may have put out the two figures above, which are then `null`. */
+  greetingDisturbed: z.string().optional(),
+  /** One for each caller turn; `null` for a turn that was unanswered, overlapped or disturbed. */
   responseLatenciesMs: z.array(measuredMs),
   unansweredTurns: count,
   overlappedTurns: count,
@@ -155,6 +160,10 @@ export const callRecord = z.looseObject({
     .looseObject({
       /** How dialbench itself disturbed the call, if it did. Such a call is never blamed on the agent. */
       disturbed: z.string().optional(),
+      /** What carried the audio: `kernel`, `dgram` or `websocket`. Only the first has the kernel's times of arrival. */
+      engine: z.string().optional(),
+      /** Those that were long enough to put out a figure. */
+      stalls: z.array(stall).optional(),
       /** How late our packets left. */
       pacingErrorMs: z.looseObject({ p99: ms, max: ms }).optional(),
       /** For each caller turn, from the decision that the agent's turn had ended to the caller's first sample. */

@@ -9,7 +9,7 @@ import { type Action, actionsOf } from "../scenario/script.js";
 import type { PlannedCall } from "./plan.js";
 
 const WIRE_STEPS = ["play", "dtmf", "silence", "interrupt", "backchannel"] as const;
-const WIRE_FIGURES = Object.keys(measurements.shape).filter((name) => name !== "disturbed");
+const WIRE_FIGURES = Object.keys(measurements.shape).filter((name) => !name.startsWith("disturbed"));
 const NEEDS_WIRE = "needs a phone line, and the chat line carries only text";
 
 export const isOnChat = ({ agent }: { agent: Agent }): boolean => isChat(agent.target);

@@ -1,5 +1,6 @@
 /** How a run came out as a whole, which the command line turns into its exit code. */
 import { isGradable, isUnscored, mayPass } from "../record/ending.js";
+import { gapInFigure } from "../record/measurements.js";
 import type { CallRecord } from "../record/record.js";
 import type { ThresholdResult } from "../record/thresholds.js";
 import { attemptsOf } from "../stats/attempts.js";
@@ -29,5 +30,8 @@ export function outcomeOf(
   const allOurs = misses.length > 0 && misses.every((record) => NOT_THE_AGENTS.includes(causeOf(record)));
   // Where dialbench disturbed every call of a load run, its thresholds went unmeasured.
   const noneTimed = last.length > 0 && last.every(({ load, harness }) => load && harness?.disturbed);
-  return allOurs || noneTimed ? "harnessFailed" : "failed";
+  const wentUntimed = ({ threshold, actual }: ThresholdResult) =>
+    (actual === null || threshold.includes(".count")) && last.some((record) => gapInFigure(threshold, record));
+  const onlyUntimed = thresholds.length > 0 && thresholds.every((each) => each.passed || wentUntimed(each));
+  return allOurs || noneTimed || onlyUntimed ? "harnessFailed" : "failed";
 }

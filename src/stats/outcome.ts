@@ -3,6 +3,7 @@
 import { ruleOf } from "../grade/rules/index.js";
 import { agentWasHeard, brokeOff, connected, isUnscored, spoiledByCaller, wasCut } from "../record/ending.js";
 import type { AssertionGrade, CallRecord } from "../record/record.js";
+import { UNTIMED_TURN } from "../record/stalls.js";
 import { failureOf } from "../record/tool-failure.js";
 import type { Assertion } from "../scenario/assertion.js";
 
@@ -66,7 +67,8 @@ export function causeOf(record: CallRecord, scenario?: Pick<ScenarioOutline, "as
   if (spoiledByCaller(record)) return "caller";
   if (!record.grade) return "judge";
 
-  const causeOfAssertion = ({ id, verdict, decidedBy }: AssertionGrade): Cause => {
+  const causeOfAssertion = ({ id, verdict, decidedBy, reason }: AssertionGrade): Cause => {
+    if (verdict === "ungraded" && reason.startsWith(UNTIMED_TURN)) return "harness";
     const assertion = scenario?.assertions?.find((each) => each.id === id);
     const rule = assertion && ruleOf(assertion);
     if (verdict === "ungraded" && (decidedBy === "judge" || (assertion && !rule))) return "judge";

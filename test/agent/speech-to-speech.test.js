@@ -305,6 +305,9 @@ test("a model's audio goes to the line in whole frames until its end, so that no
   for (let at = 0; at < 6000; at += 1500) output.speak(greeting.toString("base64", at, at + 1500));
   output.finish();
   assert.deepEqual(lengths, [160, 320, 160, 320, 40]);
-  const delayedByEncoder = audioSteps(new Int16Array(320), { start: 0, end: 320 }, 160, () => 6.5);
-  assert.equal([...delayedByEncoder].length, 2);
+  const delayedByEncoder = audioSteps(new Int16Array(320), { start: 0, end: 320 }, new Int16Array(160), () => 6.5);
+  assert.deepEqual(
+    [0, 1, 2].map((frame) => delayedByEncoder({}, frame)),
+    [true, true, false],
+  );
 });

@@ -3,7 +3,7 @@ import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { join16, silence, voice } from "../support/audio.js";
 import { call, outline, QUICK, recordsIn, wavOf } from "../support/calls.js";
-import { dialbench, folderWith, startDialbench } from "../support/cli.js";
+import { dialbench, folderWith } from "../support/cli.js";
 import { farEnd } from "../support/far-end.js";
 import { headerOf } from "../support/sip-peer.js";
 import { assertLatencies, assertTimed, between, during } from "../support/timing.js";
@@ -127,28 +127,5 @@ describe("callers who behave like people", { concurrency: 4 }, () => {
     })) {
       assertTimed(figure, metrics.turns[0][figure], witnessed, harness);
     }
-  });
-
-  test("a stall of dialbench's own is flagged, and not blamed on the agent", {
-    skip: process.platform === "win32",
-  }, async (t) => {
-    const far = await farEnd(t);
-    const { child, ended } = startDialbench(t, [
-      "call",
-      far.uri,
-      ...QUICK,
-      ...["--tolerance", 1, "--reply-timeout", 3, "--threshold", "timeToFirstAudioMs.max<9999"],
-    ]);
-    await far.answer();
-    await far.play(voice(600));
-    child.kill("SIGSTOP");
-    await sleep(600);
-    child.kill("SIGCONT");
-    const { stdout, stderr } = await ended;
-    const { disturbed, pacingErrorMs } = JSON.parse(stdout).harness;
-    assert.match(disturbed, /its packets were up to \d+ ms late/);
-    // The other checks of timing allow for this figure, so it must not be overstated.
-    assertTimed("pacingErrorMs.max", pacingErrorMs.max, { from: 600 - 20, to: far.longestGapMs });
-    assert.match(stderr, /dialbench disturbed this call/);
   });
 });

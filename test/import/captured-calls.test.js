@@ -96,7 +96,7 @@ describe("a captured call", () => {
           atMs: atMs + 100 * n,
           from: callerMedia,
           to: agentMedia,
-          bytes: buildRtp({ ...header, payload: eventPayload(key, 800, n === 1) }),
+          bytes: Buffer.from(buildRtp(header, eventPayload(key, 800, n === 1))),
         };
       });
     const offer = (atMs, cseq, direction, status) => [

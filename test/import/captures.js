@@ -49,7 +49,7 @@ export function rtp(samples, from, to, startMs, { payloadType = 0, ssrc = from.p
   const payloads = findCodec("PCMU").createEncoder()(samples);
   return Array.from({ length: Math.floor(samples.length / 160) }, (_, n) => {
     const header = { ssrc, payloadType, sequence: (first + n) & 0xffff, timestamp: (first + n) * 160, marker: false };
-    const bytes = buildRtp({ ...header, payload: payloads.subarray(n * 160, (n + 1) * 160) });
+    const bytes = Buffer.from(buildRtp(header, payloads.subarray(n * 160, (n + 1) * 160)));
     return { atMs: startMs + n * 20, from, to, bytes };
   });
 }

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { RateConverter } from "#media/codecs/rate-converter";
 import { Hearing } from "#media/hearing/hearing";
 import { levelOf } from "#media/hearing/speech-edges";
 import { Track } from "#media/hearing/track";
 import { bytesOf, SampleReader } from "#src/line/websocket/pcm-bytes";
 import { PlayoutQueue } from "#src/line/websocket/playout-queue";
-import { RateConverter } from "#src/line/websocket/rate-converter";
 import { join16, silence, voice } from "../support/audio.js";
 
 const near = (actual, expected, within = 0.5) =>

@@ -28,7 +28,7 @@ for (const codec of CODECS) {
   test(`${name} declares the delay that it has, and keeps the level`, () => {
     const [encoder, decoder] = [new FrameEncoder(codec, 8000), new FrameDecoder(codec, 8000)];
     const sent = voice(600);
-    const heard = join16(...framesOf(sent, 160).map((frame) => decoder.decode(encoder.encode(frame))));
+    const heard = join16(...framesOf(sent, 160).map((frame) => decoder.decode(encoder.encode(frame)).slice()));
     const likeness = Array.from({ length: 120 }, (_, lag) =>
       sent.reduce((sum, sample, n) => sum + sample * (heard[n + lag] ?? 0), 0),
     );
@@ -41,7 +41,7 @@ for (const codec of CODECS) {
     for (const frame of framesOf(voice(400), 160)) decoder.decode(encoder.encode(frame));
     const payloads = Array.from({ length: 200 }, () => encoder.encodeSilence(silence(20)));
     assert.equal(new Set(payloads).size, codec.repeatsSilence ? 10 : 200);
-    assert.ok(rmsOf(join16(...payloads.map(decoder.decode).slice(10))) < 12);
+    assert.ok(rmsOf(join16(...payloads.map((payload) => decoder.decode(payload).slice()).slice(10))) < 12);
   });
 }
 

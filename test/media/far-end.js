@@ -66,24 +66,30 @@ export class VirtualCall {
   sent = { rtp: [], rtcp: [] };
   events = [];
   onSend = () => {};
-  #receive;
+  #wire;
 
   constructor(options = {}, time = new VirtualTime()) {
     this.time = time;
-    const wire = {
-      nowMs: () => time.nowMs,
-      schedule: (atMs, action) => time.at(atMs, action),
-      listen: (receive) => {
-        this.#receive = receive;
-      },
-      send: (bytes, to, channel) => {
+    const socket = (channel) => ({
+      send: (datagram, to) => {
+        const bytes = Buffer.from(datagram);
         this.sent[channel].push({ atMs: time.nowMs, to, bytes });
         this.onSend(bytes, channel);
       },
+      read() {},
       close() {},
+    });
+    this.#wire = {
+      engine: "kernel",
+      nowMs: () => time.nowMs,
+      schedule: (atMs, action) => time.at(atMs, action),
+      rtp: socket("rtp"),
+      rtcp: socket("rtcp"),
     };
     const receive = [...CODECS.map(({ format }) => format), ...telephoneEventsFor(CODECS)];
-    this.stream = new RtpStream(wire, { sampleRateHz: 8000, receive, ...options }, (event) => this.events.push(event));
+    this.stream = new RtpStream(this.#wire, { sampleRateHz: 8000, receive, ...options }, (event) =>
+      this.events.push(event),
+    );
   }
 
   route({ codec = "PCMU", ...changes } = {}) {
@@ -92,7 +98,10 @@ export class VirtualCall {
 
   start(route, answeredAtMs = this.time.nowMs) {
     const pacer = new Pacer();
-    const pace = () => this.time.at(pacer.run(this.time.nowMs), pace);
+    const pace = () => {
+      this.time.at(pacer.run(this.time.nowMs), pace);
+      this.stream.read(this.time.nowMs);
+    };
     this.stream.start(this.route(route), answeredAtMs);
     pacer.add(this.stream, this.time.nowMs);
     pace();
@@ -105,12 +114,23 @@ export class VirtualCall {
 
   /** Has packets arrive, each at its `atMs`. */
   feed(packets, from = FAR, channel = "rtp") {
-    for (const { atMs, bytes } of packets) this.time.at(atMs, () => this.#receive(bytes, from, atMs, channel));
+    for (const { atMs, bytes } of packets) this.time.at(atMs, () => this.#deliver(bytes, from, atMs, channel));
     return this;
   }
 
+  /** A real socket's buffer is overwritten by the next datagram. */
+  #deliver(bytes, from, atMs, channel) {
+    const datagram = Buffer.from(bytes);
+    this.#wire[channel].onDatagram(datagram, from, atMs);
+    datagram.fill(0x55);
+  }
+
+  get speaker() {
+    return this.stream.audio.speaker;
+  }
+
   play(samples) {
-    return this.stream.speaker.play(samples, { start: 0, end: samples.length });
+    return this.speaker.play(samples, { start: 0, end: samples.length });
   }
 
   closeAt(atMs) {

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { CODECS } from "#media/codecs/codecs";
 import { SRTP_KEY_BYTES, SRTP_SUITES } from "#media/rtp/srtp";
-import { readBindingResponse } from "#media/rtp/stun";
+import { readBindingResponse } from "#media/sockets/stun";
 import { join16, silence, voice } from "../support/audio.js";
 import { ELSEWHERE, FAR, joined, packetsOf, rtp, VirtualCall } from "./far-end.js";
 

@@ -6,7 +6,7 @@ import { assertNear } from "./near.js";
 
 const greeting = join16(silence(507), voice(1000), silence(1493));
 const GREETING = [["speech", 507, 1507]];
-const CLEAN = { lost: 0, reordered: 0, discarded: 0, malformed: 0, undecryptable: 0 };
+const CLEAN = { lost: 0, reordered: 0, discarded: 0, malformed: 0, undecryptable: 0, replayed: 0 };
 const faultsOf = ({ packets: { sent: _sent, received: _received, ...faults } }) => faults;
 const answered = (route) => new VirtualCall().start(route);
 

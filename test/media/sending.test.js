@@ -40,7 +40,7 @@ for (const { name, payloadType } of CODECS.map(({ format }) => format)) {
       time.runTo(500);
       const clip = join16(silence(13), voice(700), silence(300));
       const samples = ourHz === 8000 ? clip : doubled(clip);
-      const playing = ours.stream.speaker.play(samples, clipEdges({ samples, sampleRateHz: ourHz }));
+      const playing = ours.speaker.play(samples, clipEdges({ samples, sampleRateHz: ourHz }));
       theirs.closeAt(4000);
       const [played, [heard, ...more]] = [await playing, theirs.sounds];
       assert.deepEqual([heard.kind, heard.audio.sampleRateHz, more], ["speech", theirHz, []]);
@@ -73,7 +73,7 @@ test("audio that is stopped reports how far it got, and what never began reports
   const call = new VirtualCall().start();
   const plays = [call.play(voice(1000)), call.play(voice(1000))];
   call.time.runTo(310);
-  call.stream.speaker.stop();
+  call.speaker.stop();
   assert.deepEqual(await Promise.all(plays), [{ startMs: 20, endMs: 320, cutOff: true }, undefined]);
   assert.equal(
     call.closeAt(1000).recording.sent.findLastIndex((sample) => sample !== 0),
@@ -101,7 +101,7 @@ test("keys go as events on the codec's clock, under the far end's number", async
   const [audio, event] = formatsOf("G722");
   const send = [audio, { ...event, clockRateHz: 48_000 }, { ...event, payloadType: 97 }];
   const call = new VirtualCall().start({ send });
-  const pressing = call.stream.speaker.press("1#");
+  const pressing = call.speaker.press("1#");
   call.closeAt(1000);
   const events = call.sent.rtp.filter((packet) => headerOf(packet).payloadType === 97);
   assert.deepEqual(
@@ -115,7 +115,7 @@ test("keys go as events on the codec's clock, under the far end's number", async
 test("keys go as tones where events were not agreed", () => {
   const { ours, theirs } = joined();
   theirs.start();
-  ours.start({ send: [findCodec("PCMU").format] }).stream.speaker.press("5");
+  ours.start({ send: [findCodec("PCMU").format] }).speaker.press("5");
   theirs.closeAt(1000);
   assert.deepEqual(theirs.heard, [["tone", 20, 140]]);
 });
@@ -132,15 +132,23 @@ describe("the pacer", () => {
   test("does not let lateness add up", () => {
     const { pacer, stream, ticks } = paced(3);
     assert.deepEqual([pacer.run(3), pacer.run(30.5), pacer.run(43)], [23, 43, 63]);
-    assert.deepEqual(ticks.flat(), [23, 0, 43, 0]);
+    assert.deepEqual(ticks.flat(), [3, 0, 23, 0, 43, 0]);
     pacer.remove(stream);
-    assert.equal(pacer.run(63), undefined);
+    assert.equal(pacer.run(63), Infinity);
+  });
+
+  test("spreads streams that all start in one millisecond of the frame", () => {
+    const pacer = new Pacer();
+    const inSlot = Array(20).fill(0);
+    for (let n = 0; n < 1000; n++) pacer.add({ tick: (dueMs) => dueMs >= 100 && inSlot[dueMs % 20]++ }, 0);
+    for (let ms = 0; ms < 120; ms++) pacer.run(ms);
+    assert.ok(Math.max(...inSlot) <= 53 && inSlot.reduce((sum, count) => sum + count) === 1000, `${inSlot}`);
   });
 
   test("after a stall sends ten frames, and gives up the rest", () => {
     const { pacer, ticks } = paced(0);
     pacer.run(1000);
-    assert.deepEqual([ticks.length, ticks[0], ticks[9]], [10, [820, 40], [1000, 0]]);
+    assert.deepEqual([ticks.length, ticks[0], ticks[9]], [10, [820, 41], [1000, 0]]);
   });
 });
 
@@ -155,12 +163,22 @@ describe("pacing error", () => {
   });
 
   test("counts a stall between packets, but only from the answer on", () => {
-    const lateness = new Lateness();
+    const lateness = new Lateness(true);
     lateness.stall(500, 300);
     lateness.stall(1010, 50);
-    lateness.answered(1000);
-    assert.deepEqual(lateness.summary, { p99: 0, max: 10 });
+    lateness.answered(1000, 1001);
+    assert.deepEqual(lateness.report.pacingErrorMs, { p99: 0, max: 10 });
     lateness.stall(2000, 15);
-    assert.equal(lateness.summary.max, 15);
+    assert.equal(lateness.report.pacingErrorMs.max, 15);
+    assert.deepEqual(lateness.report.stalls.map(Object.values), [
+      [960, 1010, true],
+      [1985, 2000, true],
+    ]);
+  });
+
+  test("lists a late start as a stall, in which no arrival was mistimed", () => {
+    const lateness = new Lateness(true);
+    lateness.answered(1000, 1300);
+    assert.deepEqual(lateness.report.stalls, [{ startMs: 1040, endMs: 1300, mistimedArrivals: false }]);
   });
 });

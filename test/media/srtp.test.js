@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import fc from "fast-check";
+import { ReplayList } from "#media/rtp/replay-list";
 import { SRTP_KEY_BYTES, SRTP_SUITES, SrtpContext } from "#media/rtp/srtp";
 import { join16, rmsOf, silence, voice } from "../support/audio.js";
-import { joined, packetsOf, rtp, VirtualCall } from "./far-end.js";
+import { FAR, joined, packetsOf, rtp, VirtualCall } from "./far-end.js";
 import { assertNear } from "./near.js";
 
 const [SUITE] = SRTP_SUITES;
@@ -38,11 +40,27 @@ for (const suite of SRTP_SUITES) {
     const { ours, theirs } = joined({ encrypted: true }, { encrypted: true }, 15);
     theirs.start({ srtp: keysOf(2, 1, suite) });
     ours.start({ srtp: keysOf(1, 2, suite) }).play(voice(500));
-    ours.stream.speaker.press("90");
+    ours.speaker.press("90");
     const { packets, quality } = theirs.closeAt(10_000);
     assert.deepEqual([theirs.heard, theirs.keys, packets.undecryptable], [[["speech", 35, 535]], "90", 0]);
     assertNear(quality.roundTripMs, 30, 0.1);
     assert.ok(!ours.sent.rtp.at(-1).bytes.includes(Buffer.alloc(8, 0xff)), "silence went in the clear");
+  });
+
+  test(`${suite} drops and counts RTP and RTCP that come twice`, () => {
+    const { theirs } = joined({}, { encrypted: true });
+    theirs.start({ srtp: keysOf(2, 1, suite) }).closeAt(600);
+    const [report, last] = theirs.sent.rtcp;
+    const packets = sealed(packetsOf(greeting), 2, suite);
+    const again = [
+      { ...packets[10], atMs: 201 },
+      { ...packets[3], atMs: 1500 },
+    ];
+    const call = new VirtualCall({ encrypted: true }).start({ srtp: keysOf(1, 2, suite) });
+    call.feed([...packets, ...again]).feed([report, last, { ...report, atMs: 900 }], FAR, "rtcp");
+    const { received, replayed, discarded, undecryptable } = call.closeAt(2100).packets;
+    assert.deepEqual([received, replayed, discarded, undecryptable], [100, 3, 0, 0]);
+    assert.deepEqual(call.heard, [["speech", 0, 1000]]);
   });
 
   test(`${suite} survives reordering across a wrap, and refuses a changed bit`, () => {
@@ -90,6 +108,23 @@ for (const rerouteMs of [400, 600]) {
     assert.deepEqual([received, undecryptable, call.heard], [100, 0, [["speech", 0, 1000]]]);
   });
 }
+
+test("the replay list lets each index in once, in any order within its window", () => {
+  const steps = fc.array(fc.oneof(fc.integer({ min: -40, max: 40 }), fc.integer({ min: -1100, max: 1100 })), {
+    minLength: 200,
+  });
+  const check = (moves) => {
+    const [list, seen] = [new ReplayList(), new Set()];
+    let index = 2 ** 33;
+    for (const move of moves) {
+      index += move;
+      const isFresh = !seen.has(index) && index > Math.max(...seen) - 1024;
+      assert.equal(list.add(7, index), isFresh);
+      seen.add(index);
+    }
+  };
+  fc.assert(fc.property(steps, check), { seed: 3711, numRuns: 30 });
+});
 
 test("a key of the wrong length is refused", () => {
   assert.throws(() => new SrtpContext(SUITE, new Uint8Array(16)), /has 30 bytes, not 16/);

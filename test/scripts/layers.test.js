@@ -7,7 +7,8 @@ import { folderWith } from "../support/cli.js";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const check = (folder) => spawnSync(process.execPath, [`${ROOT}scripts/check-layers.js`, folder], { encoding: "utf8" });
 const SOUND = {
-  "sip/index.ts": "",
+  "linux/index.ts": "",
+  "sip/index.ts": 'import "../linux/index.js";',
   "media/index.ts": "",
   "src/run/run.ts": 'import { grade } from "../grade/grade.js";',
 };

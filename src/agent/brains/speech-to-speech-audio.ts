@@ -1,8 +1,7 @@
 /** Carries audio between a line and a model, each at its own rate. */
-import { concatSamples, FRAME_MS, nowMs } from "../../../media/index.js";
+import { concatSamples, FRAME_MS, nowMs, RateConverter } from "../../../media/index.js";
 import type { Line } from "../../line/line.js";
 import { bytesOf, SampleReader } from "../../line/websocket/pcm-bytes.js";
-import { RateConverter } from "../../line/websocket/rate-converter.js";
 import { OUTPUT_RATE_HZ } from "./speech-to-speech-vendor.js";
 
 const FILL_MS = 200;

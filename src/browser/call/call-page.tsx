@@ -53,6 +53,9 @@ export function CallPage({ view }: { view: CallView }) {
           record.caller?.spoiled && `The simulated caller spoiled this call: ${record.caller.spoiled}`,
           call.guesses.length > 0 && "This miss is the caller's, who had to guess an answer.",
           record.harness?.disturbed && `dialbench disturbed this call: ${record.harness.disturbed}`,
+          ...[record.metrics.greetingDisturbed, ...record.metrics.turns.map(({ disturbed }) => disturbed)].map(
+            (reason) => reason && `dialbench could not time a turn: ${reason}`,
+          ),
           ...record.warnings,
         ]}
       />

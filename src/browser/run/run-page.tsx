@@ -57,6 +57,8 @@ function Results({ run, route }: { run: RunView; route: Route }) {
             `dialbench cut ${plural(summary.calls.cutShort, "call")} short, which the score leaves out.`,
           summary.disturbed > 0 &&
             `The timings leave out ${plural(summary.disturbed, "call")} that dialbench itself disturbed.`,
+          summary.disturbedTurns > 0 &&
+            `The timings leave out ${plural(summary.disturbedTurns, "turn")} in which dialbench itself stood still.`,
           Boolean(summary.unscored) && "These calls were imported with no scenario, so none has been graded.",
         ]}
       />

@@ -4,7 +4,15 @@ import type { Route } from "../../run/route.js";
 import { checkChatEndpoint } from "./chat.js";
 import { type Finding, finding, ok } from "./finding.js";
 import { checkNetwork } from "./network.js";
-import { checkDatabase, checkModel, checkOpus, checkSpeech, checkWebhook, type WebhookSettings } from "./services.js";
+import {
+  checkDatabase,
+  checkMediaEngine,
+  checkModel,
+  checkOpus,
+  checkSpeech,
+  checkWebhook,
+  type WebhookSettings,
+} from "./services.js";
 
 export interface CheckedSetup extends Configured<WebhookSettings> {
   route: Route;
@@ -21,6 +29,7 @@ export async function* runChecks(setup: CheckedSetup): AsyncGenerator<Finding> {
     yield finding("Agent", startsForEachCall ? later : await checkChatEndpoint(route.callee.target));
   } else {
     yield* checkNetwork(route, network);
+    if (route.line === "sip") yield finding("Media", checkMediaEngine());
     yield finding("Opus", checkOpus());
     yield finding("Voice", await checkSpeech("tts", setup.tts));
     yield finding("Recogniser", await checkSpeech("stt", setup.stt));

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { findCodec } from "../../../media/index.js";
+import { chooseEngine, findCodec } from "../../../media/index.js";
 import { openDatabases } from "../../database/databases.js";
 import { messageOf } from "../../input/errors.js";
 import { openHosted } from "../../providers/speech/hosted/open.js";
@@ -13,6 +13,13 @@ import type { Values } from "../../run/options/table.js";
 import { fail, ok, type Result, warn } from "./finding.js";
 
 const TIMEOUT_MS = 10_000;
+
+export function checkMediaEngine(): Result {
+  const { name, reason } = chooseEngine();
+  if (!reason) return ok(`the ${name} engine, on which the kernel times each packet`);
+  const detail = `the ${name} engine, which times fewer calls at once, since ${reason}`;
+  return reason.includes("koffi") ? warn(detail, "run npm install again, with optional packages") : ok(detail);
+}
 
 export const checkOpus = (): Result =>
   findCodec("opus")

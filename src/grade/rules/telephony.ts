@@ -2,9 +2,10 @@
 
 import { isTarget } from "../../line/sip/target.js";
 import { gapsIn, type Interval } from "../../record/intervals.js";
-import { measurementsOf } from "../../record/measurements.js";
+import { gapInFigure, measurementsOf } from "../../record/measurements.js";
 import { holdsIn } from "../../record/metrics.js";
 import type { CallRecord } from "../../record/record.js";
+import { UNTIMED_TURN } from "../../record/stalls.js";
 import { readThreshold } from "../../record/thresholds.js";
 import { type Finding, fail, failSoFar, openUntil, pass, ungraded, worstOf } from "../rule.js";
 
@@ -59,6 +60,10 @@ export function gradeMetrics(expressions: readonly string[], { record }: { recor
   const findings = expressions.map((expression) => {
     const { path, actual, passed } = readThreshold(expression, figures);
     const cited = eventsBehind(path, record).flatMap((index) => events[index] ?? []);
+    const gap = gapInFigure(expression, record);
+    // Only a limit on the slowest turn can be broken whatever the missing one held.
+    const isBrokenAnyway = actual !== null && !passed && /\.max\s*</.test(expression);
+    if (gap && !isBrokenAnyway) return ungraded(`${UNTIMED_TURN}: ${gap}.`);
     if (actual === null) return failSoFar(`${path} could not be measured in this call.`);
     return (passed ? pass : fail)(`${path} was ${actual}, and must be ${expression.replace(path, "").trim()}.`, cited);
   });

@@ -1,6 +1,6 @@
 /** Signed 16-bit little-endian audio as bytes. */
 
-export function bytesOf(samples: Int16Array): Buffer {
+export function bytesOf(samples: ArrayBufferView): Buffer {
   return Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength);
 }
 

@@ -1,7 +1,6 @@
 /** Plays the agent's audio in real time however it arrives, so that what is heard is what a listener would hear. */
-import { FRAME_MS, type Hearing, isLoud, levelOf, PAUSE_MS } from "../../../media/index.js";
+import { FRAME_MS, type Hearing, isLoud, levelOf, PAUSE_MS, RateConverter } from "../../../media/index.js";
 import { FramingError } from "./framing.js";
-import { RateConverter } from "./rate-converter.js";
 
 const MAX_AHEAD_MS = 120_000;
 const MAX_QUEUED = 20_000;
@@ -28,7 +27,7 @@ export class PlayoutQueue {
     private readonly wireRateHz: number,
     private readonly onMark: (name: string) => void,
   ) {
-    this.#converter = new RateConverter(wireRateHz, hearing.track.sampleRateHz);
+    this.#converter = new RateConverter(wireRateHz, hearing.track.sampleRateHz, "shared");
   }
 
   get empty(): boolean {

@@ -1,35 +1,30 @@
 import { WebSocket } from "ws";
 import {
+  CallAudio,
   FRAME_MS,
-  Hearing,
   KEY_DOWN_MS,
-  Lateness,
   nowMs,
-  type Paced,
-  Speaker,
+  type PacedStream,
+  RateConverter,
   type StreamReport,
   type StreamStatus,
-  Track,
 } from "../../../media/index.js";
 import { brokenBy, type Cause, closure, socketFailure } from "./causes.js";
 import { type Framing, FramingError, type Outgoing } from "./framing.js";
 import { PlayoutQueue } from "./playout-queue.js";
 import type { SocketEvent, SocketOptions } from "./protocol.js";
-import { RateConverter } from "./rate-converter.js";
 
 const MAX_UNSENT_BYTES = 2 ** 20;
 const CLOSE_WAIT_MS = 1000;
+const NO_PACKET_FAULTS = { lost: 0, reordered: 0, discarded: 0, malformed: 0, undecryptable: 0, replayed: 0 };
 
 /** One call's audio on the worker thread: joins its socket to a speaker and a play-out queue. */
-export class SocketStream implements Paced {
-  readonly speaker: Speaker;
-  readonly lateness = new Lateness();
-  readonly #hearing: Hearing;
+export class SocketStream implements PacedStream {
+  readonly audio: CallAudio;
   readonly #playout: PlayoutQueue;
-  readonly #sentTrack: Track;
   readonly #toWire: RateConverter;
   readonly #warnings = new Set<string>();
-  readonly #packets = { sent: 0, received: 0, lost: 0, reordered: 0, discarded: 0, malformed: 0, undecryptable: 0 };
+  readonly #packets = { sent: 0, received: 0 };
   #socket: WebSocket | undefined;
   #closed: Promise<unknown> | undefined;
   /** `draining`: the agent has hung up, and its last audio is still playing. */
@@ -43,29 +38,19 @@ export class SocketStream implements Paced {
     private readonly options: SocketOptions & { zeroMs: number },
     private readonly emit: (event: SocketEvent) => void,
   ) {
-    const { sampleRateHz, zeroMs, background, unrecorded } = options;
-    this.#sentTrack = new Track(sampleRateHz, zeroMs);
-    if (unrecorded) this.#sentTrack.forget(Infinity);
-    this.#toWire = new RateConverter(sampleRateHz, framing.wireRateHz);
-    this.speaker = new Speaker(sampleRateHz, background);
-    this.speaker.delayMs = this.#toWire.delayMs;
-    this.speaker.hasKeyEvents = framing.key !== undefined;
-    this.#hearing = new Hearing(
-      new Track(sampleRateHz, zeroMs),
-      {
-        onAudible: (atMs) => emit({ type: "audible", atMs }),
-        onQuiet: (sounds) => emit({ type: "quiet", sounds }),
-      },
-      unrecorded,
-    );
-    this.#playout = new PlayoutQueue(this.#hearing, framing.wireRateHz, (name) => this.#send(framing.mark?.(name)));
+    this.audio = new CallAudio(options, { originMs: options.zeroMs, timesArrivals: true }, emit);
+    const { speaker, hearing } = this.audio;
+    this.#toWire = new RateConverter(options.sampleRateHz, framing.wireRateHz, "shared");
+    speaker.delayMs = this.#toWire.delayMs;
+    speaker.hasKeyEvents = framing.key !== undefined;
+    this.#playout = new PlayoutQueue(hearing, framing.wireRateHz, (name) => this.#send(framing.mark?.(name)));
   }
 
   opened(socket: WebSocket): void {
     this.#socket = socket;
-    this.lateness.answered(nowMs());
+    this.audio.lateness.answered(nowMs(), nowMs());
     this.#closed = new Promise((resolve) => socket.once("close", resolve));
-    this.#position = this.#sentTrack.positionAt(nowMs());
+    this.#position = this.audio.positionAt(nowMs());
     socket.on("message", (data, isBinary) => this.#receive(data as Buffer, isBinary, nowMs()));
     socket.on("error", (error) => this.#drop(socketFailure(error)));
     socket.on("close", (code, reason) => this.#drop(closure(code, reason.toString(), new URL(this.options.url))));
@@ -74,50 +59,55 @@ export class SocketStream implements Paced {
 
   tick(dueMs: number, skipped: number): void {
     const atMs = nowMs();
-    this.lateness.packet(atMs - dueMs + skipped * FRAME_MS);
-    if (this.#state === "up") this.#speak(atMs, skipped);
+    this.audio.lateness.packet(atMs - dueMs + skipped * FRAME_MS);
+    if (this.#state === "up") this.#speak(skipped);
     this.#playout.advance(atMs);
     if (this.#state === "draining" && this.#playout.empty) this.#end({ by: "agent", reason: "hung-up" });
   }
 
+  read(): void {
+    // Node delivers each frame as it comes, and `tick` plays it out.
+  }
+
   get status(): StreamStatus {
     return {
-      packets: { ...this.#packets },
+      engine: "websocket",
+      packets: { ...this.#packets, ...NO_PACKET_FAULTS },
       firstPacketMs: this.#firstFrameMs,
       lastPacketMs: this.#lastFrameMs,
       sendError: undefined,
       source: undefined,
       quality: { loss: null, jitterMs: null, maxJitterMs: null, roundTripMs: null, mos: null },
-      pacingErrorMs: this.lateness.summary,
+      ...this.audio.lateness.report,
     };
   }
 
   async close(): Promise<StreamReport> {
     const atMs = nowMs();
     this.#state = "over";
-    this.speaker.stop();
+    this.audio.speaker.stop();
     this.#playout.clear(atMs);
-    this.#hearing.close();
-    const heard = this.#hearing.track;
-    const end = Math.max(heard.positionAt(atMs), heard.end, this.#sentTrack.end);
-    const recording = { sent: this.#sentTrack.copy(0, end), received: heard.copy(0, end) };
+    this.audio.hearing.close();
+    const recording = this.audio.recording(this.options.zeroMs, atMs);
 
     for (const message of this.framing.closing()) this.#send(message);
     this.#socket?.close(1000);
     const timer = setTimeout(() => this.#socket?.terminate(), CLOSE_WAIT_MS);
     await this.#closed;
     clearTimeout(timer);
-    return { ...this.status, recording: { ...recording, sampleRateHz: heard.sampleRateHz } };
+    return { ...this.status, recording };
   }
 
-  #speak(atMs: number, skipped: number): void {
-    const { step, onWire } = this.speaker.take() ?? {};
-    onWire?.(atMs);
-    const samples = this.speaker.withBackground(step?.audio) ?? new Int16Array(this.speaker.frameLength);
-    this.#position += this.#sentTrack.samplesIn(skipped * FRAME_MS);
-    this.#sentTrack.write(this.#position, samples);
-    this.#position += samples.length;
-    this.#send(this.framing.audio(this.#toWire.convert(samples)));
+  #speak(skipped: number): void {
+    const { speaker } = this.audio;
+    const step = speaker.take();
+    const samples = speaker.withBackground(step?.audio);
+    this.#position += skipped * speaker.silence.length;
+    if (samples) this.audio.sent(this.#position, samples);
+    this.#position += speaker.silence.length;
+    const message = this.framing.audio(this.#toWire.convert(samples ?? speaker.silence));
+    step?.playout.onWire(step, nowMs());
+    this.#send(message);
     this.#packets.sent++;
     // A key is sent once, with the frame in which it is released.
     if (step?.event?.ageFrames === KEY_DOWN_MS / FRAME_MS - 1) this.#send(this.framing.key?.(step.event.key));

@@ -1,7 +1,7 @@
 /** Twilio Media Streams, from the carrier's side. */
 import { randomBytes } from "node:crypto";
-import g711 from "alawmulaw";
 import { z } from "zod";
+import { requireCodec } from "../../../media/index.js";
 import {
   checked,
   type Framing,
@@ -11,9 +11,15 @@ import {
   type Outgoing,
   wrongFraming,
 } from "./framing.js";
+import { bytesOf } from "./pcm-bytes.js";
 
 const RATE_HZ = 8000;
 const ACCOUNT_SID = `AC${"0".repeat(32)}`;
+
+const PCMU = requireCodec("PCMU");
+const [encode, decode] = [PCMU.createEncoder(), PCMU.createDecoder()];
+/** A frame is turned into text at once, so all calls can encode into one. */
+const SPARE = Buffer.alloc(160);
 
 const mediaMessage = z.object({ media: z.object({ payload: z.base64() }) });
 const markMessage = z.object({ mark: z.object({ name: z.string().max(1000) }) });
@@ -46,7 +52,7 @@ export class TwilioFraming implements Framing {
   audio(samples: Int16Array): Outgoing {
     const timestamp = String(Math.round((this.#samplesSent * 1000) / RATE_HZ));
     this.#samplesSent += samples.length;
-    const payload = Buffer.from(g711.mulaw.encode(samples)).toString("base64");
+    const payload = bytesOf(encode(samples, SPARE)).toString("base64");
     return this.#event("media", { track: "inbound", chunk: String(++this.#chunk), timestamp, payload });
   }
 
@@ -75,7 +81,7 @@ export class TwilioFraming implements Framing {
     if (event === "clear") return { type: "clear" };
     if (event === "mark") return { type: "mark", ...checked(markMessage, message, '"mark": {"name": "<text>"}').mark };
     const { media } = checked(mediaMessage, message, '"media": {"payload": "<base64 mu-law>"}');
-    return { type: "audio", samples: g711.mulaw.decode(Buffer.from(media.payload, "base64")) };
+    return { type: "audio", samples: decode(Buffer.from(media.payload, "base64")) };
   }
 
   #event(event: string, body: object): Outgoing {

@@ -1,8 +1,6 @@
 /** A thread that only moves WebSocket audio, so that inference, SQL and grading never delay a frame. */
 
-import { parentPort } from "node:worker_threads";
-import { createBirpc } from "birpc";
-import { type EmitFunctions, nowMs, PacedStreams } from "../../../media/index.js";
+import { nowMs, PacedStreams, serveStreams } from "../../../media/index.js";
 import { connect } from "./connect.js";
 import type { Framing, WebSocketProtocol } from "./framing.js";
 import type { SocketEvent, SocketOptions, WorkerFunctions } from "./protocol.js";
@@ -33,7 +31,6 @@ const functions: WorkerFunctions = {
       signal: attempt.signal,
       onOpen(socket) {
         stream.opened(socket);
-        stream.tick(nowMs(), 0);
         streams.start(stream);
       },
     }).finally(() => attempts.delete(id));
@@ -42,9 +39,4 @@ const functions: WorkerFunctions = {
   close: (id) => streams.remove(id).close(),
 };
 
-const dialler = createBirpc<EmitFunctions<SocketEvent>, WorkerFunctions>(functions, {
-  post: (message) => parentPort?.postMessage(message),
-  on: (handle) => parentPort?.on("message", handle),
-  eventNames: ["emit"],
-  timeout: -1,
-});
+const dialler = serveStreams<SocketEvent>(streams, functions);

@@ -98,6 +98,7 @@ function figuresOf({ name, summary, thresholds, load }: RunView): string[] {
     summary.disturbed > 0
       ? `Calls that dialbench itself disturbed, left out of the timings: ${summary.disturbed}.`
       : "",
+    summary.disturbedTurns > 0 ? `Turns left untimed, since dialbench stood still: ${summary.disturbedTurns}.` : "",
     calls.cutShort ? `Calls that dialbench cut short, left out of the score: ${calls.cutShort}.` : "",
     causes.length > 0 ? `Misses: ${causes.join(", ")}.` : "",
   ];

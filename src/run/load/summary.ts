@@ -2,6 +2,7 @@
 
 import { isGradable, wasCut } from "../../record/ending.js";
 import { measurementsOf } from "../../record/measurements.js";
+import { disturbedTurnsOf } from "../../record/metrics.js";
 import type { CallRecord } from "../../record/record.js";
 import { readThreshold } from "../../record/thresholds.js";
 import { costOf } from "../../stats/cost.js";
@@ -107,8 +108,10 @@ function endingsOf(records: readonly CallRecord[]): Record<string, number> {
 
 function shortfallOf({ behindMs }: StageCourse, calls: readonly CallRecord[]): string {
   const disturbances = calls.flatMap(({ harness }) => harness?.disturbed ?? []);
+  const untimed = calls.flatMap(({ metrics }) => disturbedTurnsOf(metrics));
   return [
     disturbances.length > 0 && `it disturbed ${disturbances.length} of ${calls.length} calls (${disturbances[0]})`,
+    untimed.length > 0 && `it could not time ${untimed.length} of their turns (${untimed[0]})`,
     behindMs > MAX_BEHIND_MS && `it dialled ${(behindMs / 1000).toFixed(1)} s behind time`,
   ]
     .filter(Boolean)

@@ -1,7 +1,5 @@
 import { randomInt } from "node:crypto";
-import { createSocket, type Socket } from "node:dgram";
-import { once } from "node:events";
-import { isIPv6 } from "node:net";
+import type { Engine, UdpSocket } from "./udp-socket.js";
 
 const MAX_ATTEMPTS = 100;
 
@@ -12,17 +10,17 @@ export interface PortRange {
 }
 
 export interface SocketPair {
-  rtp: Socket;
-  rtcp: Socket;
+  rtp: UdpSocket;
+  rtcp: UdpSocket;
 }
 
 /** An even port for RTP and the one above it for RTCP (RFC 3550 11). */
-export async function bindSocketPair(host: string, range?: PortRange): Promise<SocketPair> {
+export async function bindSocketPair(engine: Engine, host: string, range?: PortRange): Promise<SocketPair> {
   for (const port of range ? evenPortsIn(range) : Array<number>(MAX_ATTEMPTS).fill(0)) {
-    const first = await bind(host, port);
+    const first = await bind(engine, host, port);
     if (!first) continue;
-    const firstPort = first.address().port;
-    const second = await bind(host, firstPort ^ 1).catch((error: unknown) => {
+    const firstPort = first.local.port;
+    const second = await bind(engine, host, firstPort ^ 1).catch((error: unknown) => {
       first.close();
       throw error;
     });
@@ -42,20 +40,10 @@ function* evenPortsIn({ min, max }: PortRange): Generator<number> {
 }
 
 /** Nothing if the port is taken or reserved. */
-async function bind(host: string, port: number): Promise<Socket | undefined> {
-  const family = isIPv6(host) ? 6 : 4;
-  // Addresses are always literal. Answering the lookup in place makes `send` write at once, not a tick later.
-  const socket = createSocket({
-    type: `udp${family}`,
-    lookup: (address, _options, found) => found(null, address, family),
-  });
-  const listening = once(socket, "listening");
-  socket.bind(port, host);
+async function bind(engine: Engine, host: string, port: number): Promise<UdpSocket | undefined> {
   try {
-    await listening;
-    return socket;
+    return await engine.bind({ host, port });
   } catch (error) {
-    socket.close();
     if (["EADDRINUSE", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
     throw error;
   }

@@ -1,9 +1,10 @@
 /** Asks a STUN server (RFC 8489) what address it sees us at. */
 import { randomBytes } from "node:crypto";
-import { createSocket, type Socket } from "node:dgram";
 import { lookup } from "node:dns/promises";
-import { once } from "node:events";
-import { type Address, hostOf } from "./address.js";
+import { isIPv6 } from "node:net";
+import { type Address, hostOf } from "../rtp/address.js";
+import { bindDgram } from "./dgram-socket.js";
+import type { UdpSocket } from "./udp-socket.js";
 
 const BINDING_REQUEST = Buffer.from("000100002112a442", "hex");
 const BINDING_SUCCESS = 0x0101;
@@ -11,13 +12,13 @@ const MAPPED_ADDRESS = 0x0001;
 const XOR_MAPPED_ADDRESS = 0x0020;
 const HEADER_BYTES = 20;
 const RETRY_MS = 400;
+const READ_MS = 5;
 const TIMEOUT_MS = 3000;
 
 /** The public address of a fresh socket. Its host holds for other sockets; its port does not. */
 export async function findPublicAddress(server: Address, timeoutMs = TIMEOUT_MS): Promise<Address> {
-  const socket = createSocket(server.host.includes(":") ? "udp6" : "udp4");
+  const socket = await bindDgram({ host: server.host.includes(":") ? "::" : "0.0.0.0", port: 0 });
   try {
-    await once(socket.bind(), "listening");
     return await mappedAddress(socket, server, timeoutMs);
   } finally {
     socket.close();
@@ -25,7 +26,7 @@ export async function findPublicAddress(server: Address, timeoutMs = TIMEOUT_MS)
 }
 
 /** The public address of a bound socket. The wait, which covers the name's lookup, is bounded. */
-export function mappedAddress(socket: Socket, server: Address, timeoutMs = TIMEOUT_MS): Promise<Address> {
+export function mappedAddress(socket: UdpSocket, server: Address, timeoutMs = TIMEOUT_MS): Promise<Address> {
   const request = Buffer.concat([BINDING_REQUEST, randomBytes(12)]);
   return new Promise((resolve, reject) => {
     let retry: NodeJS.Timeout | undefined;
@@ -34,28 +35,29 @@ export function mappedAddress(socket: Socket, server: Address, timeoutMs = TIMEO
       finished = true;
       clearTimeout(deadline);
       clearInterval(retry);
-      socket.off("message", onMessage);
+      clearInterval(reading);
+      socket.onDatagram = () => {};
       if (typeof result !== "string") resolve(result);
       else reject(new Error(`the STUN server ${server.host}:${server.port} ${result}`));
     };
-    const onMessage = (datagram: Buffer) => {
+    socket.onDatagram = (datagram) => {
       const address = readBindingResponse(datagram, request);
       if (address) finish(address);
     };
-    const unreachable = (error: Error | null) => error && finish(`cannot be reached: ${error.message}`);
+    const unreachable = (cause: string) => finish(`cannot be reached: ${cause}`);
+    const reading = setInterval(() => (socket.sendError ? unreachable(socket.sendError) : socket.read()), READ_MS);
     const deadline = setTimeout(
       () => finish(`did not answer in ${timeoutMs} ms: check that UDP can get out`),
       timeoutMs,
     );
-    socket.on("message", onMessage);
-    lookup(server.host, { family: socket.address().family === "IPv6" ? 6 : 4 })
+    lookup(server.host, { family: isIPv6(socket.local.host) ? 6 : 4 })
       .then(({ address }) => {
         if (finished) return;
-        const ask = () => socket.send(request, server.port, address, unreachable);
+        const ask = () => socket.send(request, { host: address, port: server.port });
         retry = setInterval(ask, RETRY_MS);
         ask();
       })
-      .catch(unreachable);
+      .catch((error: Error) => unreachable(error.message));
   });
 }
 

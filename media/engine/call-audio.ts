@@ -1,0 +1,55 @@
+import { Hearing } from "../hearing/hearing.js";
+import { Track } from "../hearing/track.js";
+import { Speaker } from "../rtp/speaker.js";
+import { Lateness } from "./lateness.js";
+import type { StreamEvent, StreamReport, WorkerStreamOptions } from "./protocol.js";
+
+export type AudioOptions = Pick<WorkerStreamOptions, "sampleRateHz" | "background" | "unrecorded">;
+
+/** What a call has on any kind of line: a speaker, a hearing, a recording of both, and an account of its lateness. */
+export class CallAudio {
+  readonly speaker: Speaker;
+  readonly hearing: Hearing;
+  readonly lateness: Lateness;
+  readonly sampleRateHz: number;
+  /** Absent where the call is not recorded. */
+  readonly #sent: Track | undefined;
+
+  /** `timesArrivals` says that this thread times what arrives, so that a stall mistimes it. */
+  constructor(
+    { sampleRateHz, background, unrecorded }: AudioOptions,
+    { originMs, timesArrivals }: { originMs: number; timesArrivals: boolean },
+    emit: (event: StreamEvent) => void,
+  ) {
+    this.sampleRateHz = sampleRateHz;
+    this.speaker = new Speaker(sampleRateHz, background);
+    this.lateness = new Lateness(timesArrivals);
+    this.#sent = unrecorded ? undefined : new Track(sampleRateHz, originMs);
+    this.hearing = new Hearing(
+      new Track(sampleRateHz, originMs),
+      {
+        onAudible: (atMs) => emit({ type: "audible", atMs }),
+        onQuiet: (sounds) => emit({ type: "quiet", sounds }),
+      },
+      unrecorded,
+    );
+  }
+
+  /** Where a moment lies in the recording. */
+  positionAt(atMs: number): number {
+    return this.hearing.track.positionAt(atMs);
+  }
+
+  /** Notes a frame that went on the line. Silence may be left out. */
+  sent(position: number, samples: Int16Array): void {
+    this.#sent?.write(position, samples);
+  }
+
+  recording(fromMs: number, closedAtMs: number): StreamReport["recording"] {
+    const { sampleRateHz } = this;
+    const [sent, heard] = [this.#sent, this.hearing.track];
+    if (!sent) return { sent: new Int16Array(), received: new Int16Array(), sampleRateHz };
+    const [from, to] = [this.positionAt(fromMs), Math.max(this.positionAt(closedAtMs), heard.end, sent.end)];
+    return { sent: sent.copy(from, to), received: heard.copy(from, to), sampleRateHz };
+  }
+}

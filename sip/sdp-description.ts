@@ -1,6 +1,7 @@
 /** What a session description says of its author's audio, for one who overhears it and negotiates nothing. */
 import { type MediaDescription, parse } from "sdp-transform";
-import { type Content, sdpOf } from "./message/message.js";
+import { sdpOf } from "./message/body.js";
+import type { Content } from "./message/message.js";
 import { directionsOf } from "./sdp.js";
 import { readKey, type SrtpKey } from "./sdp-crypto.js";
 import { type Format, formatsOf } from "./sdp-formats.js";
@@ -16,12 +17,9 @@ export interface AudioDescription {
   srtp?: { keys: SrtpKey[]; faults: string[] };
 }
 
-/** The SDP part of a multipart body, as SIP-I and emergency location make. */
-const SDP_PART = /^v=0\r?\n(?:[a-z]=[^\n]*\n)+/m;
-
 /** Nothing if the message describes no audio stream. */
 export function describeAudio(message: Content): AudioDescription | undefined {
-  const session = parse(sdpOf(message) ?? SDP_PART.exec(message.body)?.[0] ?? "");
+  const session = parse(sdpOf(message) ?? "");
   const audio = session.media.find(({ type, port }) => type === "audio" && port > 0);
   const host = (audio?.connection ?? session.connection)?.ip;
   if (!audio || host === undefined) return undefined;

@@ -165,6 +165,8 @@ export interface DialogResponse {
   reason: string;
   headers: Headers;
   body: string;
+  /** The body, or the part of it, that is SDP. */
+  sdp?: string;
   atMs: number;
 }
 
@@ -172,13 +174,18 @@ export interface DialogRequest {
   readonly method: string;
   readonly headers: Headers;
   readonly body: string;
+  /** The body, or the part of it, that is SDP. */
+  readonly sdp?: string;
   readonly atMs: number;
-  /** Sends the final response. For a 2xx to a re-INVITE, resolves with the ACK's body. */
+  /** Sends the final response. For a 2xx to a re-INVITE, resolves with the ACK's SDP. */
   respond(status: number, reason: string, content?: { headers?: Headers; sdp?: string }): Promise<string | undefined>;
 }
 
-/** `timeout` means that our 200 was never acknowledged, or that a drachtio server gave the dialog up. */
+/**
+ * `timeout` means that our 200 was never acknowledged, or that a drachtio server gave the dialog up. `backend` means
+ * that the connection to a drachtio server was lost, and with it the far end's requests.
+ */
 export interface DialogEnd {
-  by: "local" | "remote" | "timeout";
+  by: "local" | "remote" | "timeout" | "backend";
   atMs: number;
 }

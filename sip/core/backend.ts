@@ -69,6 +69,8 @@ export interface BackendListener {
   onAck(ack: ReceivedRequest): void;
   /** The back end has sent this BYE of its own accord. */
   onAbandoned(bye: ReceivedRequest): void;
+  /** No request will come in any dialog that exists now. `canSend` settles when ours can be sent again. */
+  onDialogsLost(canSend: Promise<void>): void;
   /** `message` is called at once or never, so that an untraced call costs nothing. */
   onMessage(callId: string, message: () => SipMessage): void;
   onMalformed(description: string, callId?: string): void;

@@ -1,4 +1,5 @@
 /** Our requests within a dialog (RFC 3261 section 12.2.1). */
+import { sdpOf } from "../message/body.js";
 import { type Field, listOf, toHeaders } from "../message/headers.js";
 import { ALLOW, type Content, MAX_FORWARDS, NO_CONTENT } from "../message/message.js";
 import type { Credentials, DialogResponse } from "../signalling.js";
@@ -98,7 +99,7 @@ export class DialogClient {
           state.remoteContact = listOf(response.fields, "contact")[0] ?? state.remoteContact;
           if (method === "INVITE") this.acknowledge(response, authorizations);
         }
-        settle({ status, reason, headers: toHeaders(response.fields), body, atMs });
+        settle({ status, reason, headers: toHeaders(response.fields), body, sdp: sdpOf(response), atMs });
       },
     });
   }

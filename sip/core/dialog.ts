@@ -1,6 +1,7 @@
 /** A dialog's life and the far end's requests within it (RFC 3261 sections 12 to 15), on either side of the call. */
+import { sdpOf } from "../message/body.js";
 import { customFields, listOf, oneLine, toHeaders } from "../message/headers.js";
-import { ACCEPT, ALLOW, type Content, sdpOf, withBody } from "../message/message.js";
+import { ACCEPT, ALLOW, type Content, withBody } from "../message/message.js";
 import type { Dialog, DialogEnd, DialogRequest, DialogResponse, RequestContent } from "../signalling.js";
 import type { ReceivedRequest, ServerTransaction } from "./backend.js";
 import { DialogClient, type DialogState, ownResponse, refreshesTarget } from "./dialog-client.js";
@@ -77,6 +78,13 @@ export class SipDialog implements Dialog {
     this.#forget();
   }
 
+  /** Ends a dialog whose far end we can no longer hear. The BYE waits until the back end can send again. */
+  abandon(canSend: Promise<void>): void {
+    this.#teardown ??= canSend.then(() => this.#sendBye());
+    this.#finish({ by: "backend", atMs: nowMs() });
+    for (const stopWaiting of this.#awaitingAck.values()) stopWaiting();
+  }
+
   /** Repeats the 2xx that `invite` has sent until its ACK comes (section 13.3.1.4), and gives the ACK's SDP. */
   awaitAck(invite: ServerTransaction): Promise<string | undefined> {
     const { timers } = this.stack;
@@ -140,7 +148,7 @@ export class SipDialog implements Dialog {
     const respond: DialogRequest["respond"] = (status, reason, { headers = {}, sdp } = {}) =>
       this.#respond(transaction, status, oneLine(reason), withBody(customFields(headers), sdp));
     guarded(
-      () => handler({ method, headers: toHeaders(fields), body, atMs, respond }),
+      () => handler({ method, headers: toHeaders(fields), body, sdp: sdpOf(transaction.request), atMs, respond }),
       () => transaction.respond(500, "Server Internal Error"),
     );
   }

@@ -1,6 +1,7 @@
 /** The dialogs that the responses to one INVITE create: one for each far end that a proxy tried. */
+import { sdpOf } from "../message/body.js";
 import { listOf, valuesOf } from "../message/headers.js";
-import { sdpOf, withBody } from "../message/message.js";
+import { withBody } from "../message/message.js";
 import type { Credentials } from "../signalling.js";
 import type { ReceivedResponse } from "./backend.js";
 import { SipDialog } from "./dialog.js";

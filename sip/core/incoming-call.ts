@@ -1,7 +1,9 @@
 /** The answering side of an INVITE (RFC 3261 section 13.3). */
+
 import { unescape as decodeEscapes } from "node:querystring";
+import { sdpOf } from "../message/body.js";
 import { customFields, type Field, listOf, oneLine, toHeaders, valuesOf } from "../message/headers.js";
-import { ALLOW, sdpOf, withBody } from "../message/message.js";
+import { ALLOW, withBody } from "../message/message.js";
 import type { Headers, IncomingCall, SipMessage } from "../signalling.js";
 import type { ServerTransaction } from "./backend.js";
 import { SipDialog } from "./dialog.js";

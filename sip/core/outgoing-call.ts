@@ -1,8 +1,10 @@
 /** The calling side of an INVITE (RFC 3261 section 13.2). */
+
 import { isIPv6 } from "node:net";
+import { sdpOf } from "../message/body.js";
 import { challengesOf } from "../message/digest.js";
 import { customFields, type Field, fullName, toHeaders, valuesOf } from "../message/headers.js";
-import { ALLOW, MAX_FORWARDS, randomToken, sdpOf, withBody } from "../message/message.js";
+import { ALLOW, MAX_FORWARDS, randomToken, withBody } from "../message/message.js";
 import type { InviteRequest, Outcome, OutgoingCall } from "../signalling.js";
 import { parseHostPort } from "../uri.js";
 import type { Endpoint, ReceivedResponse } from "./backend.js";

@@ -1,6 +1,7 @@
 /** The user agent core (RFC 3261 section 8), on either back end: hands each request to its dialog or call. */
+import { sdpOf } from "../message/body.js";
 import { listOf } from "../message/headers.js";
-import { ACCEPT, ALLOW, sdpOf, withBody } from "../message/message.js";
+import { ACCEPT, ALLOW, withBody } from "../message/message.js";
 import type {
   Address,
   Credentials,
@@ -57,6 +58,9 @@ export class Phone implements Signalling {
       onRequest: (transaction) => this.#onRequest(transaction),
       onAck: (ack) => stack.dialogs.get(dialogId(ack.callId, ack.to.tag, ack.from.tag))?.receiveAck(ack),
       onAbandoned: ({ callId, from, to }) => stack.dialogs.get(dialogId(callId, from.tag, to.tag))?.drop("timeout"),
+      onDialogsLost(canSend) {
+        for (const dialog of stack.dialogs.values()) if (!dialog.isEarly) dialog.abandon(canSend);
+      },
       onMessage: (callId, message) => stack.traces.record(callId, message),
       onMalformed: stack.onMalformed,
     });

@@ -50,6 +50,8 @@ class Drachtio implements Backend {
   attach(listener: BackendListener): void {
     this.relay.listener = listener;
     this.relay.link.onRequest = (request, response) => this.#onRequest(request, response, listener);
+    // The server ties a dialog to the connection that made it, and its protocol cannot move one to a new connection.
+    this.relay.link.watch(() => listener.onDialogsLost(this.relay.link.whenBack));
   }
 
   listen(): void {

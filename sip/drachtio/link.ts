@@ -1,7 +1,7 @@
 /** The control connection to a drachtio server, made again whenever it is lost. */
 import Srf from "drachtio-srf";
 import type { Endpoint } from "../core/backend.js";
-import { guarded } from "../core/stack.js";
+import { deferred, guarded } from "../core/stack.js";
 import type { Timers } from "../core/timers.js";
 import { codeOf } from "../local-address.js";
 import { formatHostPort, parseHostPort } from "../uri.js";
@@ -28,6 +28,7 @@ export class Link {
   readonly #watchers = new Set<(cause: string) => void>();
   #client: SrfClient | undefined;
   #isListening = false;
+  #back = deferred<void>();
 
   constructor(
     private readonly options: LinkOptions,
@@ -40,6 +41,11 @@ export class Link {
   get client(): SrfClient {
     if (!this.#client) throw new Error(this.#lost);
     return this.#client;
+  }
+
+  /** Settles when a connection that is down has been made again. */
+  get whenBack(): Promise<void> {
+    return this.#back.promise;
   }
 
   get #lost(): string {
@@ -70,6 +76,7 @@ export class Link {
         stop();
         this.#client = client;
         if (this.#isListening) client.invite(() => {});
+        this.#back.resolve();
         resolve();
       });
       client.use((request, response) => guarded(() => this.onRequest(request, response)));
@@ -97,6 +104,7 @@ export class Link {
 
   #onLost(): void {
     this.#client = undefined;
+    this.#back = deferred<void>();
     for (const watcher of [...this.#watchers]) watcher(this.#lost);
     guarded(() => this.options.onLink?.(false, this.#lost));
     this.#retry(FIRST_RETRY_MS);

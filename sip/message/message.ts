@@ -76,12 +76,6 @@ export function checkRequest(request: Request): void {
   }
 }
 
-/** Some far ends leave Content-Type out, so a body without one is taken for SDP. */
-export function sdpOf({ fields, body }: Content): string | undefined {
-  const [type = "application/sdp"] = valuesOf(fields, "content-type");
-  return body.trim() !== "" && /^application\s*\/\s*sdp\s*(;|$)/i.test(type) ? body : undefined;
-}
-
 /** For tags, branches and Call-IDs. */
 export function randomToken(): string {
   return randomBytes(10).toString("hex");

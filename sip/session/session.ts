@@ -65,10 +65,10 @@ export class Session {
   }
 
   async #renegotiate(request: DialogRequest): Promise<void> {
-    const { method, body, atMs } = request;
+    const { method, sdp: offer, atMs } = request;
     let sdp: string | undefined;
     try {
-      const answer = body ? this.sdp.answer(body) : undefined;
+      const answer = offer ? this.sdp.answer(offer) : undefined;
       if (answer) await this.listener.onMedia(answer.negotiated, atMs);
       sdp = answer?.sdp ?? (method === "INVITE" ? this.sdp.offer() : undefined);
     } catch (error) {
@@ -78,7 +78,7 @@ export class Session {
     const headers = timerReply(request.headers);
     this.#timer.restart(headers, "uas");
     const ackBody = await request.respond(200, "OK", { headers, sdp });
-    if (!body && ackBody) await this.listener.onMedia(this.sdp.acceptAnswer(ackBody), atMs);
+    if (!offer && ackBody) await this.listener.onMedia(this.sdp.acceptAnswer(ackBody), atMs);
   }
 
   async #transfer(request: DialogRequest): Promise<void> {
@@ -111,10 +111,10 @@ export class Session {
       const response = await (byUpdate
         ? this.dialog.request("UPDATE", { headers })
         : this.dialog.request("INVITE", { headers, contentType: SDP, body: this.sdp.unchanged }));
-      const { status, reason, body, atMs } = response;
+      const { status, reason, sdp, atMs } = response;
       if (status < 300) {
         this.#timer.restart(response.headers, "uac");
-        return body && !byUpdate ? this.listener.onMedia(this.sdp.acceptAnswer(body), atMs) : undefined;
+        return sdp && !byUpdate ? this.listener.onMedia(this.sdp.acceptAnswer(sdp), atMs) : undefined;
       }
       const failure = `it was answered with ${status} ${reason}`;
       if (status === 408 || status === 481) return this.listener.onExpired(`the session refresh failed: ${failure}`);

@@ -203,6 +203,23 @@ for (const [name, start, options] of [
       assert.match(warnings.join(), /200 has a body but no Content-Type/);
     });
 
+    conforms(
+      "finds the SDP beside binary ISUP, in the answer to an INVITE and to a re-INVITE",
+      async ({ peer, reply, dial }) => {
+        const lines = ["Content-Type: multipart/mixed;boundary=b"];
+        const withIsup = (sdp) =>
+          `--b\r\n${TYPE}\r\n\r\n${sdp}\r\n--b\r\nContent-Type: application/isup\r\n\r\n\x09\x01\x11\x02\x16\x14\0\r\n--b--\r\n`;
+        const call = dial();
+        const invite = await peer.next("INVITE");
+        reply(invite, "200 OK", { lines, body: withIsup(SDP) });
+        const { sdp, dialog } = await call.outcome;
+        await peer.next("ACK");
+        const inviting = dialog.request("INVITE", { body: SDP });
+        reply(await peer.next("INVITE"), "200 OK", { lines, body: withIsup(OTHER_SDP) });
+        assert.deepEqual([sdp, (await inviting).sdp], [SDP, OTHER_SDP]);
+      },
+    );
+
     for (const [final, expected] of [
       ["487 Request Terminated", ["ACK"]],
       ["200 OK", ["ACK", "BYE"]],
@@ -420,6 +437,24 @@ for (const [name, start, options] of [
   });
 }
 
+test("a call through drachtio goes over TLS to its end, whoever hangs up", needsDrachtio, async (t) => {
+  const { agent, dial } = await setUp(t, (rest) => startDrachtio({ ...control, ...rest }));
+  if (!agent.tlsPort) return t.skip("needs a drachtio-server that speaks TLS");
+  const callee = await startUserAgent({ host: "127.0.0.1" });
+  t.after(() => callee.close());
+  const trunk = await startTrunk(t, { forwardTo: `sip:agent@127.0.0.1:${callee.address.port}` });
+  for (const side of [0, 1]) {
+    const transports = new Set();
+    const answering = new Promise((resolve) => callee.listen((call) => resolve(call.answer(SDP))));
+    const onMessage = ({ transport }) => transports.add(transport);
+    const { dialog } = await dial({ uri: trunk.uri("+1555", "tls"), credentials: trunk.credentials, onMessage })
+      .outcome;
+    const ends = [dialog, await answering];
+    await ends[side].hangUp();
+    assert.deepEqual([(await ends[1 - side].ended).by, ...transports], ["remote", "tls"]);
+  }
+});
+
 describe("the connection to drachtio", () => {
   test("a server that is not there is named", async () => {
     const starting = startDrachtio({ host: "127.0.0.1", port: await freePort(), secret: "x" });
@@ -430,7 +465,7 @@ describe("the connection to drachtio", () => {
     await assert.rejects(startDrachtio({ ...control, secret: "wrong" }), /secret/);
   });
 
-  test("a lost connection fails what is pending, and is made again", needsDrachtio, async (t) => {
+  test("a lost connection ends its calls, which are hung up once it is made again", needsDrachtio, async (t) => {
     const sockets = [];
     const relay = createServer((near) => {
       const far = connect(control.port, control.host);
@@ -451,9 +486,12 @@ describe("the connection to drachtio", () => {
     for (const socket of sockets) socket.destroy();
     assert.match((await pending.outcome).cause, /connection to the drachtio server .* is lost/);
     assert.match((await dial().outcome).cause, /is lost/);
+    assert.equal((await dialog.ended).by, "backend");
     await back;
-    void dialog.hangUp();
     reply(await peer.next("BYE"), "200 OK");
+    const later = await established();
+    later.inDialog("BYE");
+    assert.equal((await later.dialog.ended).by, "remote");
     send("INVITE");
     (await offered).reject(486, "Busy Here");
     await peer.next("SIP/2.0 486");

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { sdpOf } from "#sip/message/body";
 import { Framer } from "#sip/message/framer";
 import { listOf, toHeaders } from "#sip/message/headers";
 import { serialise } from "#sip/message/message";
 import { parseMessage } from "#sip/message/parser";
 import { formatHostPort, parseSipUri } from "#sip/uri";
-import { request } from "../support/sip-peer.js";
+import { request, SDP } from "../support/sip-peer.js";
 
 const parse = (text) => parseMessage(Buffer.from(text));
 const PLAIN = request("OPTIONS");
@@ -145,4 +146,31 @@ test("a stream of rubbish raises no error, and gives nothing once it is broken",
     return !kinds.slice(0, -1).includes("broken");
   });
   fc.assert(property, { seed: 5626, numRuns: 1000 });
+});
+
+test("finds the SDP in a multipart body, however that is laid out", () => {
+  const find = (type, ...lines) => sdpOf({ fields: [["c", type]], body: lines.join("\r\n") });
+  const sdp = ["Content-Type: application/sdp", "", SDP];
+  const xml = ["Content-Type: application/pidf+xml", "", "<note>\r\nv=0\r\n</note>"];
+  const early = ["Content-Disposition: early-session", "Content-Type: application/sdp", "", "v=0"];
+  const inner = ["Content-Type: multipart/alternative;", "\tboundary=in", "", "--in", ...sdp, "--in--"];
+  for (const found of [
+    find("multipart/mixed;boundary=b", "--b", ...sdp, "--b", ...xml, "--b--"),
+    find(
+      'Multipart/Mixed; Boundary="a=b; (C)"',
+      "preamble",
+      "--a=b; (C)",
+      ...xml,
+      "--a=b; (C) ",
+      ...sdp,
+      "--a=b; (C)--",
+    ),
+    find("multipart/mixed;boundary=b", "--b", "content-type:application/SDP", "", SDP.trimEnd(), "--b--"),
+    find("multipart/mixed;boundary=b", "--b", ...early, "--b", "", "no headers", "--b", ...sdp),
+    find("multipart/related;boundary=out", "--out", ...xml, "--out", ...inner, "--out--"),
+  ]) {
+    assert.equal(found, SDP);
+  }
+  assert.equal(find("multipart/mixed;boundary=b", "--b", ...xml, "--b--"), undefined);
+  assert.equal(find("multipart/mixed", "--b", ...sdp, "--b--"), undefined);
 });

@@ -179,6 +179,10 @@ async function routeOf({ host, direction, ...rest }: Negotiated, { local }: Open
 }
 
 function endingOf({ by, atMs }: DialogEnd): Ending {
+  if (by === "backend") {
+    const detail = "the connection to the drachtio server was lost: check that it is running";
+    return { by: "harness", reason: "harness-error", detail, atMs };
+  }
   return by === "remote"
     ? { by: "agent", reason: "hung-up", atMs }
     : { by: "network", reason: "no-ack", detail: "our 200 was never acknowledged: check the public address", atMs };

@@ -43,6 +43,7 @@ export class CallAudio {
   /** Notes a frame that went on the line. Silence may be left out. */
   sent(position: number, samples: Int16Array): void {
     this.#sent?.write(position, samples);
+    this.hearing.sent(samples, position);
   }
 
   recording(fromMs: number, closedAtMs: number): StreamReport["recording"] {

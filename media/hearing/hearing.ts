@@ -1,4 +1,6 @@
 import type { Pcm } from "../codecs/pcm.js";
+import { Arrivals } from "./arrivals.js";
+import { EchoRemover } from "./echo/remover.js";
 import { type DetectedSound, SoundDetector } from "./sound-detector.js";
 import type { SoundKind } from "./sound-kind.js";
 import type { Track } from "./track.js";
@@ -12,6 +14,8 @@ const MARGIN_MS = 100;
 /** Speech that began this long before the answer is an announcement, not a greeting that raced the 200. */
 export const EARLY_MS = 100;
 const FRAMES_TO_FORGET = 25;
+/** Audio that may be echo waits no longer than this for more to follow it. */
+const MAX_HELD_IDLE_MS = 200;
 
 export interface Sound {
   kind: SoundKind;
@@ -42,9 +46,8 @@ export interface Frame {
 /** Lays decoded frames on a track by their timestamps, and gives each sound in it its time on the wire. */
 export class Hearing {
   readonly #detector: SoundDetector;
-  /** Where each frame lies in the track, and when it arrived. */
-  readonly #positions: number[] = [];
-  readonly #arrivalsMs: number[] = [];
+  readonly #echo: EchoRemover;
+  readonly #arrivals = new Arrivals();
   /** When a listener will have heard all the audio that has come. */
   #playedOutMs = 0;
   #previous = { end: 0, endMs: -Infinity };
@@ -64,6 +67,12 @@ export class Hearing {
       onAudible: (position) => listener.onAudible(this.#wireMs(position)),
       onQuiet: (sounds) => listener.onQuiet(sounds.map((sound) => this.#timed(sound))),
     });
+    this.#echo = new EchoRemover(track, this.#detector);
+  }
+
+  /** Takes a copy of audio that our side put on the line, so that its echo can be known. Silence may be left out. */
+  sent(samples: Int16Array, position: number): void {
+    this.#echo.sent(samples, position);
   }
 
   /** Returns false if the frame was dropped. */
@@ -76,29 +85,31 @@ export class Hearing {
     const credible = byTimestamp >= byArrival - skew && byTimestamp <= byArrival + skew;
     const position = Math.max(track.end, credible ? byTimestamp : byArrival);
 
+    if (position - track.end >= track.blockLength || track.end === 0) this.#detector.skip(track.end, position);
     track.write(position, samples);
     this.#lastPosition = position;
-    this.#positions.push(position + track.samplesIn(delayMs));
-    this.#arrivalsMs.push(arrivalMs);
+    this.#arrivals.add(position + track.samplesIn(delayMs), arrivalMs);
     this.#playedOutMs = Math.max(this.#playedOutMs, arrivalMs) + track.msIn(samples.length);
-    this.#detector.advance(position);
+    this.#detector.advance(this.#echo.advance(false));
     if (this.unrecorded && ++this.#frames % FRAMES_TO_FORGET === 0) this.#forget();
     return true;
   }
 
   #forget(): void {
-    const { neededFrom } = this.#detector;
+    const { neededFrom } = this.#echo;
     this.track.forget(neededFrom);
     // The frames up to the first after the answer stay, for `firstArrivalFrom`.
-    const from = this.#arrivalsMs.findIndex((arrivalMs) => arrivalMs >= this.#answeredAtMs) + 1;
-    const count = this.#positions.findIndex((start) => start > neededFrom) - 1 - from;
-    if (from === 0 || count <= 0) return;
-    this.#positions.splice(from, count);
-    this.#arrivalsMs.splice(from, count);
+    this.#arrivals.forget(neededFrom, this.#answeredAtMs);
   }
 
   tick(atMs: number): void {
-    if (atMs > this.#playedOutMs) this.#detector.idle(atMs - this.#playedOutMs);
+    const idleMs = atMs - this.#playedOutMs;
+    if (idleMs > MAX_HELD_IDLE_MS) this.#flush();
+    if (idleMs > 0 && !this.#echo.isHolding) this.#detector.idle(idleMs);
+  }
+
+  #flush(): void {
+    this.#detector.advance(this.#echo.advance(true));
   }
 
   /** Keeps what was heard before the answer apart from what follows it. */
@@ -110,26 +121,26 @@ export class Hearing {
 
   /** What is said on hold is the hold's own programme, not the far end's speech. */
   hold(held: boolean): void {
-    if (held !== this.#held) this.#detector.close();
+    if (held === this.#held) return;
+    this.#flush();
+    this.#detector.close();
     this.#held = held;
   }
 
   firstArrivalFrom(atMs: number): number | undefined {
-    return this.#arrivalsMs.find((arrivalMs) => arrivalMs >= atMs);
+    return this.#arrivals.firstFrom(atMs);
   }
 
   close(): void {
+    this.#flush();
     this.#closing = true;
     this.#detector.close();
   }
 
   /** A sample's packet's arrival, plus its offset within that packet. */
   #wireMs(position: number): number {
-    const frame = Math.max(
-      0,
-      this.#positions.findLastIndex((start) => start <= position),
-    );
-    return (this.#arrivalsMs[frame] ?? 0) + this.track.msIn(position - (this.#positions[frame] ?? 0));
+    const frame = this.#arrivals.frameAt(position);
+    return frame.arrivalMs + this.track.msIn(position - frame.position);
   }
 
   #timed({ kind, start, end }: DetectedSound): Sound {
@@ -149,7 +160,7 @@ export class Hearing {
     if (this.#closing && track.end - end < track.samplesIn(30)) sound.cutOff = true;
     if (this.unrecorded) return sound;
     const margin = track.samplesIn(MARGIN_MS);
-    sound.audio = { samples: track.copy(start - margin, end + margin), sampleRateHz: track.sampleRateHz };
+    sound.audio = { samples: this.#echo.track.copy(start - margin, end + margin), sampleRateHz: track.sampleRateHz };
     return sound;
   }
 }

@@ -1,6 +1,7 @@
 import { NoiseFloor } from "./noise-floor.js";
+import { SOFT_START_MS, softOnset } from "./onset/soft-onset.js";
 import { CLICKS_OF_TYPING, type DetectedSound, SoundSorter } from "./sound-sorter.js";
-import { BLOCK_MS, blockLevels, isLoud, quantile, type Span } from "./speech-edges.js";
+import { BLOCK_MS, isLoud, quantile, type Span, softLevel } from "./speech-edges.js";
 import type { Track } from "./track.js";
 
 export type { DetectedSound };
@@ -10,8 +11,14 @@ export const PAUSE_MS = 500;
 /** Fewer loud blocks in a row than this are a click, which neither opens a stretch nor keeps one open. */
 const SUSTAINED_BLOCKS = 3;
 const LOOK_BACK_MS = 250;
+/** A word's soft start is set against this much of the background before it, and against the pause after it. */
+const BACKGROUND_MS = 900;
+/** A word's soft end is not background. */
+const SOFT_END_MS = 200;
 /** A line's first sound that falls this far under its mean was no background. */
 const DIP = 8;
+/** A gap that is longer than this is not a lost packet or two: the far end was not sending. */
+const MAX_LOST_BLOCKS = 6;
 const PROBE_BLOCKS = 300;
 const MIN_PROBE_MS = 1500;
 
@@ -28,7 +35,11 @@ export interface DetectorListener {
 export class SoundDetector {
   readonly #blockLength: number;
   readonly #floor = new NoiseFloor();
-  readonly #sorter: SoundSorter;
+  #sorter: SoundSorter;
+  /** The gaps that the cursor has yet to pass. */
+  readonly #gaps: Span[] = [];
+  /** Where the far end last began to send, before the open stretch. */
+  #gapEnd = 0;
   #cursor = 0;
   #blocksRead = 0;
   /** Nothing before this position is looked at again. */
@@ -43,20 +54,46 @@ export class SoundDetector {
   #clicks: (Span & { count: number }) | undefined;
 
   constructor(
-    private readonly track: Track,
+    private track: Track,
     private readonly listener: DetectorListener,
   ) {
-    this.#blockLength = track.samplesIn(BLOCK_MS);
+    this.#blockLength = track.blockLength;
     this.#sorter = new SoundSorter(track);
   }
 
-  /** Reads what has been written since the last call. A gap before `position` is quiet but says nothing of the floor. */
-  advance(position: number): void {
-    if (position - this.#cursor >= this.#blockLength) {
-      this.#cursor = position;
-      this.#closeAfterPause(position);
+  /** Nothing came for a range. That is quiet, but says nothing of the floor. */
+  skip(start: number, end: number): void {
+    this.#gaps.push({ start, end });
+  }
+
+  /** Reads on, up to a position. */
+  advance(end: number): void {
+    while (this.#cursor + this.#blockLength <= end) {
+      const gap = this.#gaps[0];
+      if (!gap || this.#cursor + this.#blockLength <= gap.start) this.#readBlock();
+      else {
+        this.#gaps.shift();
+        if (!this.#open && gap.end - gap.start > MAX_LOST_BLOCKS * this.#blockLength) this.#gapEnd = gap.end;
+        this.#cursor = Math.max(this.#cursor, Math.ceil(gap.end / this.#blockLength) * this.#blockLength);
+        this.#closeAfterPause(this.#cursor);
+      }
     }
-    while (this.#cursor + this.#blockLength <= this.track.end) this.#readBlock();
+  }
+
+  /** Goes on in a track from which an echo has been taken. A stretch that was only that echo is withdrawn. */
+  reread(track: Track): void {
+    this.track = track;
+    this.#sorter = new SoundSorter(track);
+    const isSilent = ({ start, end }: Span) => !track.levels(start, end).some((level) => isLoud(level, this.floor));
+    if (this.#clicks && isSilent(this.#clicks)) this.#clicks = undefined;
+    if (!this.#open || !isSilent(this.#open)) return;
+    if (!this.#doubt) this.listener.onQuiet([]);
+    this.#open = this.#doubt = undefined;
+    this.#loudRun = 0;
+  }
+
+  get floor(): number {
+    return this.#floor.level;
   }
 
   /** Tells the detector that no audio has come for `idleMs`, as when the far end suppresses silence. */
@@ -73,7 +110,7 @@ export class SoundDetector {
   get neededFrom(): number {
     const probed = this.#cursor - PROBE_BLOCKS * this.#blockLength;
     const earliest = Math.min(probed, this.#open?.start ?? probed, this.#clicks?.start ?? probed);
-    return earliest - this.track.samplesIn(LOOK_BACK_MS);
+    return earliest - this.track.samplesIn(LOOK_BACK_MS + SOFT_START_MS + BACKGROUND_MS);
   }
 
   /** Settles the open stretch now, though it may be in mid-word. */
@@ -88,12 +125,13 @@ export class SoundDetector {
     if (!open) return;
     const from = Math.max(this.#settled, open.start - this.track.samplesIn(LOOK_BACK_MS));
     const to = Math.min(this.track.end, open.end + this.track.samplesIn(PAUSE_MS));
-    const pause = blockLevels(this.track.view(open.end, to), this.#blockLength);
+    const pause = this.track.levels(open.end, to);
     const floor = pause.length * BLOCK_MS >= PAUSE_MS / 2 ? quantile(pause, 0.5) : presumedFloor;
     const typing = this.#takeTyping();
     const sounds = this.#sorter.sort({ start: from, end: to }, floor, typing !== undefined);
     // Nothing stands out from the pause: the stretch was the background itself growing louder.
     if (sounds.length === 0) sounds.push({ ...open, kind: this.#sorter.backgroundKind(open) });
+    else if (!typing && softLevel(floor) > softLevel(0)) this.#findSoftStart(sounds, to);
     if (typing && sounds[0] && sounds[0].kind === typing.kind) sounds[0].start = typing.start;
     else if (typing) sounds.unshift({ ...typing, end: Math.min(typing.end, sounds[0]?.start ?? Infinity) });
 
@@ -104,11 +142,22 @@ export class SoundDetector {
     this.listener.onQuiet(sounds);
   }
 
+  #findSoftStart(sounds: DetectedSound[], pauseEnd: number): void {
+    const [first] = sounds;
+    if (first?.kind !== "speech") return;
+    const softEnd = this.track.samplesIn(SOFT_END_MS);
+    const start = Math.max(this.#settled, this.#gapEnd, first.start - this.track.samplesIn(SOFT_START_MS));
+    const earliest = start - this.track.samplesIn(BACKGROUND_MS);
+    const before = { start: Math.max(this.#settled + softEnd, this.#gapEnd, earliest), end: start };
+    const after = { start: (sounds.at(-1) ?? first).end + softEnd, end: pauseEnd };
+    first.start = softOnset(this.track, { start, end: first.start }, [before, after]);
+  }
+
   #readBlock(): void {
     const start = this.#cursor;
     this.#cursor += this.#blockLength;
     this.#blocksRead++;
-    const level = this.track.levelOf(start, this.#cursor);
+    const level = this.track.levelAt(start / this.#blockLength);
     if (this.#doubt && this.#open) this.#weighDoubt(this.#doubt, this.#open, level);
     if (this.#open && this.#floor.aboutToTrust && this.#sorter.hasPitch(this.#open)) this.#floor.distrust();
     const loud = isLoud(level, this.#floor.level);

@@ -3,9 +3,9 @@
  * a tone is one or two fixed frequencies, music holds its notes, speech has a pitch that keeps moving, and
  * clicks and static have no pitch.
  */
-import FFT from "fft.js";
 import type { Pcm } from "../codecs/pcm.js";
-import { blockLevels, isLoud, levelOf, quantile } from "./speech-edges.js";
+import { spectrum } from "./spectrum.js";
+import { BLOCK_MS, isLoud, levelOf } from "./speech-edges.js";
 
 export type SoundKind = "speech" | "tone" | "music" | "noise";
 
@@ -17,7 +17,13 @@ const TONE_PURITY = 0.985;
 
 const MUSIC_WINDOW_MS = 128;
 const MUSIC_LAG_MS = 150;
-const MUSIC_PROBES = 10;
+/** Where a sound is probed, as shares of its length. Uneven steps cannot fall in with the rhythm of a steady voice. */
+const MUSIC_PROBES = [0.46, 0.19, 0.76, 0.35, 0.91, 0.07, 0.62, 0.27, 1, 0];
+/** After this many probes, a sound that holds under half of what music would is not music. */
+const FIRST_PROBES = 3;
+const MAX_SWING_DB = 30;
+/** Probes that crowd together all hear one held vowel, so those of a sound amid silence are spread this widely. */
+const MIN_PROBED_MS = 1200;
 const LOWEST_BIN = 4;
 const SHAPE_BINS = 388;
 /** The slope at a bin is the mean of this many to either side. */
@@ -27,60 +33,41 @@ const PITCH_WINDOW_MS = 40;
 const PITCH_PROBES = 12;
 const MIN_PERIODICITY = 0.5;
 
-function createTransform(size: number) {
-  return {
-    fft: new FFT(size),
-    hann: new Float64Array(size).map((_, n) => Math.sin((Math.PI * n) / size) ** 2),
-    input: new Float64Array(size),
-    output: new Float64Array(size * 2),
-    power: new Float64Array(size / 2),
-  };
-}
+const isNear = (peak: number, bin: number) => Math.abs(bin - peak) <= 3;
 
-const transforms = new Map<number, ReturnType<typeof createTransform>>();
-
-/** Power in each frequency bin of a Hann window, until the next of its size is taken. `size` is a power of two. */
-function spectrum(samples: Int16Array, offset: number, size: number): Float64Array {
-  const transform = transforms.get(size) ?? createTransform(size);
-  transforms.set(size, transform);
-  const { fft, hann, input, output, power } = transform;
-  const count = Math.max(0, Math.min(size, samples.length - offset));
-  for (let n = 0; n < count; n++) input[n] = (samples[offset + n] ?? 0) * (hann[n] ?? 0);
-  input.fill(0, count);
-  fft.realTransform(output, input);
+function strongest(power: Float64Array | Float32Array, besides = -Infinity): number {
+  let [best, most] = [0, -1];
   for (let bin = 0; bin < power.length; bin++) {
-    const real = output[2 * bin] ?? 0;
-    const imaginary = output[2 * bin + 1] ?? 0;
-    power[bin] = real * real + imaginary * imaginary;
+    if ((power[bin] ?? 0) <= most || isNear(besides, bin)) continue;
+    best = bin;
+    most = power[bin] ?? 0;
   }
-  return power;
+  return best;
 }
 
-const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
-
-function strongest(power: Float64Array): number {
-  let best = 0;
-  for (let bin = 1; bin < power.length; bin++) if ((power[bin] ?? 0) > (power[best] ?? 0)) best = bin;
-  return best;
+function isPure(power: Float64Array, first: number, second: number): boolean {
+  let [all, inPeaks] = [0, 0];
+  for (let bin = 0; bin < power.length; bin++) {
+    all += power[bin] ?? 0;
+    if (isNear(first, bin) || isNear(second, bin)) inPeaks += power[bin] ?? 0;
+  }
+  return inPeaks >= all * TONE_PURITY;
 }
 
 /** How many samples at the start are a steady tone, such as ringback or a beep. Zero if they are not. */
 export function leadingToneLength({ samples, sampleRateHz }: Pcm): number {
   const size = (sampleRateHz * TONE_WINDOW_MS) / 1000;
   const opening = spectrum(samples, size / 2, size);
-  const isNear = (peak: number, bin: number) => Math.abs(bin - peak) <= 3;
   const first = strongest(opening);
-  const second = strongest(opening.map((power, bin) => (isNear(first, bin) ? 0 : power)));
-  const peaks = (opening[second] ?? 0) > (opening[first] ?? 0) / 10 ? [first, second] : [first];
-  if (peaks.some((bin) => ((bin + 1) * sampleRateHz) / size < MIN_TONE_HZ)) return 0;
+  const next = strongest(opening, first);
+  const second = (opening[next] ?? 0) > (opening[first] ?? 0) / 10 ? next : first;
+  if (((Math.min(first, second) + 1) * sampleRateHz) / size < MIN_TONE_HZ || !isPure(opening, first, second)) return 0;
 
   const level = levelOf(samples.subarray(size / 2, size * 1.5));
   let length = 0;
   for (let offset = size / 2; offset + size <= samples.length; offset += size / 2) {
-    const power = spectrum(samples, offset, size);
-    const inPeaks = sum(power.filter((_, bin) => peaks.some((peak) => isNear(peak, bin))));
-    const steady = Math.abs(Math.log(levelOf(samples.subarray(offset, offset + size)) / level)) < 0.25;
-    if (!steady || inPeaks < sum(power) * TONE_PURITY) break;
+    const steady = Math.abs(Math.log(levelOf(samples, offset, offset + size) / level)) < 0.25;
+    if (!steady || !isPure(spectrum(samples, offset, size), first, second)) break;
     length = offset + size;
   }
   return length >= (sampleRateHz * MIN_TONE_MS) / 1000 ? length : 0;
@@ -113,35 +100,53 @@ function correlation(a: Float64Array, b: Float64Array): number {
   return dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1);
 }
 
-/** In doubt this says no: speech taken for music would be missing from the transcript. */
-export function isMusic({ samples, sampleRateHz }: Pcm): boolean {
+/** The levels of blocks twice as long. */
+function paired(levels: readonly number[]): Float32Array {
+  const pairs = new Float32Array(levels.length >> 1);
+  for (let pair = 0; pair < pairs.length; pair++) {
+    pairs[pair] = Math.sqrt(((levels[2 * pair] ?? 0) ** 2 + (levels[2 * pair + 1] ?? 0) ** 2) / 2);
+  }
+  return pairs;
+}
+
+/** `levels` are the blocks'. In doubt this says no: speech taken for music would be missing from the transcript. */
+export function isMusic({ samples, sampleRateHz }: Pcm, levels: readonly number[]): boolean {
   const size = (sampleRateHz * MUSIC_WINDOW_MS) / 1000;
   const lag = (sampleRateHz * MUSIC_LAG_MS) / 1000;
   const room = samples.length - size - lag;
   if (room <= 0) return false;
   // Syllables swing the level by some 30 dB, most music by under 15: the wider the swing, the steadier it must be.
-  const levels = blockLevels(samples, sampleRateHz / 50);
-  const swingDb = 20 * Math.log10((quantile(levels, 0.9) + 1) / (quantile(levels, 0.1) + 1));
-  let wanted = MUSIC_PROBES * (0.12 + Math.min(swingDb, 30) / 100);
-  const offsets = Array.from({ length: MUSIC_PROBES }, (_, probe) => Math.floor((room * probe) / (MUSIC_PROBES - 1)));
-  const loud = offsets.filter((offset) => isLoud(levelOf(samples, offset, offset + size), 0));
+  const sorted = paired(levels).sort();
+  const levelAt = (share: number) => (sorted[Math.floor((sorted.length - 1) * share)] ?? 0) + 1;
+  const swingDb = Math.min(MAX_SWING_DB, 20 * Math.log10(levelAt(0.9) / levelAt(0.1)));
+  const wanted = MUSIC_PROBES.length * (0.12 + swingDb / 100);
+  const probed = swingDb < MAX_SWING_DB ? room : Math.max(room, (sampleRateHz * MIN_PROBED_MS) / 1000);
+  const blockAt = (offset: number) => Math.round((offset * 1000) / sampleRateHz / BLOCK_MS);
+  const loud = MUSIC_PROBES.map((share) => Math.floor(probed * share)).filter((offset) => {
+    const within = levels.slice(blockAt(offset), blockAt(offset + size));
+    return offset <= room && isLoud(Math.hypot(...within) / Math.sqrt(within.length), 0);
+  });
   const shapeAt = (at: number, shape: Float64Array) => fineStructure(spectrum(samples, at, size), shape);
-  // A probe adds at most 1, so those that are left may be too few to matter.
+  let held = 0;
   for (const [done, offset] of loud.entries()) {
-    if (wanted >= loud.length - done) return false;
-    wanted -= correlation(shapeAt(offset, shapes.earlier), shapeAt(offset + lag, shapes.later));
+    // A probe adds at most 1, so those that are left may be too few to matter.
+    if (held + loud.length - done <= wanted) return false;
+    if (done >= FIRST_PROBES && held / done < wanted / loud.length / 2) return false;
+    held += correlation(shapeAt(offset, shapes.earlier), shapeAt(offset + lag, shapes.later));
   }
-  return wanted < 0;
+  return held > wanted;
 }
 
 /** The best normalised autocorrelation at a voice's pitch, 60 to 400 Hz, after the first dip. */
 function periodicity(window: Int16Array, sampleRateHz: number): number {
   let best = 0;
   let dipped = false;
-  for (let lag = 1; lag <= sampleRateHz / 60 && best <= MIN_PERIODICITY; lag++) {
+  // A pitch shows as well in 4,000 samples a second as in all of them.
+  const step = sampleRateHz / 4000;
+  for (let lag = step / 2; lag <= sampleRateHz / 60 && best <= MIN_PERIODICITY; lag += step / 2) {
     let product = 0;
     let energy = 0;
-    for (let n = lag; n < window.length; n++) {
+    for (let n = lag; n < window.length; n += step) {
       const now = window[n] ?? 0;
       const before = window[n - lag] ?? 0;
       product += now * before;
@@ -153,16 +158,15 @@ function periodicity(window: Int16Array, sampleRateHz: number): number {
   return best;
 }
 
-/** Whether at least two of the loudest moments have a pitch. */
-export function isVoiced({ samples, sampleRateHz }: Pcm): boolean {
+/** Whether at least two of the loudest moments have a pitch. `levels` are the blocks'. */
+export function isVoiced({ samples, sampleRateHz }: Pcm, levels: readonly number[]): boolean {
   const size = (sampleRateHz * PITCH_WINDOW_MS) / 1000;
-  const loudest = blockLevels(samples.subarray(0, Math.max(0, samples.length - size / 2)), size / 2)
-    .map((level, index) => ({ level, offset: (index * size) / 2 }))
-    .sort((a, b) => b.level - a.level)
-    .slice(0, PITCH_PROBES);
-  let voiced = 0;
-  return loudest.some(
-    ({ offset }) =>
-      periodicity(samples.subarray(offset, offset + size), sampleRateHz) > MIN_PERIODICITY && ++voiced >= 2,
-  );
+  const untried = paired(levels).subarray(0, Math.max(0, Math.ceil(samples.length / (size / 2)) - 1));
+  for (let probe = 0, voiced = 0; probe < Math.min(PITCH_PROBES, untried.length); probe++) {
+    const loudest = strongest(untried);
+    untried[loudest] = -1;
+    const window = samples.subarray((loudest * size) / 2, (loudest * size) / 2 + size);
+    if (periodicity(window, sampleRateHz) > MIN_PERIODICITY && ++voiced >= 2) return true;
+  }
+  return false;
 }

@@ -1,7 +1,7 @@
 /** Divides a stretch of audio that has ended into sounds, each with its exact edges and its kind. */
 import type { Pcm } from "../codecs/pcm.js";
 import { isMusic, isVoiced, leadingToneLength, type SoundKind } from "./sound-kind.js";
-import { BLOCK_MS, blockLevels, findEdges, isLoud, type Span } from "./speech-edges.js";
+import { findEdges, isLoud, type Span } from "./speech-edges.js";
 import type { Track } from "./track.js";
 
 const MIN_SPEECH_MS = 80;
@@ -26,7 +26,7 @@ export class SoundSorter {
   readonly #blockLength: number;
 
   constructor(private readonly track: Track) {
-    this.#blockLength = track.samplesIn(BLOCK_MS);
+    this.#blockLength = track.blockLength;
   }
 
   /** `afterTyping` says that clicks led up to the region. */
@@ -43,7 +43,7 @@ export class SoundSorter {
       const isTyping = clicks >= CLICKS_OF_TYPING || (afterTyping && !before);
       if (!isTyping || (before && after && after.start - before.end < PARTING_BLOCKS * this.#blockLength)) continue;
       // Music has a beat of its own.
-      if (sounds.length === 0 && isMusic(this.#audio(region))) break;
+      if (sounds.length === 0 && this.#isMusic(region)) break;
       if (before) sounds.push(...this.#withTonesApart({ start, end: first.start }, floor));
       sounds.push({ start: first.start, end: last.end, kind: "noise" });
       // A click's tail is not the soft start of a word.
@@ -57,19 +57,34 @@ export class SoundSorter {
   /** The kind of a stretch in which nothing stands out. */
   backgroundKind(span: Span): SoundKind {
     if (leadingToneLength(this.#audio(span)) > 0) return "tone";
-    return isMusic(this.#audio(span)) ? "music" : "noise";
+    return this.#isMusic(span) ? "music" : "noise";
   }
 
   hasPitch(span: Span): boolean {
-    return isVoiced(this.#audio(span));
+    const blocks = this.#inBlocks(span);
+    return isVoiced(this.#audio(blocks), this.#levels(blocks));
+  }
+
+  #isMusic(span: Span): boolean {
+    const blocks = this.#inBlocks(span);
+    return isMusic(this.#audio(blocks), this.#levels(blocks));
+  }
+
+  /** From the start of a block, since the track already has the levels of those. */
+  #inBlocks({ start, end }: Span): Span {
+    return { start: start - (start % this.#blockLength), end };
   }
 
   #audio({ start, end }: Span): Pcm {
     return { samples: this.track.view(start, end), sampleRateHz: this.track.sampleRateHz };
   }
 
+  #levels({ start, end }: Span): number[] {
+    return this.track.levels(start, end);
+  }
+
   #bursts(region: Span, floor: number): Burst[] {
-    const levels = blockLevels(this.#audio(region).samples, this.#blockLength);
+    const levels = this.#levels(region);
     const bursts: Burst[] = [];
     for (let block = 0; block < levels.length; block++) {
       const from = block;
@@ -89,7 +104,7 @@ export class SoundSorter {
 
   /** Peels tones off the front, since a greeting may follow ringback or a beep with hardly a pause. */
   #withTonesApart(region: Span, floor: number): DetectedSound[] {
-    const edges = findEdges(this.#audio(region), floor);
+    const edges = findEdges(this.#audio(region), this.#levels(region), floor);
     if (!edges) return [];
     const span = { start: region.start + edges.start, end: region.start + edges.end };
     const toneLength = leadingToneLength(this.#audio(span));
@@ -101,14 +116,14 @@ export class SoundSorter {
 
   /** The first quiet block within 50 ms of a position, or the position itself. */
   #quietFrom(position: number, floor: number): number {
-    const levels = blockLevels(this.track.view(position, position + 5 * this.#blockLength), this.#blockLength);
+    const levels = this.track.levels(position, position + 5 * this.#blockLength);
     const block = levels.findIndex((level) => !isLoud(level, floor));
     return position + Math.max(0, block) * this.#blockLength;
   }
 
   /** Music is judged with its surroundings, because only its peaks stand out from its own floor. */
   #kindOf(span: Span, surroundings: Span): SoundKind {
-    if (isMusic(this.#audio(surroundings))) return "music";
-    return this.track.msIn(span.end - span.start) >= MIN_SPEECH_MS && isVoiced(this.#audio(span)) ? "speech" : "noise";
+    if (this.#isMusic(surroundings)) return "music";
+    return this.track.msIn(span.end - span.start) >= MIN_SPEECH_MS && this.hasPitch(span) ? "speech" : "noise";
   }
 }

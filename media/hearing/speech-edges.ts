@@ -17,6 +17,8 @@ const EDGE_OVER_FLOOR = 4;
 const EDGE_UNDER_PEAK = 6;
 /** A clip has a background only if it stays near its quietest level for this long, as no fading word does. */
 const BACKGROUND_BLOCKS = 15;
+/** A DC offset is measured over this many blocks beside an edge. */
+const OFFSET_BLOCKS = 10;
 
 /** A range of samples; `end` is one past the last. */
 export interface Span {
@@ -53,16 +55,21 @@ export function isLoud(level: number, floor: number): boolean {
   return level > Math.max(LOUD_RMS, floor * LOUD_OVER_FLOOR);
 }
 
-/** From the first to the last sample that stands out from noise of RMS `floor`. */
-export function findEdges({ samples, sampleRateHz }: Pcm, floor: number): Span | undefined {
+/** Over this level, a block next to loud ones belongs to their sound. */
+export function softLevel(floor: number): number {
+  return Math.max(SOFT_RMS, floor * SOFT_OVER_FLOOR);
+}
+
+/** From the first to the last sample that stands out from noise of RMS `floor`. `levels` are its blocks'. */
+export function findEdges({ samples, sampleRateHz }: Pcm, levels: readonly number[], floor: number): Span | undefined {
   const blockLength = Math.round((sampleRateHz * BLOCK_MS) / 1000);
-  const levels = blockLevels(samples, blockLength);
   const firstLoud = levels.findIndex((level) => isLoud(level, floor));
   if (firstLoud < 0) return undefined;
   const lastLoud = levels.findLastIndex((level) => isLoud(level, floor));
 
-  const soft = Math.max(SOFT_RMS, floor * SOFT_OVER_FLOOR);
+  const soft = softLevel(floor);
   const amplitude = Math.max(EDGE_AMPLITUDE, floor * EDGE_OVER_FLOOR);
+  const reach = OFFSET_BLOCKS * blockLength;
   const edge = (loudBlock: number, outward: 1 | -1): number => {
     let block = loudBlock;
     while (Math.abs(block - loudBlock) < MAX_SOFT_BLOCKS && (levels[block + outward] ?? 0) > soft) block += outward;
@@ -70,7 +77,10 @@ export function findEdges({ samples, sampleRateHz }: Pcm, floor: number): Span |
     const from = Math.max(0, (block - 1) * blockLength);
     const near = samples.subarray(from, (block + 2) * blockLength);
     const middle = samples.subarray(block * blockLength, (block + 1) * blockLength);
-    const quiet = outward < 0 ? samples.subarray(0, from) : samples.subarray(from + near.length);
+    const quiet =
+      outward < 0
+        ? samples.subarray(Math.max(0, from - reach), from)
+        : samples.subarray(from + near.length, from + near.length + reach);
     const offset = meanOf(quiet);
     const peak = near.reduce((most, sample) => Math.max(most, Math.abs(sample - offset)), 0);
     const standsOut = (sample: number) => Math.abs(sample - offset) > Math.max(amplitude, peak / EDGE_UNDER_PEAK);
@@ -83,7 +93,7 @@ export function findEdges({ samples, sampleRateHz }: Pcm, floor: number): Span |
 /** The edges of a whole clip, judged against its own background. A clip with no sound spans itself. */
 export function clipEdges(clip: Pcm): Span {
   const levels = blockLevels(clip.samples, Math.round((clip.sampleRateHz * BLOCK_MS) / 1000));
-  return findEdges(clip, backgroundOf(levels)) ?? { start: 0, end: clip.samples.length };
+  return findEdges(clip, levels, backgroundOf(levels)) ?? { start: 0, end: clip.samples.length };
 }
 
 /** A clip trimmed to its speech has none: its quietest part is speech too, such as the end of "yes". */

@@ -1,19 +1,26 @@
-import { levelOf } from "./speech-edges.js";
+import { BLOCK_MS, blockLevels, levelOf } from "./speech-edges.js";
 
-const MIN_LENGTH_S = 6;
+const UNKNOWN = -1;
 
 /** One direction's audio, laid out on the clock: sample 0 is at `originMs`, and what was never written is silence. */
 export class Track {
+  readonly blockLength: number;
   #samples = new Int16Array(0);
-  /** The position of the first of `#samples`. */
+  /** Each block's level, worked out when it is first asked for. */
+  #levels = new Float32Array(0);
+  /** The position of the first of `#samples`, which is the first of a block. */
   #start = 0;
   #end = 0;
   #neededFrom = 0;
 
+  /** `roomS` is how much audio it makes room for at its first write. */
   constructor(
     readonly sampleRateHz: number,
     readonly originMs: number,
-  ) {}
+    private readonly roomS = 6,
+  ) {
+    this.blockLength = this.samplesIn(BLOCK_MS);
+  }
 
   /** The position after the last sample written. */
   get end(): number {
@@ -37,6 +44,7 @@ export class Track {
     if (end > this.#neededFrom) {
       if (end > this.#start + this.#samples.length) this.#makeRoom(position, end);
       this.#samples.set(samples, position - this.#start);
+      if (position < this.#end) this.#levels.fill(UNKNOWN, Math.floor((position - this.#start) / this.blockLength));
     }
     this.#end = Math.max(this.#end, end);
   }
@@ -52,9 +60,26 @@ export class Track {
     return this.#samples.subarray(indexOf(from), indexOf(Math.min(to, this.#end)));
   }
 
-  /** Of a range that has been written. */
-  levelOf(from: number, to: number): number {
-    return levelOf(this.#samples, from - this.#start, to - this.#start);
+  /** Blocks are numbered from position 0. One that is not wholly written has no level. */
+  levelAt(block: number): number {
+    const { blockLength } = this;
+    const from = block * blockLength - this.#start;
+    if (from < 0 || (block + 1) * blockLength > this.#end) return 0;
+    const index = (from / blockLength) | 0;
+    if (this.#levels[index] === UNKNOWN) this.#levels[index] = levelOf(this.#samples, from, from + blockLength);
+    return this.#levels[index] ?? 0;
+  }
+
+  /** The levels of a written range, in blocks from its start. */
+  levels(from: number, to: number): number[] {
+    const { blockLength } = this;
+    if (from % blockLength !== 0 || from < this.#start) return blockLevels(this.view(from, to), blockLength);
+    const levels: number[] = [];
+    const end = Math.min(to, this.#end);
+    for (let at = from; at < end; at += blockLength) {
+      levels.push(at + blockLength <= end ? this.levelAt(at / blockLength) : levelOf(this.view(at, end)));
+    }
+    return levels;
   }
 
   /** A copy of a range, silent wherever nothing was written. */
@@ -65,12 +90,21 @@ export class Track {
   }
 
   #makeRoom(position: number, end: number): void {
-    const start = Math.max(this.#start, Math.min(this.#neededFrom, position));
+    const { blockLength } = this;
+    const first = Math.max(this.#start, Math.min(this.#neededFrom, position));
+    const start = first - (first % blockLength);
     const kept = this.view(start, this.#end);
-    const wanted = Math.max(Math.ceil((end - start) * 1.5), MIN_LENGTH_S * this.sampleRateHz);
-    if (wanted > this.#samples.length) this.#samples = new Int16Array(Math.max(wanted, 2 * this.#samples.length));
+    const keptLevels = this.#levels.subarray((start - this.#start) / blockLength);
+    const wanted = Math.max((end - start) * 1.25, this.roomS * this.sampleRateHz);
+    if (wanted > this.#samples.length) {
+      const blocks = Math.ceil(Math.max(wanted, 2 * this.#samples.length) / blockLength);
+      this.#samples = new Int16Array(blocks * blockLength);
+      this.#levels = new Float32Array(blocks);
+    }
     this.#samples.set(kept);
     if (kept.buffer === this.#samples.buffer) this.#samples.fill(0, kept.length);
+    this.#levels.set(keptLevels);
+    this.#levels.fill(UNKNOWN, keptLevels.length);
     this.#start = start;
   }
 }

@@ -30,6 +30,25 @@ test("a short pause stays inside a sound, and a long one gives two", () => {
   assert.deepEqual(edgesOf(sounds), [0, 1300, 3800, 4300]);
 });
 
+test("a steady voice that a stall breaks is still speech", () => {
+  for (let atMs = 60; atMs < 2000; atMs += 120) {
+    for (const stallMs of [140, 180, 200, 260, 400]) {
+      const sounds = hear(join16(silence(400), voice(2000), silence(700)), (ms) =>
+        ms < 400 + atMs ? ms : ms + stallMs,
+      );
+      assert.deepEqual(kindsOf(sounds), ["speech"], `${stallMs} ms at ${atMs}`);
+    }
+  }
+});
+
+test("a soft start that shows only in a band where the background is weak is part of its word", async () => {
+  const hiss = noise(120, 250, 7).map((sample, n, all) => (sample - (all[n - 1] ?? 0)) / 2);
+  const [speech] = speechIn(
+    hear(mix(join16(silence(4000), hiss, voice(600), silence(900)), await ambience("street", 1))),
+  );
+  assertNear(speech.startMs, 4000, 30);
+});
+
 test("speech that a hang-up cuts off is kept, and marked", () => {
   const [speech] = hear(join16(silence(300), voice(700)));
   assert.deepEqual([speech.kind, speech.startMs, speech.cutOff], ["speech", 300, true]);

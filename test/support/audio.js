@@ -28,16 +28,20 @@ export const tone = (ms, ...frequencies) =>
   signal(ms, (t) => frequencies.reduce((sum, hz) => sum + 4000 * Math.cos(2 * Math.PI * hz * t), 0));
 
 /** A buzz whose pitch glides and whose level pulses like syllables. Its first and last samples are loud. */
-export function voice(ms) {
+function buzz(ms, pitchHz, glideHz, syllableHz) {
   const samples = signal(ms, (t) => {
-    const phase = 2 * Math.PI * (140 * t + 3 * Math.sin(2 * Math.PI * 1.7 * t));
+    const phase = 2 * Math.PI * (pitchHz * t + 3 * Math.sin(2 * Math.PI * glideHz * t));
     let sum = 0;
     for (let harmonic = 1; harmonic <= 12; harmonic++) sum += Math.cos(harmonic * phase) / Math.sqrt(harmonic);
-    return 2000 * sum * (0.56 + 0.44 * Math.cos(2 * Math.PI * 4 * t)) ** 1.5;
+    return 2000 * sum * (0.56 + 0.44 * Math.cos(2 * Math.PI * syllableHz * t)) ** 1.5;
   });
   samples[samples.length - 1] = 3000;
   return samples;
 }
+
+export const voice = (ms) => buzz(ms, 140, 1.7, 4);
+/** A second speaker. The same sound from both ends of a call, close together, is an echo. */
+export const otherVoice = (ms) => buzz(ms, 205, 2.3, 4);
 
 export function noise(ms, rms, seed = 1) {
   let state = seed;
@@ -62,6 +66,29 @@ export function hear(samples, arrivalOf = (sentMs) => sentMs, onAudible = () => 
     }
     hearing.push({ samples: frame, advance: last === undefined ? undefined : from - last, arrivalMs });
     last = from;
+  }
+  hearing.close();
+  return sounds;
+}
+
+/** Plays both directions of a call, which start together, to a `Hearing`. `isLost` withholds a heard frame. */
+export function hearCall(
+  { sent, heard },
+  { isLost = () => false, onAudible = () => {}, rateHz = RATE, unrecorded } = {},
+) {
+  const sounds = [];
+  const listener = { onAudible, onQuiet: (quiet) => sounds.push(...quiet) };
+  const hearing = new Hearing(new Track(rateHz, 0), listener, unrecorded);
+  const length = rateHz / 50;
+  for (let from = 0, last; from < heard.length; from += length) {
+    const [ours, samples] = [sent, heard].map((side) => side.subarray(from, from + length));
+    const atMs = (1000 * from) / rateHz;
+    if (ours.some((sample) => sample !== 0)) hearing.sent(ours, from);
+    if (isLost(atMs, samples)) hearing.tick(atMs);
+    else {
+      hearing.push({ samples, advance: last === undefined ? undefined : from - last, arrivalMs: atMs });
+      last = from;
+    }
   }
   hearing.close();
   return sounds;

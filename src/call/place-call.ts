@@ -1,4 +1,5 @@
 /** One call from dialling to its record. */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { nowMs } from "../../media/index.js";
 import type { Caller } from "../caller/caller.js";
@@ -6,6 +7,7 @@ import { messageOf } from "../input/errors.js";
 import type { Ending } from "../line/line.js";
 import { roundMs } from "../record/intervals.js";
 import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
+import { withUnread } from "../record/unread-calls.js";
 import type { RoutedCall, ToolLog } from "../tools/call-log.js";
 import type { ToolRouter } from "../tools/router.js";
 import type { CallContext, CallMedia, CallTiming, EndedCall, Medium } from "./medium.js";
@@ -130,7 +132,7 @@ class Call {
       connection,
       end: { ...end, atMs: roundMs(end.atMs - zeroMs) },
       ...figures,
-      warnings: [...this.#warnings],
+      ...withUnread(this.#log.unread ?? [], this.#warnings),
       toolsWired: this.#log.wired,
       events,
       database,

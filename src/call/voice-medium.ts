@@ -19,7 +19,7 @@ export interface VoiceOrder {
   /** The kind of line that the dialler opens. */
   line: string;
   dialler: Dialler;
-  dial: Pick<DialRequest, "from" | "target" | "impairments" | "followTransfers" | "unrecorded">;
+  dial: Pick<DialRequest, "from" | "target" | "customParameters" | "impairments" | "followTransfers" | "unrecorded">;
   voice: Voice;
   clips: ReadonlyMap<string, Pcm>;
   recogniser: Recogniser | undefined;

@@ -12,8 +12,8 @@ export function secretsOf({ agents, routes }: Catalog): Set<string> {
     const parsed = URL.parse(url);
     return parsed ? [parsed.password, ...parsed.searchParams.values()] : [];
   };
-  const inAgents = [...agents.values()].flatMap(({ target, webhookSecret, hooks, backend }) => [
-    ...[webhookSecret, hooks?.token],
+  const inAgents = [...agents.values()].flatMap(({ target, webhookSecret, hooks, backend, twilio }) => [
+    ...[webhookSecret, hooks?.token, twilio?.authToken, ...Object.values(twilio?.customParameters ?? {})],
     ...[target, backend, hooks?.beforeCall, hooks?.afterCall].flatMap(inUrl),
   ]);
   const passwords = [...routes.values()].map(({ callee }) => callee.credentials?.password);

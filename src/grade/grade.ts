@@ -11,6 +11,7 @@ import { guessesBehind } from "./guesses.js";
 import { type Finding, ungraded } from "./rule.js";
 import { type RuleInput, ruleOf } from "./rules/index.js";
 import type { Query } from "./rules/sql.js";
+import { allowingForUnreadCalls } from "./unread-calls.js";
 
 export const DEFAULT_TOOL_TIME_UNCERTAINTY_MS = 250;
 
@@ -57,7 +58,7 @@ async function applyRule(input: RuleInput): Promise<Finding> {
   if (rule.needsPhoneLine && isInText(input.record)) {
     return ungraded("The call was in text, and this rule needs a phone line.");
   }
-  return rule.grade(rule.wanted, input);
+  return allowingForUnreadCalls(await rule.grade(rule.wanted, input), input.assertion, input.record);
 }
 
 /** A call that ended early, or in which the agent was mute, proves less than its events suggest. */

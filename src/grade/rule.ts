@@ -19,6 +19,8 @@ export interface Evidence {
   toolCallsReachUs: boolean;
   /** The agent is declared to report no tool calls, and none came. */
   toolsUnseen: boolean;
+  /** Why `toolCalls` may lack some of those that the agent's vendor reported. */
+  toolsUnread: string | undefined;
 }
 
 export interface Finding extends Pick<AssertionGrade, "verdict" | "reason" | "evidence"> {

@@ -1,14 +1,15 @@
 /** A vendor's account of one call as a record. Only audio gives a latency, so its times give just the order. */
 import { shown } from "../grade/wording.js";
 import { InputError } from "../input/errors.js";
-import type { CallHistory, PastCall, PastEnding, PastEntry } from "../platforms/past-call.js";
+import type { CallHistory, PastCall, PastEnding } from "../platforms/past-call.js";
+import { type Entry, isTooLong, MAX_ENTRIES, toolCallsIn } from "../platforms/transcript.js";
 import { startOf } from "../record/events.js";
 import { measure } from "../record/metrics.js";
-import { type CallEvent, type CallRecord, FORMAT_VERSION, type ToolEvent } from "../record/record.js";
+import { type CallEvent, type CallRecord, FORMAT_VERSION } from "../record/record.js";
+import { withUnread } from "../record/unread-calls.js";
 import { IMPORTED_AGENT } from "./chat.js";
 import { recordId, UNDATED } from "./reader.js";
 
-const MAX_ENTRIES = 10_000;
 const STEP_MS = 1000;
 
 type End = Pick<CallRecord["end"], "by" | "reason">;
@@ -38,8 +39,8 @@ export function recordOfPastCall(
   const { id, entries, ending, reason, policy, from } = call;
   const refuse = (why: string) => new InputError(`call ${id} ${why}`);
   if (!call.isOver) throw refuse("had not ended when it was saved; fetch it again");
-  if ((entries?.length ?? 0) > MAX_ENTRIES) throw refuse(`has more entries than the limit of ${MAX_ENTRIES}`);
-  const { events, warnings } = eventsOf(entries ?? []);
+  if (isTooLong(entries ?? [])) throw refuse(`has more entries than the limit of ${MAX_ENTRIES}`);
+  const { events, warnings, unread } = eventsOf(entries ?? []);
   const status = (events.length === 0 && UNCONNECTED[ending]) || "answered";
   if (!entries && status === "answered") throw refuse(`has no transcript: ${history.transcriptHint}`);
 
@@ -69,58 +70,59 @@ export function recordOfPastCall(
       atMs: endMs,
     },
     metrics: measure([], { ringMs: undefined, answerMs: undefined, firstPacketMs: undefined, endMs }),
-    warnings,
+    ...withUnread(unread, warnings),
     events,
   };
 }
 
-function eventsOf(entries: readonly PastEntry[]): { events: CallEvent[]; warnings: string[] } {
-  const events: CallEvent[] = [];
+function eventsOf(given: readonly Entry[]) {
+  const entries = withPiecesJoined(given);
+  const timeOf = new Map(entries.map((entry, at) => [entry, (at + 1) * STEP_MS]));
+  const events = [...timeOf].flatMap(([entry, startMs]): CallEvent[] => {
+    const span = { startMs, endMs: startMs + STEP_MS / 2 };
+    if (entry.kind === "speech") return [{ type: "speech", speaker: entry.speaker, ...span, text: entry.text }];
+    return entry.kind === "keys" ? [{ type: "dtmf", speaker: "caller", digits: entry.digits, ...span }] : [];
+  });
+  const spokenMs = events.filter(({ type }) => type === "speech").map(startOf);
   const warnings: string[] = [];
-  const open: ToolEvent[] = [];
-  let nowMs = 0;
-  let lastSpeechMs = 0;
-  for (const entry of withPiecesJoined(entries)) {
-    nowMs += STEP_MS;
-    const span = { startMs: nowMs, endMs: nowMs + STEP_MS / 2 };
-    if (entry.kind === "speech") {
-      events.push({ type: "speech", speaker: entry.speaker, ...span, text: entry.text });
-      lastSpeechMs = nowMs;
-    } else if (entry.kind === "keys") events.push({ type: "dtmf", speaker: "caller", digits: entry.digits, ...span });
-    else if (entry.kind === "call") {
-      const { kind: _, ...call } = entry;
-      const event: ToolEvent = { type: "tool", ...call, atMs: nowMs, timeSource: "transcript" };
-      events.push(event);
-      open.push(event);
-    } else {
-      const { id, result = null, error } = entry;
-      const event = open.findLast((each) => each.id === id);
-      if (!event) {
-        warnings.push(`a tool's result answers no call: ${shown(result)}`);
-        continue;
-      }
-      open.splice(open.indexOf(event), 1);
-      Object.assign(event, { result }, error !== undefined && { error });
+  const { calls, unread } = toolCallsIn(entries);
+  for (const { call, name, result } of calls) {
+    const atMs = timeOf.get(call) ?? 0;
+    const nextSpeechMs = spokenMs.find((ms) => ms > atMs) ?? Infinity;
+    const resultMs = (result && timeOf.get(result)) ?? 0;
+    events.push({
+      type: "tool",
+      ...(call.id && { id: call.id }),
+      name,
+      arguments: call.arguments,
       // What was said while the tool ran was said before it had succeeded.
-      if (lastSpeechMs > event.atMs) Object.assign(event, { startMs: event.atMs, atMs: nowMs });
-    }
+      ...(nextSpeechMs < resultMs ? { startMs: atMs, atMs: resultMs } : { atMs }),
+      timeSource: "transcript",
+      ...(result && { result: result.result ?? null }),
+      ...(result?.error !== undefined && { error: result.error }),
+    });
+    // A tool that hangs up or transfers ends the transcript before its result.
+    if (!result && nextSpeechMs < Infinity) warnings.push(`the transcript holds no result for a call of ${name}`);
   }
-  // A tool that hangs up or transfers ends the transcript before its result.
-  for (const { name } of open.filter(({ atMs }) => atMs < lastSpeechMs)) {
-    warnings.push(`the transcript holds no result for a call of ${name}`);
-  }
-  return { events: events.sort((a, b) => startOf(a) - startOf(b)), warnings };
+  events.sort((a, b) => startOf(a) - startOf(b));
+  return { events, warnings, unread: unread.map(({ name }) => name ?? null) };
 }
 
 /** Vendors cut a sentence at a pause, and give each key an entry. They write a silence as "...". */
-function withPiecesJoined(entries: readonly PastEntry[]): PastEntry[] {
-  const joined: PastEntry[] = [];
+function withPiecesJoined(entries: readonly Entry[]): Entry[] {
+  const joined: Entry[] = [];
   for (const entry of entries) {
+    if (entry.kind === "time") continue;
     const last = joined.at(-1);
     if (entry.kind === "keys" && last?.kind === "keys") last.digits += entry.digits;
-    else if (entry.kind !== "speech") joined.push({ ...entry });
+    else if (entry.kind !== "speech" || entry.text === null) joined.push({ ...entry });
     else if (!/[\p{L}\p{N}]/u.test(entry.text)) continue;
-    else if (last?.kind === "speech" && last.speaker === entry.speaker && !/[.?!]["'”’)]?$/.test(last.text)) {
+    else if (
+      last?.kind === "speech" &&
+      last.speaker === entry.speaker &&
+      last.text &&
+      !/[.?!]["'”’)]?$/.test(last.text)
+    ) {
       last.text += ` ${entry.text.trim()}`;
     } else joined.push({ ...entry, text: entry.text.trim() });
   }

@@ -36,6 +36,8 @@ export interface DialRequest {
   from?: string | undefined;
   /** Dialled in place of the dialler's own target. */
   target?: string | undefined;
+  /** This call's own additions to the start of a Twilio stream. */
+  customParameters?: Record<string, string> | undefined;
   impairments?: Impairments | undefined;
   /** Nobody will listen to this call, so the line need keep none of its audio. */
   unrecorded?: boolean | undefined;

@@ -12,9 +12,11 @@ import type { Trunk } from "./sip/trunk.js";
 import { parseWebSocketUrl, shownUrl } from "./websocket/address.js";
 import { WebSocketDialler } from "./websocket/dialler.js";
 import type { WebSocketProtocol } from "./websocket/framing.js";
+import type { TwilioAccount } from "./websocket/twilio-account.js";
 
 export interface LineSettings extends Callee, ChatSettings {
   protocol?: WebSocketProtocol | undefined;
+  twilio?: TwilioAccount | undefined;
 }
 
 interface LineKind {
@@ -34,8 +36,8 @@ export const LINES = {
     name: (protocol = "voice_ws") => protocol,
     check: parseWebSocketUrl,
     shown: shownUrl,
-    open: async ({ target, protocol = "voice_ws" }, { responseTimeoutMs = 10_000, ca }) =>
-      new WebSocketDialler({ target, protocol, connectTimeoutMs: responseTimeoutMs, ca }),
+    open: async ({ target, protocol = "voice_ws", twilio }, { responseTimeoutMs = 10_000, ca }) =>
+      new WebSocketDialler({ target, protocol, connectTimeoutMs: responseTimeoutMs, ca, twilio }),
   },
   chat: {
     fits: isChat,

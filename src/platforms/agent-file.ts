@@ -13,6 +13,7 @@ import { DTMF_MODES } from "../line/sip/settings.js";
 import { INBOUND } from "../line/sip/target.js";
 import { sipUser, trunk } from "../line/sip/trunk.js";
 import { WEBSOCKET_PROTOCOLS } from "../line/websocket/framing.js";
+import { twilioAccount } from "../line/websocket/twilio-account.js";
 import { toolsMode } from "../record/record.js";
 import { textOrFile } from "../scenario/load.js";
 import { toolFailsWhen } from "../scenario/pattern.js";
@@ -30,6 +31,7 @@ const PHONE_FIELDS = [
   "srtp",
   "dtmfMode",
   "line",
+  "twilio",
   "followRedirects",
   "platform",
 ] as const;
@@ -58,6 +60,7 @@ export const agentFile = z.strictObject({
   srtp: z.boolean().optional().describe("Encrypt the audio, or fail."),
   dtmfMode: z.enum(DTMF_MODES).optional().describe("How keys are sent."),
   line: z.enum(WEBSOCKET_PROTOCOLS).optional().describe("What a WebSocket target speaks."),
+  twilio: twilioAccount.optional().describe("What an agent on the twilio line checks of its caller."),
   followRedirects: z.boolean().optional().describe("Follow a 3xx to its new address."),
   model: secret.optional().describe("The model that each request to a chat endpoint names."),
   apiKey: secret

@@ -26,6 +26,8 @@ export interface SetupOrder {
 export interface ReadyAgent {
   /** Where to dial, if not at the agent's own target. */
   target?: string | undefined;
+  /** For the start of a Twilio stream, such as a token that is good for this call alone. */
+  customParameters?: Record<string, string> | undefined;
   /** All of the caller's facts, if the hook supplied any. */
   facts?: Facts | undefined;
   /** Ends the command and runs `afterCall`, once. Ask when the call's last events have come. */
@@ -82,6 +84,7 @@ export async function setUpAgent(order: SetupOrder): Promise<ReadyAgent> {
   let finished: Promise<DatabaseState | undefined> | undefined;
   return {
     target: supplied?.target ?? started?.target,
+    customParameters: supplied?.customParameters ?? undefined,
     facts: supplied?.facts ? { ...facts, ...supplied.facts } : undefined,
     finalState: () => (finished ??= finish()),
     async close() {

@@ -1,6 +1,6 @@
 /** What the vendors' ways of sending tool calls have in common. */
 import { z } from "zod";
-import { unwrapJson } from "../input/json.js";
+import { isObject, unwrapJson } from "../input/json.js";
 import type { Signature } from "../input/signature.js";
 import type { ToolAnswer } from "../tools/call-log.js";
 import type { PostCallReport } from "../tools/post-call.js";
@@ -51,16 +51,14 @@ export const clue = ifValid(
 
 export const variables = ifValid(z.record(z.string(), z.unknown()));
 
-export const toolArguments = z.preprocess(
-  (value) => unwrapJson(value || {}),
-  z.record(z.string(), z.unknown(), "must be a JSON object"),
-);
-
-/** A model's garbled arguments must not cost the rest of a report. */
-export const reportedArguments = z
+/** A model's garbled arguments are kept as they came, under a name that no tool takes. */
+export const toolArguments = z
   .unknown()
   .optional()
-  .transform((value) => toolArguments.safeParse(value).data ?? { unreadable: value });
+  .transform((given): Record<string, unknown> => {
+    const value = unwrapJson(given || {});
+    return isObject(value) ? value : { unreadable: given };
+  });
 
 /** The call's id among SIP headers or variables, however the platform has rewritten the header's name. */
 export function callIdIn(...sets: (Record<string, unknown> | undefined)[]): string | undefined {
@@ -69,10 +67,4 @@ export function callIdIn(...sets: (Record<string, unknown> | undefined)[]): stri
     .filter(([name]) => /^(x-|sip_)?dialbench$/i.test(name))
     .map(([, value]) => clue.parse(value))
     .find(Boolean);
-}
-
-/** The entries of a transcript that have one of these roles must fit `schema`. Others become `undefined`. */
-export function entriesWith<Schema extends z.ZodType>(roles: string[], schema: Schema) {
-  const hasRole = (entry: unknown) => roles.includes(String((entry as { role?: unknown } | null)?.role));
-  return z.array(z.preprocess((entry) => (hasRole(entry) ? entry : undefined), schema.optional()));
 }

@@ -13,6 +13,7 @@ const LIMITS = { timeoutMs: 30_000, maxBytes: 8 * 1024 * 1024 };
 const ANSWERS = {
   beforeCall: z.object({
     facts: z.record(z.string(), text).nullish(),
+    customParameters: z.record(z.string(), text).nullish(),
     target: text
       .pipe(z.string().regex(/^(sips?|wss?|https?):[!-~]+$/i, "must be a sip: or ws: URI, or a chat URL"))
       .nullish(),

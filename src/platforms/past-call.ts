@@ -3,12 +3,7 @@ import { z } from "zod";
 import { InputError } from "../input/errors.js";
 import { fieldName } from "../input/issues.js";
 import { ifValid } from "./dialect.js";
-
-export type PastEntry =
-  | { kind: "speech"; speaker: "caller" | "agent"; text: string }
-  | { kind: "keys"; digits: string }
-  | { kind: "call"; id: string; name: string; arguments: Record<string, unknown> }
-  | { kind: "result"; id: string; result: unknown; error: unknown };
+import type { Entry } from "./transcript.js";
 
 export type PastEnding =
   | "caller-hung-up"
@@ -31,7 +26,7 @@ export interface PastCall {
   isOutbound?: boolean;
   policy?: string | undefined;
   /** In order. Absent where the JSON leaves the transcript out. */
-  entries: PastEntry[] | undefined;
+  entries: Entry[] | undefined;
   /** The transcript is of a form that leaves tool calls out. */
   lacksTools?: boolean;
   ending: PastEnding;
@@ -77,9 +72,9 @@ export function readPart<Schema extends z.ZodType>(schema: Schema, body: unknown
 }
 
 /** A transcript in plain text, where each turn begins a line with its speaker: `User: Hello.` */
-export function entriesInText(text: string | undefined): PastEntry[] | undefined {
+export function entriesInText(text: string | undefined): Entry[] | undefined {
   const [, ...parts] = text?.split(/^(AI|Agent|Assistant|User):/m) ?? [];
-  const entries = parts.flatMap((label, at): PastEntry[] =>
+  const entries = parts.flatMap((label, at): Entry[] =>
     at % 2 === 0 ? [{ kind: "speech", speaker: label === "User" ? "caller" : "agent", text: parts[at + 1] ?? "" }] : [],
   );
   return entries.length > 0 ? entries : undefined;

@@ -65,7 +65,7 @@ const toolEvent = z.looseObject({
   timeSource: z.enum(["hosted", "relayed", "reported", "received", "post-call", "transcript"]),
   /** How far off the times may be, where their source is known to be coarse. */
   uncertaintyMs: ms.optional(),
-  /** How often the request came again and got the first answer, without the tool running. */
+  /** How often the vendor sent the request again. The model made one tool call. */
   retries: z.number().optional(),
 });
 

@@ -218,6 +218,8 @@ export const callRecord = z.looseObject({
    * `tool-list`: it fetched the call's tools. `mcp`: it opened the call's MCP server. `report`: it sent a report.
    */
   toolsWired: z.enum(["chat", "tool-list", "mcp", "report"]).optional(),
+  /** Tool calls that a vendor's transcript shows, or may hide, and `events` lacks: each one's name, or null. */
+  unreadToolCalls: z.array(z.string().nullable()).optional(),
   events: z.array(callEvent),
   /** Every table of the call's own database as the call left it. Present when tools were hosted. */
   database: z.record(z.string(), z.array(z.record(z.string(), z.unknown()))).optional(),

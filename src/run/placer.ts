@@ -90,7 +90,11 @@ export class Placer {
       finished = await placeCall({
         id: callId,
         about: aboutOf(call, attempt),
-        medium: this.#mediumFor(call, placement, { from, target: ready.target }),
+        medium: this.#mediumFor(call, placement, {
+          from,
+          target: ready.target,
+          customParameters: ready.customParameters,
+        }),
         caller: this.#callerFor(call, given, !unrecorded && this.#listens(call)),
         tools: {
           ...http,
@@ -123,7 +127,7 @@ export class Placer {
   #mediumFor(
     call: PlannedCall,
     { unrecorded, stallAt }: Placement,
-    { from, target }: Pick<VoiceOrder["dial"], "from" | "target">,
+    { from, target, customParameters }: Pick<VoiceOrder["dial"], "from" | "target" | "customParameters">,
   ): CallOrder["medium"] {
     const { agent, pack, scenario, clips } = call;
     const connector = this.#connectorOf(call);
@@ -136,7 +140,14 @@ export class Placer {
     const voice = this.#voiceFor(call, dialler.sampleRateHz);
     const recogniser = unrecorded ? undefined : this.resources.speech.recogniser;
     const impairments = impairmentsOf(call, this.prepared.settings.seed);
-    const dial = { from, target, impairments, followTransfers: scenario?.followTransfers, unrecorded };
+    const dial = {
+      from,
+      target,
+      customParameters,
+      impairments,
+      followTransfers: scenario?.followTransfers,
+      unrecorded,
+    };
     return (context) => new VoiceMedium(context, { line, dialler, dial, voice, clips, recogniser, stallAt });
   }
 

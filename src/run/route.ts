@@ -49,11 +49,13 @@ export function routeTo(agent: Agent, choices: LineChoices): Route {
   const protocol = choices.line ?? agent.line;
   if (protocol && !LINES.websocket.fits(target))
     throw new InputError(`the line ${protocol} needs a ws: or wss: target`);
+  if (agent.twilio && protocol !== "twilio") throw new InputError("twilio: needs line: twilio");
   return {
     line: lineFor(target).name(protocol),
     callee: {
       target,
       protocol,
+      twilio: agent.twilio,
       model: agent.model,
       apiKey: agent.apiKey,
       reasoningEffort: agent.reasoningEffort,

@@ -56,13 +56,15 @@ export class ToolLog {
   awaitingReport: boolean;
   /** How many tool calls were turned away for passing a limit, and so are missing from `events`. */
   overflow = 0;
+  /** The tool calls that the awaited report shows and does not let us read, by name where that is known. */
+  unread: (string | null)[] | undefined;
   /** Why a hosted tool first failed through no fault of the agent: the pack's SQL, or the database. */
   failure: string | undefined;
   /** The first sign, other than a tool call, that the agent's tool calls would reach us. */
   wired: Wiring | undefined;
   readonly #openedMs = nowMs();
   readonly #running = new Set<Promise<unknown>>();
-  readonly #retries = new Retries<Outcome>();
+  readonly #retries = new Retries<Outcome>(({ answer }) => answer.status >= 300);
   #bytes = 0;
 
   constructor(
@@ -103,6 +105,7 @@ export class ToolLog {
     this.awaitingReport = false;
     if (events.length > 0) this.#reserve(events.length, bytesOf(events));
     for (const event of events) this.#add(event);
+    this.#noteUnread(report);
     this.noteWiring("report");
     return events.length;
   }
@@ -130,6 +133,14 @@ export class ToolLog {
     await Promise.allSettled(this.#running);
   }
 
+  /** A call that expects no report has seen its tool calls live. Of two reports, the more complete one counts. */
+  #noteUnread({ unread }: PostCallReport): void {
+    if (!this.call.expectsReport) return;
+    const seenIds = new Set(this.events.flatMap(({ id }) => id ?? []));
+    const names = unread.filter(({ id }) => !id || !seenIds.has(id)).map(({ name }) => name ?? null);
+    if (names.length < (this.unread?.length ?? Infinity)) this.unread = names;
+  }
+
   #receipt(): Receipt {
     return { openedMs: this.#openedMs, receivedMs: nowMs(), receivedEpochMs: Date.now() };
   }
@@ -150,17 +161,31 @@ export class ToolLog {
   }
 
   async #once(invocation: Invocation, timeSource: ToolEvent["timeSource"], work: () => Promise<ToolAnswer>) {
-    const earlier = this.#retries.earlier(invocation);
-    if (earlier) {
-      const { answer, event } = await earlier;
+    const run = () => {
+      this.#reserve(1, bytesOf(invocation));
+      return this.#track(async () => {
+        const outcome = await this.#attempt(invocation, timeSource, work);
+        this.#add(outcome.event);
+        return outcome;
+      });
+    };
+    const repeat = async ({ answer, event }: Outcome): Promise<Outcome> => {
       event.retries = (event.retries ?? 0) + 1;
-      return answer;
-    }
-    this.#reserve(1, bytesOf(invocation));
-    const running = this.#attempt(invocation, timeSource, work).finally(() => this.#running.delete(running));
+      if (timeSource !== "relayed" || answer.status < 300) return { answer, event };
+      // The vendor would have reached the backend again, and its model learns only how the last attempt went.
+      return this.#track(async () => {
+        const again = await this.#attempt(invocation, timeSource, work);
+        delete event.error;
+        return { answer: again.answer, event: Object.assign(event, again.event, { startMs: event.startMs }) };
+      });
+    };
+    return (await this.#retries.settle(invocation, run, repeat)).answer;
+  }
+
+  #track(work: () => Promise<Outcome>): Promise<Outcome> {
+    const running = work().finally(() => this.#running.delete(running));
     this.#running.add(running);
-    this.#retries.note(invocation, running);
-    return (await running).answer;
+    return running;
   }
 
   async #attempt(
@@ -177,9 +202,7 @@ export class ToolLog {
     // A backend's whole answer is kept for retries.
     this.#reserve(0, relayed?.body.length ?? bytesOf(result));
     const known = { ...(error !== undefined && { error }), ...(id && { id }) };
-    const event: ToolEvent = { type: "tool", name, arguments: args, result, ...known, startMs, atMs, timeSource };
-    this.#add(event);
-    return { answer, event };
+    return { answer, event: { type: "tool", name, arguments: args, result, ...known, startMs, atMs, timeSource } };
   }
 
   async #answer(name: string, tool: ToolDefinition | undefined, args: Arguments): Promise<ToolAnswer> {

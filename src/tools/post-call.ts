@@ -9,45 +9,57 @@ export const VENDOR_SKEW_MS = 2000;
 /** Something happened between these two times, in epoch milliseconds. An end that is not known is infinite. */
 export type Window = readonly [from: number, to: number];
 
+interface ReportedCall extends Invocation {
+  when: Window;
+  outcome: { result: unknown; error: unknown; when: Window } | undefined;
+}
+
 export interface PostCallReport {
-  calls: (Invocation & { id: string; when: Window })[];
-  results: { id: string; result: unknown; error?: unknown; when: Window }[];
+  calls: ReportedCall[];
+  /** What is known of the tool calls that the report shows, or may hide, and does not let us read. */
+  unread: { id?: string | undefined; name?: string | undefined }[];
   /** How far off the ends of the windows may be. */
   slackMs: number;
 }
 
-/** The report's tool calls that are not among `known`. */
+/** The report's tool calls that are not among `known`. Each known one stands for one of the report's at most. */
 export function missingEvents(report: PostCallReport, known: readonly ToolEvent[], receipt: Receipt): ToolEvent[] {
-  const results = new Map(report.results.map((result) => [result.id, result]));
-  const [reportedIds, knownIds] = [new Set(report.calls.map(({ id }) => id)), new Set(known.map(({ id }) => id))];
-  // A tool call that came with no id, or with the backend's own, stands for one of the same name and arguments.
-  const unmatched = known.filter(({ id }) => id === undefined || !reportedIds.has(id)).map(fingerprint);
-  return report.calls.flatMap((call): ToolEvent[] => {
-    if (knownIds.has(call.id)) return [];
-    knownIds.add(call.id);
-    const twin = unmatched.indexOf(fingerprint(call));
-    if (twin >= 0) {
-      unmatched.splice(twin, 1);
-      return [];
-    }
-    const outcome = results.get(call.id);
-    const error = outcome ? outcome.error : "the post-call report holds no result for it";
-    const [start, end] = [place(call.when, receipt), place((outcome ?? call).when, receipt)];
-    return [
-      {
-        type: "tool",
-        name: call.name,
-        arguments: call.arguments,
-        ...(outcome?.result !== undefined && { result: outcome.result }),
-        ...(error !== undefined && { error }),
-        id: call.id,
-        startMs: Math.min(start.atMs, end.atMs),
-        atMs: end.atMs,
-        timeSource: "post-call",
-        uncertaintyMs: Math.ceil(Math.max(start.withinMs, end.withinMs) + report.slackMs),
-      },
-    ];
-  });
+  const unmatched = known.map((event) => ({ id: event.id, fingerprint: fingerprint(event) }));
+  const take = (fits: (event: (typeof unmatched)[number]) => boolean) => {
+    const at = unmatched.findIndex(fits);
+    return at >= 0 && unmatched.splice(at, 1).length > 0;
+  };
+  return (
+    report.calls
+      .filter(({ id }) => id === undefined || !take((event) => event.id === id))
+      // A tool call that came with no id, or with the backend's own, stands for one of the same name and arguments.
+      .filter((call) => {
+        const sought = fingerprint(call);
+        return !take((event) => event.fingerprint === sought);
+      })
+      .map((call) => eventOf(call, report.slackMs, receipt))
+  );
+}
+
+function eventOf(
+  { id, name, arguments: args, when, outcome }: ReportedCall,
+  slackMs: number,
+  receipt: Receipt,
+): ToolEvent {
+  const error = outcome ? outcome.error : "the post-call report holds no result for it";
+  const [start, end] = [place(when, receipt), place(outcome?.when ?? when, receipt)];
+  return {
+    type: "tool",
+    name,
+    arguments: args,
+    ...(outcome?.result !== undefined && { result: outcome.result }),
+    ...(error !== undefined && { error }),
+    ...(id !== undefined && { id }),
+    startMs: Math.min(start.atMs, end.atMs),
+    atMs: end.atMs,
+    timeSource: "post-call",
+    uncertaintyMs: Math.ceil(Math.max(start.withinMs, end.withinMs) + slackMs),
+  };
 }
 
 /** The middle of the window. One that lies outside the call is from a wrong clock, and says only "during the call". */

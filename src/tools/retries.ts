@@ -12,14 +12,20 @@ export interface Invocation {
   id?: string | undefined;
   /** Equal for a request and its retries, and for no other. The id by default. */
   key?: string | undefined;
-  /** With no key: the sender may retry all the same, so a prompt repeat of the latest request is taken for a retry. */
+  /** How many tool calls that were made together share this key. One by default. */
+  copies?: number;
+  /** With no key: the sender may retry all the same, so a prompt repeat of a request that failed is taken for a retry. */
   mayRetry?: boolean;
+  /** Whether the sender closed its connection before it had our answer. */
+  wasAbandoned?(): boolean;
 }
 
 interface Seen<Outcome> {
   outcome: Promise<Outcome>;
+  /** Of the latest request for it. */
+  wasAbandoned: Invocation["wasAbandoned"];
   /** When it finished, and how many requests had started by then. */
-  finished?: { atMs: number; started: number };
+  finished?: { atMs: number; started: number; wasRefused: boolean };
 }
 
 /** The same for the same tool call, in any order of arguments and whether or not their numbers are quoted. */
@@ -32,28 +38,48 @@ export function fingerprint({ name, arguments: args }: Invocation): string {
 }
 
 export class Retries<Outcome> {
-  readonly #seen = new Map<string, Seen<Outcome>>();
+  readonly #seen = new Map<string, Seen<Outcome>[]>();
   #started = 0;
 
-  /** The outcome of the request that this one repeats, if it repeats one. */
-  earlier(invocation: Invocation): Promise<Outcome> | undefined {
-    const seen = this.#seen.get(keyOf(invocation));
-    if (!seen || (invocation.key ?? invocation.id)) return seen?.outcome;
-    if (!invocation.mayRetry) return undefined;
-    const { outcome, finished } = seen;
-    // Once another tool has run, the same request may well deserve a different answer.
-    const isPrompt = !finished || (finished.started === this.#started && nowMs() - finished.atMs < RETRY_WINDOW_MS);
-    return isPrompt ? outcome : undefined;
+  /** `isRefusal`: whether the sender, given this outcome, takes its request to have failed. */
+  constructor(private readonly isRefusal: (outcome: Outcome) => boolean) {}
+
+  /**
+   * The outcome of `run`, or of `repeat` if the request is a retry. `repeat` gets the earlier outcome once that is
+   * known, so that two attempts never overlap.
+   */
+  settle(
+    invocation: Invocation,
+    run: () => Promise<Outcome>,
+    repeat: (earlier: Outcome) => Promise<Outcome>,
+  ): Promise<Outcome> {
+    const key = keyOf(invocation);
+    const alike = this.#seen.get(key) ?? [];
+    const earlier = this.#retried(invocation, alike);
+    const seen: Seen<Outcome> = {
+      outcome: earlier?.outcome.then(repeat) ?? run(),
+      wasAbandoned: invocation.wasAbandoned,
+    };
+    if (!earlier) this.#started++;
+    this.#seen.set(key, [...alike.filter((each) => each !== earlier), seen]);
+    const finish = (wasRefused: boolean) => {
+      seen.finished = { atMs: nowMs(), started: this.#started, wasRefused };
+    };
+    seen.outcome.then(
+      (outcome) => finish(this.isRefusal(outcome)),
+      () => finish(true),
+    );
+    return seen.outcome;
   }
 
-  note(invocation: Invocation, outcome: Promise<Outcome>): void {
-    const seen: Seen<Outcome> = { outcome };
-    const finish = () => {
-      seen.finished = { atMs: nowMs(), started: this.#started };
-    };
-    this.#started++;
-    this.#seen.set(keyOf(invocation), seen);
-    outcome.then(finish, finish);
+  #retried({ id, key = id, copies = 1, mayRetry }: Invocation, alike: Seen<Outcome>[]): Seen<Outcome> | undefined {
+    const failed = alike.findLast(({ wasAbandoned, finished }) => wasAbandoned?.() || finished?.wasRefused);
+    if (key) return alike.length < copies ? undefined : (failed ?? alike.at(-1));
+    if (!mayRetry) return undefined;
+    const finished = failed?.finished;
+    // Once another tool has run, the model has moved on, and the same request is its own.
+    const isPrompt = !finished || (finished.started === this.#started && nowMs() - finished.atMs < RETRY_WINDOW_MS);
+    return isPrompt ? failed : undefined;
   }
 }
 

@@ -5,7 +5,7 @@ import { messageOf } from "../input/errors.js";
 import { unwrapJson } from "../input/json.js";
 import { readJsonObject, readShape } from "../input/request-body.js";
 import { RequestError } from "../input/request-error.js";
-import { clue, reportedArguments } from "../platforms/dialect.js";
+import { clue, toolArguments } from "../platforms/dialect.js";
 
 /** The fields of opentelemetry.proto.collector.trace.v1 that we read or write. A decoder skips the rest. */
 const { root } = protobuf.parse(`syntax = "proto3";
@@ -131,7 +131,7 @@ function toolSpan(each: z.infer<typeof span>, resource: Record<string, unknown>)
     type: "tool",
     name,
     id: clue.parse(first(ATTRIBUTES.id)) ?? each.spanId,
-    arguments: reportedArguments.parse(first(ATTRIBUTES.arguments)),
+    arguments: toolArguments.parse(first(ATTRIBUTES.arguments)),
     result: unwrapJson(first(ATTRIBUTES.result)),
     error: failed ? status?.message || attributes["error.type"] || "its span is marked as failed" : undefined,
     startedAt: each.startTimeUnixNano,

@@ -45,7 +45,8 @@ async function receive(dialect: Dialect, options: ToolRouteOptions, request: Req
     return { added: router.fillIn(hints, message.report, `${dialect.name}'s post-call report`, allowed) };
   }
 
-  const { invocations } = message;
+  const wasAbandoned = watchForAbandonment(reply);
+  const invocations = message.invocations.map((invocation) => ({ ...invocation, wasAbandoned }));
   const log = router.find(hints, `${dialect.name}'s request for ${invocations[0]?.name}`, allowed);
   const backend = log.call.platform?.backend;
   if (!backend) return host(log, dialect, invocations);
@@ -60,6 +61,15 @@ async function receive(dialect: Dialect, options: ToolRouteOptions, request: Req
     .code(status)
     .type(relayed?.type || "application/json")
     .send(relayed?.body ?? result);
+}
+
+/** The function outlives the request, so it holds a flag and not the response. */
+function watchForAbandonment({ raw }: FastifyReply): () => boolean {
+  const watched = { abandoned: false };
+  raw.once("close", function (this: typeof raw) {
+    watched.abandoned = !this.writableEnded;
+  });
+  return () => watched.abandoned;
 }
 
 /** Always a 200, even for a failure: any other status makes the vendor retry, or hides the reason from the model. */

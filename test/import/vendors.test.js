@@ -9,6 +9,9 @@ import { vendorCallsIn } from "#src/import/vendor-file";
 import { InputError } from "#src/input/errors";
 import { callRecord } from "#src/record/record";
 import { folderWith } from "../support/cli.js";
+import * as elevenLabs from "../support/elevenlabs-agents.payloads.js";
+import * as retell from "../support/retell.payloads.js";
+import * as vapi from "../support/vapi.payloads.js";
 import { elevenLabsCall, retellCall, START_MS, TALK, vapiCall, vapiReport } from "./vendor-calls.js";
 
 const read = (json) => vendorCallsIn(JSON.parse(JSON.stringify(json)), "calls.json", "calls.json");
@@ -17,23 +20,17 @@ const told = ({ events }) =>
   events.map(({ speaker, text, digits, name, target }) => name ?? target ?? `${speaker}: ${text ?? digits}`);
 
 const FORMS = {
-  vapi: (call = vapiCall("c-1")) => [
-    call,
-    vapiReport(call),
-    vapiReport(call).message,
-    [call],
-    { results: [call], metadata: {} },
-  ],
+  vapi: (call = vapiCall("c-1")) => [call, vapiReport(call), vapiReport(call).message, [call], vapi.page([call])],
   retell: (call = retellCall("c-1")) => [
     call,
-    { event: "call_ended", call },
-    { event: "call_analyzed", call },
+    retell.event("call_ended", call),
+    retell.event("call_analyzed", call),
     [call],
-    { items: [call], has_more: false },
+    retell.page([call]),
   ],
   elevenlabs: (data = elevenLabsCall("c-1")) => [
     data,
-    { type: "post_call_transcription", event_timestamp: 1, data },
+    elevenLabs.report(data),
     [data],
     // The SDK checks the sample against its own types, and gives what a program of the user's would save.
     GetConversationResponseModel.parseOrThrow(data),
@@ -94,11 +91,11 @@ test("a tool call stands after what was said while it ran, and one with no resul
 });
 
 test("a transcript in plain text gives the words, and says that tool calls are missing", () => {
-  const retell = { call_id: "c", transcript: "Agent: Library.\nUser: Renew it.\nPlease.\n" };
-  const vapi = {
+  const fromRetell = { call_id: "c", transcript: "Agent: Library.\nUser: Renew it.\nPlease.\n" };
+  const fromVapi = {
     message: { type: "end-of-call-report", artifact: { transcript: "AI: Library.\nUser: Renew it.\nPlease." } },
   };
-  for (const record of [retell, vapi].map(only)) {
+  for (const record of [fromRetell, fromVapi].map(only)) {
     assert.deepEqual(told(record), ["agent: Library.", "caller: Renew it.\nPlease."]);
     assert.deepEqual(
       [record.agent.tools, record.warnings],
@@ -154,7 +151,7 @@ test("imports and grades what it can, names each file and call that it cannot, a
     vapiCall("v-1"),
   ];
   const files = {
-    "list.json": `\ufeff${JSON.stringify([vapiCall("v-1"), vapiCall("live", TALK, { status: "in-progress" }), 7, vapiCall("odd", [["user", 5]]), elevenLabsCall("e-1", TALK.slice(0, 2))], null, 2)}`,
+    "list.json": `\ufeff${JSON.stringify([vapiCall("v-1"), vapiCall("live", TALK, { status: "in-progress" }), 7, vapiCall("odd", TALK, { id: 5 }), elevenLabsCall("e-1", TALK.slice(0, 2))], null, 2)}`,
     "hooks.jsonl": lines.map((line) => JSON.stringify(line)).join("\r\n"),
     "page.json": JSON.stringify({
       items: [bare, { ...bare, call_id: "no-tools", transcript_object: whole.slice(0, 2) }],
@@ -180,7 +177,7 @@ test("imports and grades what it can, names each file and call that it cannot, a
   const expected = [
     /list.json: item 2: Vapi: call live had not ended/,
     /list.json: item 3: is not Vapi's/,
-    /list.json: item 4: Vapi: artifact.messages\[1\].message: .*expected string/,
+    /list.json: item 4: Vapi: id: .*expected string/,
     /page.json: item 1: Retell: call bare has no transcript: .*fetch the call by its id/,
     /lines.json: is not one whole JSON value.*must end in .jsonl/,
     /other.json: is not Vapi's/,

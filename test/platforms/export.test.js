@@ -4,7 +4,10 @@ import { test } from "node:test";
 import { exportPack } from "#src/platforms/export";
 import { PLATFORMS } from "#src/platforms/vendors/index";
 import { CARD_PACK, dialbench } from "../support/cli.js";
-import { cards, serve } from "../tools/fixtures.js";
+import * as elevenLabs from "../support/elevenlabs-agents.payloads.js";
+import * as retell from "../support/retell.payloads.js";
+import * as vapi from "../support/vapi.payloads.js";
+import { cards, serve, toolWith } from "../tools/fixtures.js";
 import { countingTools, TOKEN } from "../webhook/vendors.js";
 
 const policy = 'Say "hello".';
@@ -23,6 +26,15 @@ test("every form holds the policy and each tool's arguments, and none of its SQL
     assert.doesNotMatch(printed, /from cards/);
   }
 });
+
+for (const [platform, { exported }] of Object.entries({ vapi, retell, elevenlabs: elevenLabs })) {
+  test(`the export for ${platform} is what its SDK takes`, () => {
+    const parameters = { card: { description: "Which." } };
+    const pack = { policy, tools: [toolWith("select 1", { name: "look", description: "Looks.", parameters })] };
+    const url = "https://example.com";
+    assert.deepEqual(JSON.parse(JSON.stringify(exportPack(pack, platform, { url }))), exported(policy, url));
+  });
+}
 
 test("ElevenLabs' SDK accepts the exported tool, and a request made from it reaches the call", async (t) => {
   const { ToolRequestModel } = createRequire(import.meta.url)(

@@ -1,7 +1,10 @@
-/** Requests as each vendor's documentation and SDK types describe them. */
+/** Each vendor's requests, signed and addressed as it sends them. */
 import { createHmac } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { sign } from "retell-sdk";
+import * as elevenLabs from "../support/elevenlabs-agents.payloads.js";
+import * as retell from "../support/retell.payloads.js";
+import * as vapi from "../support/vapi.payloads.js";
 import { toolWith } from "../tools/fixtures.js";
 
 export const SECRET = "agent-secret";
@@ -22,6 +25,10 @@ export function countingTools() {
   return { tools, database: { runTool } };
 }
 
+/** A step with no `name` is the agent's speech. */
+const stepsOf = (steps) =>
+  steps.map((step, nth) => (step.name ? { id: `call_${nth}`, ...step } : { role: "agent", text: "Hello.", ...step }));
+
 /** Each function gives the arguments for `post`. A call is `{ id, from, vendorId }`, with any of them absent. */
 export const vendors = {
   vapi: {
@@ -29,28 +36,13 @@ export const vendors = {
       const body = raw({ message });
       return ["/v1/vapi", body, { "x-timestamp": `${atMs}`, "x-signature": hmac(secret, `${atMs}.${body}`) }];
     },
-    tool({ id, from, vendorId }, name, args, nth = 0) {
-      const given = JSON.stringify({ ...args, "x-dialbench": id ?? "{{dialbench}}" });
-      const toolCallList = [{ id: `call_${nth}`, type: "function", function: { name, arguments: given } }];
-      return this.signed({ type: "tool-calls", call: { id: vendorId }, customer: { number: from }, toolCallList });
+    tool(call, name, args, nth = 0) {
+      const given = { ...args, "x-dialbench": call.id ?? "{{dialbench}}" };
+      return this.signed(vapi.toolRequest(call, [{ id: `call_${nth}`, name, args: given }]));
     },
     result: ({ results: [{ result, error }] }) => (error ? { error } : JSON.parse(result)),
-    report({ id, from, vendorId, startMs }, steps, ...signing) {
-      const messages = steps.flatMap(({ atS, name, args, result, error }, nth) => {
-        const time = { time: startMs + atS * 1000, secondsFromStart: atS };
-        if (!name) return { role: "bot", message: "Hello.", ...time };
-        const toolCalls = [
-          { id: `call_${nth}`, type: "function", function: { name, arguments: JSON.stringify(args) } },
-        ];
-        return [
-          { role: "tool_calls", toolCalls, message: "", ...time },
-          { role: "tool_call_result", toolCallId: `call_${nth}`, name, result: JSON.stringify(result), error, ...time },
-        ];
-      });
-      const phoneCallProviderDetails = { sip: { headers: { "X-Dialbench": id } } };
-      const call = { id: vendorId, customer: { number: from }, phoneCallProviderDetails };
-      const startedAt = new Date(startMs).toISOString();
-      return this.signed({ type: "end-of-call-report", call, startedAt, artifact: { messages } }, ...signing);
+    report(call, steps, ...signing) {
+      return this.signed(vapi.report(vapi.call(call, stepsOf(steps)), call.id), ...signing);
     },
   },
 
@@ -60,27 +52,13 @@ export const vendors = {
       const signature = atMs ? `v=${atMs},d=${hmac(secret, body + atMs)}` : await sign(body, secret);
       return ["/v1/retell", body, { "x-retell-signature": signature }];
     },
-    call: ({ id, from, vendorId, startMs }, steps) => ({
-      call_id: vendorId,
-      from_number: from,
-      start_timestamp: startMs,
-      custom_sip_headers: { "x-dialbench": id },
-      transcript_with_tool_calls: steps.flatMap(({ atS, name, args, result, error }, nth) => {
-        if (!name) return { role: "agent", content: "Hello.", words: [{ word: "Hello.", start: atS, end: atS + 0.4 }] };
-        const tool_call_id = `call_${nth}`;
-        return [
-          { role: "tool_call_invocation", tool_call_id, name, arguments: JSON.stringify(args) },
-          { role: "tool_call_result", tool_call_id, content: error ?? JSON.stringify(result), successful: !error },
-        ];
-      }),
-    }),
     tool(call, name, args, nth = 0) {
-      const earlier = Array.from({ length: nth }, () => ({ name, args, result: {} }));
-      return this.signed({ name, args, call: this.call(call, [{ atS: 0 }, ...earlier]) });
+      const earlier = Array.from({ length: nth }, () => ({ atS: 0, name, args, result: {} }));
+      return this.signed(retell.toolRequest(name, args, retell.call(call, stepsOf([{ atS: 0 }, ...earlier]))));
     },
     result: (body) => body,
     report(call, steps, ...signing) {
-      return this.signed({ event: "call_ended", call: this.call(call, steps) }, ...signing);
+      return this.signed(retell.event("call_ended", retell.call(call, stepsOf(steps))), ...signing);
     },
   },
 
@@ -100,26 +78,8 @@ export const vendors = {
       },
     ],
     result: (body) => body,
-    report({ id, from, vendorId, startMs }, steps, ...signing) {
-      let turnS = 0;
-      const transcript = steps.map(({ atS, name, args, result, error }, nth) => {
-        if (!name) turnS = Math.floor(atS);
-        const about = { request_id: `call_${nth}`, tool_name: name, tool_has_been_called: true };
-        return {
-          role: "agent",
-          time_in_call_secs: turnS,
-          tool_calls: name ? [{ ...about, params_as_json: JSON.stringify(args) }] : null,
-          tool_results: name ? [{ ...about, result_value: error ?? JSON.stringify(result), is_error: !!error }] : [],
-        };
-      });
-      const phone_call = {
-        type: "sip_trunking",
-        external_number: from,
-        sip_header_dynamic_variables: { sip_dialbench: id },
-      };
-      const metadata = { start_time_unix_secs: Math.floor(startMs / 1000), phone_call };
-      const data = { conversation_id: vendorId, transcript, metadata };
-      return this.signed({ type: "post_call_transcription", event_timestamp: 1, data }, ...signing);
+    report(call, steps, ...signing) {
+      return this.signed(elevenLabs.report(elevenLabs.conversation(call, stepsOf(steps))), ...signing);
     },
   },
 };

@@ -6,6 +6,7 @@ import { verify } from "retell-sdk";
 import { toolCallsOf } from "#src/grade/evidence/tool-calls";
 import { gradeOrder } from "#src/grade/rules/order";
 import { NumberPool } from "#src/run/number-pool";
+import * as vapi from "../support/vapi.payloads.js";
 import { backend, serve } from "../tools/fixtures.js";
 import { countingTools, hmac, SECRET, TOKEN, vendors } from "./vendors.js";
 
@@ -52,32 +53,16 @@ for (const [platform, vendor] of Object.entries(vendors)) {
       assert.equal(a.awaitingReport, false);
     });
 
-    test("a retry gets the first answer, and a tool that is called again runs again", async (t) => {
-      const { open, send } = await start(t);
-      const log = open({ hosted: countingTools() });
-      const run = async (name, nth) => vendor.result((await send(vendor.tool({ id: "a" }, name, card, nth))).body).run;
-      assert.deepEqual(
-        [...(await Promise.all([run("freeze", 0), run("freeze", 0)])), await run("freeze", 0)],
-        [1, 1, 1],
-      );
-      assert.deepEqual([await run("look", 1), await run("freeze", 2)], [2, 3]);
-      assert.deepEqual(
-        log.events.map(({ retries }) => retries),
-        [2, undefined, undefined],
-      );
-    });
-
-    test("an observed tool is passed to the agent's backend once, unchanged", async (t) => {
+    test("an observed tool is passed to the agent's backend unchanged", async (t) => {
       const { open, post } = await start(t);
       const result = { status: "frozen" };
-      const answer =
-        platform === "vapi" ? { results: [{ toolCallId: "call_0", result: JSON.stringify(result) }] } : result;
+      const answer = platform === "vapi" ? vapi.answer([{ id: "call_0", name: "freeze", result }]) : result;
       const { url, requests } = await backend(t, ({ path }) => (path === "/freeze" ? [200, answer] : [503, {}]));
       const log = open({}, { tools: "observed", backend: `${url}/{tool}` });
       const request = await vendor.tool({ id: "a" }, "freeze", card);
-      for (const _ of ["first", "retry"]) assert.deepEqual(await post(...request), { status: 200, body: answer });
-      const [{ text, headers }, again] = requests;
-      assert.deepEqual([again, headers.authorization], [undefined, undefined]);
+      assert.deepEqual(await post(...request), { status: 200, body: answer });
+      const [{ text, headers }] = requests;
+      assert.equal(headers.authorization, undefined);
       assert.equal(text, typeof request[1] === "string" ? request[1] : JSON.stringify(card));
       if (platform === "retell") assert.ok(await verify(text, SECRET, headers["x-retell-signature"]));
       assert.equal((await post(...(await vendor.tool({ id: "a" }, "look", card, 1)))).status, 503);
@@ -230,17 +215,13 @@ test("Vapi's three shapes of a tool call, and its three ways to show the secret"
   const call = { assistantOverrides: { variableValues: { dialbench: "a" } } };
   const body = JSON.stringify({ message: { type: "tool-calls", call, toolCallList } });
   const seconds = `${Math.floor(Date.now() / 1000)}`;
-  const results = [1, 2, 3].map((run) => ({
-    toolCallId: `${run}`,
-    name: "look",
-    result: JSON.stringify({ ...card, run }),
-  }));
+  const answer = vapi.answer([1, 2, 3].map((run) => ({ id: `${run}`, name: "look", result: { ...card, run } })));
   for (const headers of [
     { "x-vapi-secret": SECRET },
     { authorization: `Bearer ${SECRET}` },
     { "x-timestamp": seconds, "x-signature": hmac(SECRET, `${seconds}.${body}`) },
   ]) {
-    assert.deepEqual((await post("/v1/vapi", body, headers)).body, { results });
+    assert.deepEqual((await post("/v1/vapi", body, headers)).body, answer);
   }
   assert.deepEqual((await post(...(await vendors.vapi.signed({ type: "status-update" })))).body, { ignored: true });
 });

@@ -1,5 +1,6 @@
 /** A record, arranged for the rules and the findings to read. */
 import { type CallRecord, isInText } from "../../record/record.js";
+import { describeUnread } from "../../record/unread-calls.js";
 import type { Evidence } from "../rule.js";
 import { toolCallsOf } from "./tool-calls.js";
 import { todayOf, transcriptOf } from "./transcript.js";
@@ -26,5 +27,6 @@ export function evidenceOf(record: CallRecord, facts: Evidence["facts"], context
     toolCalls,
     toolCallsReachUs,
     toolsUnseen: record.agent.tools === "none" && !toolCallsReachUs,
+    toolsUnread: record.unreadToolCalls?.map(describeUnread)[0],
   };
 }

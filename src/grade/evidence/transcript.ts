@@ -68,7 +68,7 @@ export function transcriptOf(record: CallRecord, speaker: SpeechEvent["speaker"]
   for (const stretch of own) {
     if (!/\S/.test(stretch.text ?? "")) {
       // An empty message hides no words.
-      if (!inText) transcript.unheard.push(stretch);
+      if (!inText || stretch.text === null) transcript.unheard.push(stretch);
       continue;
     }
     const turn = transcript.turns.at(-1);

@@ -54,7 +54,9 @@ export class ExaminedCall {
 /** What a kind may need, each with why this call does not give it. */
 export const NEEDS = {
   tools: ({ evidence }: ExaminedCall) =>
-    !evidence.toolCallsReachUs && "nothing shows that this agent's tool calls reach dialbench",
+    evidence.toolCallsReachUs
+      ? (evidence.toolsUnread ?? false)
+      : "nothing shows that this agent's tool calls reach dialbench",
   agent: ({ evidence: { agent } }: ExaminedCall) =>
     agent.unheard.length > 0 && `the agent's ${describeUnheard(agent.unheard)}`,
   caller: ({ evidence: { caller, toolCalls } }: ExaminedCall) =>

@@ -118,6 +118,7 @@ async function ask(assertion: Assertion, context: JudgeContext): Promise<Finding
     reason: given.reason.trim().slice(0, MAX_REASON_CHARACTERS) || "The judge gave no reason.",
     evidence: [...new Set(given.evidence)].sort((a, b) => a - b),
   };
+  if (given.restsOnNoToolCall && record.unreadToolCalls) return doubted(finding, "A tool call could not be read.");
   // As with the rules, an agent whose tool calls never arrive can fail for that, unless it is declared to send none.
   const toolsSeen = context.toolCallsReachUs || record.events.some(({ type }) => type === "tool");
   const blind = given.restsOnNoToolCall && !toolsSeen && (given.verdict === "pass" || record.agent.tools === "none");

@@ -23,8 +23,9 @@ export function shownUrl(target: string | URL): string {
 }
 
 /** For text from the far end, which may repeat what it was sent. */
-export function withoutSecrets(text: string, url: URL): string {
+export function withoutSecrets(text: string, url: URL, others: string[] = []): string {
   const secrets = [
+    ...others,
     url.username,
     url.password,
     ...url.search.split(/[?&]/).map((pair) => pair.slice(pair.indexOf("=") + 1)),

@@ -10,7 +10,7 @@ export type Cause = Omit<Ending, "atMs">;
 const HTTP_HINTS: Record<number, string> = {
   200: "this is an ordinary web page, so check the path, and that any proxy passes WebSocket upgrades",
   401: "the agent wants credentials",
-  403: "check the path and any credentials",
+  403: "check the path and any credentials, such as twilio.authToken for an agent that checks Twilio's signature",
   404: "check the path",
   429: "the agent is taking no more calls, so lower the concurrency",
 };
@@ -57,13 +57,13 @@ export function socketFailure({ code, message }: NodeJS.ErrnoException): Cause {
   return brokenBy("agent", `the agent broke the WebSocket protocol (${message}): check its server and any proxy`);
 }
 
-export function closure(code: number, reason: string, url: URL): Cause {
+export function closure(code: number, reason: string, url: URL, secrets: string[]): Cause {
   // RFC 6455 7.4.1: normal, going away, and closed without a code.
   if ([1000, 1001, 1005].includes(code)) return { by: "agent", reason: "hung-up" };
   if (code === 1006) {
     return brokenBy("network", "the connection broke without a WebSocket close: check whether the agent crashed");
   }
-  const said = reason ? ` (${JSON.stringify(withoutSecrets(reason, url))})` : "";
+  const said = reason ? ` (${JSON.stringify(withoutSecrets(reason, url, secrets))})` : "";
   return brokenBy(
     "agent",
     `the agent closed the WebSocket with code ${code}${said}: check its log, and that it speaks this line's protocol`,

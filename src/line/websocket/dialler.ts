@@ -5,6 +5,7 @@ import type { Connection, Dialler, DialRequest, Ending, Line } from "../line.js"
 import { parseWebSocketUrl } from "./address.js";
 import type { WebSocketProtocol } from "./framing.js";
 import type { SocketEvent, SocketOptions, WorkerFunctions } from "./protocol.js";
+import { signatureHeader, type TwilioAccount } from "./twilio-account.js";
 
 export { shownUrl } from "./address.js";
 export type { WebSocketProtocol } from "./framing.js";
@@ -20,6 +21,7 @@ export interface WebSocketDiallerOptions {
   connectTimeoutMs: number;
   /** Certificates to trust for `wss:`, in PEM. */
   ca?: string | undefined;
+  twilio?: TwilioAccount | undefined;
 }
 
 /** Refuses the impairments that only packets can suffer. */
@@ -98,14 +100,18 @@ export class WebSocketDialler implements Dialler {
 
   async #socketOptions(request: DialRequest): Promise<SocketOptions> {
     const { noise, seed } = request.impairments ?? {};
-    const { target, protocol, connectTimeoutMs, ca } = this.options;
+    const { target, protocol, connectTimeoutMs, ca, twilio = {} } = this.options;
+    const url = parseWebSocketUrl(request.target ?? target);
+    const custom = { ...twilio.customParameters, ...request.customParameters };
     const call = { "X-Dialbench": request.callId, "X-Dialbench-Url": request.callUrl };
     return {
-      url: parseWebSocketUrl(request.target ?? target).href,
+      url: url.href,
       protocol,
       sampleRateHz: this.sampleRateHz,
-      headers: call,
-      parameters: { ...call, from_number: request.from ?? "", to_number: CALLED_NUMBER },
+      headers: { ...call, ...signatureHeader(twilio, url) },
+      parameters: { from_number: request.from ?? "", to_number: CALLED_NUMBER, ...custom, ...call },
+      accountSid: twilio.accountSid,
+      secrets: [twilio.authToken ?? "", ...Object.values(custom)],
       connectTimeoutMs,
       ca,
       unrecorded: request.unrecorded,

@@ -10,6 +10,9 @@ export interface SocketOptions {
   headers: Record<string, string>;
   /** Twilio's `customParameters`. */
   parameters: Record<string, string>;
+  accountSid: string | undefined;
+  /** Those that are not in the URL, to be kept out of messages. */
+  secrets: string[];
   connectTimeoutMs: number;
   ca: string | undefined;
   /** Noise to loop under all that we send. */

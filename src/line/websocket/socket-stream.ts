@@ -53,7 +53,8 @@ export class SocketStream implements PacedStream {
     this.#position = this.audio.positionAt(nowMs());
     socket.on("message", (data, isBinary) => this.#receive(data as Buffer, isBinary, nowMs()));
     socket.on("error", (error) => this.#drop(socketFailure(error)));
-    socket.on("close", (code, reason) => this.#drop(closure(code, reason.toString(), new URL(this.options.url))));
+    const { url, secrets } = this.options;
+    socket.on("close", (code, reason) => this.#drop(closure(code, reason.toString(), new URL(url), secrets)));
     for (const message of this.framing.opening()) this.#send(message);
   }
 

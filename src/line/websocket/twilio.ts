@@ -31,12 +31,17 @@ export class TwilioFraming implements Framing {
   /** An agent that wants its last words heard waits for a mark before it closes the stream. */
   readonly drains = false;
   readonly #streamSid = sid("MZ");
-  readonly #call = { accountSid: ACCOUNT_SID, callSid: sid("CA") };
+  readonly #call: { accountSid: string; callSid: string };
   #sequence = 0;
   #chunk = 0;
   #samplesSent = 0;
 
-  constructor(private readonly customParameters: Record<string, string>) {}
+  constructor(
+    private readonly customParameters: Record<string, string>,
+    accountSid = ACCOUNT_SID,
+  ) {
+    this.#call = { accountSid, callSid: sid("CA") };
+  }
 
   opening(): Outgoing[] {
     const start = {

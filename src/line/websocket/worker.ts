@@ -11,7 +11,7 @@ import { binaryVoiceWs, jsonVoiceWs } from "./voice-ws.js";
 const FRAMINGS: Record<WebSocketProtocol, (options: SocketOptions) => Framing> = {
   voice_ws: binaryVoiceWs,
   "voice_ws-json": jsonVoiceWs,
-  twilio: ({ parameters }) => new TwilioFraming(parameters),
+  twilio: ({ parameters, accountSid }) => new TwilioFraming(parameters, accountSid),
 };
 
 const streams = new PacedStreams<SocketStream>("WebSocket line");

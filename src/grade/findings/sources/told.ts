@@ -63,8 +63,13 @@ export function toldIn(record: CallRecord, evidence: Evidence, pack: PackOutline
 /** A chat transcript holds all that its model was sent. A vendor's account of a call may leave the prompt out. */
 const isWholeChat = (record: CallRecord) => isInText(record) && record.source !== undefined && !record.source.platform;
 
-function gapBy(moment: Moment, except: ToolCall | undefined, { toolCallsReachUs, caller, toolCalls }: Evidence) {
+function gapBy(
+  moment: Moment,
+  except: ToolCall | undefined,
+  { toolCallsReachUs, toolsUnread, caller, toolCalls }: Evidence,
+) {
   if (!toolCallsReachUs) return "nothing shows that this agent's tool calls reach dialbench";
+  if (toolsUnread) return toolsUnread;
   const unheard = caller.unheard.filter(({ startMs }) => startMs < moment.atMs);
   if (unheard.length > 0) return `the caller's ${describeUnheard(unheard)}`;
   const bare = toolCalls.find(

@@ -2,8 +2,8 @@
 import { z } from "zod";
 import { isObject } from "../../../input/json.js";
 import { clue, ifValid } from "../../dialect.js";
-import { type CallHistory, endingOf, type PastEnding, type PastEntry, readPart, startTime } from "../../past-call.js";
-import { callsIn, outcomesIn, toolFields } from "./messages.js";
+import { type CallHistory, endingOf, type PastEnding, readPart, startTime } from "../../past-call.js";
+import { transcript } from "./messages.js";
 
 /** The API lists no set of reasons, so these go by their words. */
 const ENDINGS: [PastEnding, RegExp][] = [
@@ -14,18 +14,11 @@ const ENDINGS: [PastEnding, RegExp][] = [
   ["rejected", /^busy$/],
 ];
 
-const turn = z.object({
-  role: z.enum(["user", "agent"]),
-  message: z.string().nullish(),
-  source_medium: clue,
-  ...toolFields,
-});
-
 const conversation = z.object({
   conversation_id: z.string().min(1),
   status: clue,
   failure_reason: clue,
-  transcript: z.array(turn).nullish(),
+  transcript: transcript.nullish(),
   metadata: ifValid(
     z.object({
       start_time_unix_secs: startTime,
@@ -40,18 +33,6 @@ const conversation = z.object({
     }),
   ),
 });
-
-function entriesOf(given: z.infer<typeof turn>): PastEntry[] {
-  const text = given.message ?? "";
-  const said: PastEntry =
-    given.source_medium === "dtmf" && /^[\d*#A-D]+$/.test(text)
-      ? { kind: "keys", digits: text }
-      : { kind: "speech", speaker: given.role === "user" ? "caller" : "agent", text };
-  const calls = callsIn(given).map((call): PastEntry => ({ kind: "call", ...call }));
-  const results = outcomesIn(given).map((outcome): PastEntry => ({ kind: "result", ...outcome }));
-  // Words beside a call announce it, and words beside a result are taken to follow from it.
-  return results.length > 0 ? [...calls, ...results, said] : [said, ...calls];
-}
 
 /** The JavaScript SDK hands out every field in camel case. Arguments and results are strings, and stay as they are. */
 function inSnakeCase(value: unknown): unknown {
@@ -80,7 +61,7 @@ export const history: CallHistory = {
       from: phone_call?.external_number,
       isOutbound: neverBegan || phone_call?.direction === "outbound",
       policy: told.conversation_initiation_client_data?.conversation_config_override.agent.prompt.prompt,
-      entries: neverBegan ? [] : told.transcript?.flatMap(entriesOf),
+      entries: neverBegan ? [] : (told.transcript ?? undefined),
       ending: ending === "other" && (neverBegan || told.status === "failed") ? "failed" : ending,
       reason,
     };

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { readShape } from "../../../input/request-body.js";
-import type { PostCallReport } from "../../../tools/post-call.js";
 import { callIdIn, clue, type Dialect, ifValid, variables } from "../../dialect.js";
+import { timedReport } from "../../timed-report.js";
 import { BEARER_PLACEHOLDER, type ExportedTool, type Vendor } from "../../vendor.js";
 import { history } from "./history.js";
-import { callsIn, outcomesIn, toolFields } from "./messages.js";
+import { transcript } from "./messages.js";
 
 /** A tool request has no envelope, so its definition binds these headers to dynamic variables. */
 const CLUE_HEADERS = { id: "X-Dialbench", from: "X-Dialbench-From", vendorId: "X-Dialbench-Conversation" };
@@ -13,11 +13,9 @@ const TOLERANCE_MS = 30 * 60_000;
 /** The call's start and each turn's are both cut to whole seconds. */
 const SLACK_MS = 2000;
 
-const turn = z.object({ time_in_call_secs: ifValid(z.number()), ...toolFields });
-
 const conversation = z.object({
   conversation_id: clue,
-  transcript: z.array(turn),
+  transcript,
   metadata: ifValid(
     z.object({
       start_time_unix_secs: ifValid(z.number()),
@@ -30,22 +28,13 @@ const conversation = z.object({
 
 const postCall = z.object({ data: conversation });
 
-/** Only turns have times, so a tool call lies between the start of its own and that of the next. */
-function reportOf({ transcript, metadata }: z.infer<typeof conversation>): PostCallReport {
-  const report: PostCallReport = { calls: [], results: [], slackMs: SLACK_MS };
-  const epochMs = (seconds: number) => ((metadata?.start_time_unix_secs ?? NaN) + seconds) * 1000;
-  const endMs = epochMs(metadata?.call_duration_secs ?? Infinity);
-  let when: [number, number] = [epochMs(0), endMs];
-  for (const { time_in_call_secs = 0, ...tools } of transcript) {
-    if (epochMs(time_in_call_secs) > when[0]) {
-      // This closes the window for the entries that already hold it.
-      when[1] = epochMs(time_in_call_secs);
-      when = [when[1], endMs];
-    }
-    report.calls.push(...callsIn(tools).map((call) => ({ ...call, when })));
-    report.results.push(...outcomesIn(tools).map((outcome) => ({ ...outcome, when })));
-  }
-  return report;
+function reportOf({ transcript, metadata }: z.infer<typeof conversation>) {
+  const { start_time_unix_secs: start = NaN, call_duration_secs: duration = Infinity } = metadata ?? {};
+  return timedReport(transcript, {
+    zeroEpochMs: start * 1000,
+    endEpochMs: (start + duration) * 1000,
+    slackMs: SLACK_MS,
+  });
 }
 
 const dialect: Dialect = {
@@ -67,7 +56,9 @@ const dialect: Dialect = {
       const hints = Object.fromEntries(
         Object.entries(CLUE_HEADERS).map(([key, name]) => [key, clue.parse(header(name))]),
       );
-      return { kind: "tools", hints, invocations: [{ name: tool, arguments: body, mayRetry: true }] };
+      // ElevenLabs has no setting to retry a tool, so only something in between can, and must then say so.
+      const key = header("idempotency-key") || undefined;
+      return { kind: "tools", hints, invocations: [{ name: tool, arguments: body, key }] };
     }
     const { type } = readShape(z.object({ type: z.string() }), body, "an ElevenLabs webhook event");
     if (type !== "post_call_transcription") return { kind: "other" };

@@ -1,17 +1,9 @@
 /** Retell's record of a finished call: the `call` of a webhook, or one from its API. */
 import { z } from "zod";
 import { isObject } from "../../../input/json.js";
-import { clue, entriesWith, ifValid } from "../../dialect.js";
-import {
-  type CallHistory,
-  endingOf,
-  entriesInText,
-  type PastEnding,
-  type PastEntry,
-  readPart,
-  startTime,
-} from "../../past-call.js";
-import { outcomeOf, toolEntries } from "./messages.js";
+import { clue, ifValid } from "../../dialect.js";
+import { type CallHistory, endingOf, entriesInText, type PastEnding, readPart, startTime } from "../../past-call.js";
+import { transcript, transcriptsWithTools, withToolCalls } from "./messages.js";
 
 const ENDINGS: [PastEnding, RegExp][] = [
   ["caller-hung-up", /^user_hangup$/],
@@ -22,14 +14,6 @@ const ENDINGS: [PastEnding, RegExp][] = [
   ["failed", /error|failed|invalid|^telephony_provider/],
 ];
 
-/** What a `transfer_target` says is left out: that is neither the caller nor the agent. */
-const entry = z.discriminatedUnion("role", [
-  z.object({ role: z.enum(["agent", "user"]), content: z.string().nullish() }),
-  z.object({ role: z.literal("dtmf"), digit: z.string() }),
-  ...toolEntries,
-]);
-const transcript = entriesWith(["agent", "user", "dtmf", "tool_call_invocation", "tool_call_result"], entry).nullish();
-
 const call = z.object({
   call_id: z.string().min(1),
   call_status: clue,
@@ -39,25 +23,10 @@ const call = z.object({
   start_timestamp: startTime,
   disconnection_reason: clue,
   transfer_destination: clue,
-  transcript_with_tool_calls: transcript,
-  scrubbed_transcript_with_tool_calls: transcript,
+  ...transcriptsWithTools,
   transcript_object: transcript,
   transcript: ifValid(z.string()),
 });
-
-function entriesOf(given: z.infer<typeof entry> | undefined): PastEntry[] {
-  if (!given) return [];
-  switch (given.role) {
-    case "dtmf":
-      return [{ kind: "keys", digits: given.digit }];
-    case "tool_call_invocation":
-      return [{ kind: "call", id: given.tool_call_id, name: given.name, arguments: given.arguments }];
-    case "tool_call_result":
-      return [{ kind: "result", ...outcomeOf(given) }];
-    default:
-      return [{ kind: "speech", speaker: given.role === "user" ? "caller" : "agent", text: given.content ?? "" }];
-  }
-}
 
 export const history: CallHistory = {
   listField: "items",
@@ -67,7 +36,7 @@ export const history: CallHistory = {
     if (!("call_id" in given)) return undefined;
     if (given !== body && body.event !== "call_ended" && body.event !== "call_analyzed") return "other";
     const told = readPart(call, given);
-    const withTools = told.transcript_with_tool_calls ?? told.scrubbed_transcript_with_tool_calls;
+    const withTools = withToolCalls(told);
     const isOutbound = told.direction === "outbound";
     return {
       id: told.call_id,
@@ -75,7 +44,7 @@ export const history: CallHistory = {
       startedEpochMs: told.start_timestamp,
       from: isOutbound ? told.to_number : told.from_number,
       isOutbound,
-      entries: (withTools ?? told.transcript_object)?.flatMap(entriesOf) ?? entriesInText(told.transcript),
+      entries: withTools ?? told.transcript_object ?? entriesInText(told.transcript),
       lacksTools: !withTools,
       ending: endingOf(told.disconnection_reason, ENDINGS),
       reason: told.disconnection_reason,

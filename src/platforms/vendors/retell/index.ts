@@ -1,23 +1,17 @@
 import { z } from "zod";
 import { readShape } from "../../../input/request-body.js";
-import type { PostCallReport, Window } from "../../../tools/post-call.js";
 import { fingerprint, type Invocation } from "../../../tools/retries.js";
 import type { CallHints } from "../../../tools/router.js";
-import { callIdIn, clue, type Dialect, entriesWith, ifValid, toolArguments, variables } from "../../dialect.js";
+import { callIdIn, clue, type Dialect, ifValid, variables } from "../../dialect.js";
+import { timedReport } from "../../timed-report.js";
+import { type Entry, isTooLong, toolCallsIn } from "../../transcript.js";
 import type { Vendor } from "../../vendor.js";
 import { history } from "./history.js";
-import { outcomeOf, toolEntries } from "./messages.js";
+import { ownArguments, transcriptsWithTools, withToolCalls } from "./messages.js";
 
 const TOLERANCE_MS = 5 * 60_000;
 /** Words are timed from the start of the audio, which is only near `start_timestamp`. */
 const SLACK_MS = 1000;
-
-const seconds = ifValid(z.number());
-
-const entry = z.discriminatedUnion("role", [
-  z.object({ role: z.enum(["agent", "user"]), words: ifValid(z.array(z.object({ start: seconds }))) }),
-  ...toolEntries,
-]);
 
 const call = z.object({
   call_id: clue,
@@ -26,15 +20,12 @@ const call = z.object({
   end_timestamp: ifValid(z.number()),
   custom_sip_headers: variables,
   retell_llm_dynamic_variables: variables,
-  transcript_with_tool_calls: entriesWith(
-    ["agent", "user", "tool_call_invocation", "tool_call_result"],
-    entry,
-  ).nullish(),
+  ...transcriptsWithTools,
 });
 
 type Call = z.infer<typeof call>;
 
-const toolRequest = z.object({ name: z.string().min(1), args: toolArguments.default({}), call });
+const toolRequest = z.object({ name: z.string().min(1), args: ownArguments, call });
 const callEvent = z.object({ call });
 
 const hintsIn = (call: Call): CallHints => ({
@@ -44,45 +35,20 @@ const hintsIn = (call: Call): CallHints => ({
   startedEpochMs: call.start_timestamp,
 });
 
-/** A tool entry seldom has a time, but it lies between the starts of the utterances around it. */
-function reportOf({
-  transcript_with_tool_calls,
-  start_timestamp = NaN,
-  end_timestamp = Infinity,
-}: Call): PostCallReport {
-  const report: PostCallReport = { calls: [], results: [], slackMs: SLACK_MS };
-  const epochMs = (seconds: number) => start_timestamp + seconds * 1000;
-  let gap: [number, number] = [start_timestamp, end_timestamp];
-  for (const each of transcript_with_tool_calls ?? []) {
-    if (!each) continue;
-    if (!("tool_call_id" in each)) {
-      const start = each.words?.[0]?.start;
-      if (start === undefined) continue;
-      // This closes the gap for the entries that already hold it.
-      gap[1] = epochMs(start);
-      gap = [epochMs(start), end_timestamp];
-      continue;
-    }
-    const { tool_call_id: id, time_sec } = each;
-    const when: Window = time_sec === undefined ? gap : [epochMs(time_sec), epochMs(time_sec)];
-    if (each.role === "tool_call_invocation") {
-      report.calls.push({ id, name: each.name, arguments: each.arguments, when });
-    } else {
-      report.results.push({ ...outcomeOf(each), when });
-    }
-  }
-  return report;
-}
-
 /**
- * Retell gives a request no id. But it sends the transcript so far, in which a tool that is called again has one
- * more result than before, and a retried one does not.
+ * Retell gives a request no id, and retries it only for a tool with a `max_retry`. A retry repeats the transcript so
+ * far. That of a tool which is called again holds one more result, or more than one such call that awaits its result.
  */
-function retryKey(invocation: Invocation, call: Call): string | undefined {
-  if (!call.transcript_with_tool_calls?.length) return undefined;
-  const { calls, results } = reportOf(call);
-  const [answered, same] = [new Set(results.map(({ id }) => id)), fingerprint(invocation)];
-  return `after ${calls.filter((each) => answered.has(each.id) && fingerprint(each) === same).length}`;
+function identityOf(invocation: Invocation, entries: Entry[] = []): Pick<Invocation, "key" | "copies" | "mayRetry"> {
+  if (entries.length === 0 || isTooLong(entries)) return { mayRetry: true };
+  const sought = fingerprint(invocation);
+  const same = toolCallsIn(entries).calls.filter(({ call, name }) => fingerprint({ ...call, name }) === sought);
+  const waiting = same.filter(({ result }) => !result).length;
+  const key = `after ${same.length - waiting} results`;
+  if (waiting > 0) return { key, copies: waiting };
+  // A transcript that does not list this call may lack earlier ones too, but a caller who has spoken again shows a new one.
+  const callerTurns = entries.filter((entry) => entry.kind === "speech" && entry.speaker === "caller").length;
+  return { key: `${key} and ${callerTurns} turns` };
 }
 
 const dialect: Dialect = {
@@ -98,12 +64,14 @@ const dialect: Dialect = {
   read(body) {
     if (body.event === "call_ended" || body.event === "call_analyzed") {
       const { call } = readShape(callEvent, body, `a Retell ${body.event} event`);
-      return { kind: "report", hints: hintsIn(call), report: reportOf(call) };
+      const clock = { zeroEpochMs: call.start_timestamp, endEpochMs: call.end_timestamp, slackMs: SLACK_MS };
+      return { kind: "report", hints: hintsIn(call), report: timedReport(withToolCalls(call), clock) };
     }
     if (typeof body.event === "string") return { kind: "other" };
     const { name, args, call } = readShape(toolRequest, body, "a Retell function call (is args_at_root off?)");
-    const invocation = { name, arguments: args, mayRetry: true };
-    return { kind: "tools", hints: hintsIn(call), invocations: [{ ...invocation, key: retryKey(invocation, call) }] };
+    const invocation = { name, arguments: args };
+    const identity = identityOf(invocation, call.transcript_with_tool_calls);
+    return { kind: "tools", hints: hintsIn(call), invocations: [{ ...invocation, ...identity }] };
   },
 };
 

@@ -1,20 +1,17 @@
 /** Vapi's record of a finished call: an end-of-call report, or a call from its API. */
 import { z } from "zod";
 import { isObject } from "../../../input/json.js";
-import { clue, entriesWith, ifValid } from "../../dialect.js";
+import { clue, ifValid } from "../../dialect.js";
 import {
   type CallHistory,
   endingOf,
   entriesInText,
   type PastCall,
   type PastEnding,
-  type PastEntry,
   readPart,
   startTime,
 } from "../../past-call.js";
-import { customer, outcomeOf, toolEntries, withoutOurParameter } from "./messages.js";
-
-const SPOKEN_ROLES = ["system", "user", "bot", "assistant"] as const;
+import { artifactMessages, customer, entriesOf, messageList, messagesIn } from "./messages.js";
 
 const ENDINGS: [PastEnding, RegExp][] = [
   ["caller-hung-up", /^customer-ended-call/],
@@ -25,20 +22,14 @@ const ENDINGS: [PastEnding, RegExp][] = [
   ["failed", /error|failed|shutdown|assistant-not-/],
 ];
 
-const entry = z.discriminatedUnion("role", [
-  z.object({ role: z.enum(SPOKEN_ROLES), message: z.string().nullish() }),
-  ...toolEntries,
-]);
-const messages = entriesWith([...SPOKEN_ROLES, "tool_calls", "tool_call_result"], entry).nullish();
-
 /** A report and a call both have these. */
 const account = z.object({
   customer,
   startedAt: startTime,
   endedReason: clue,
   destination: customer,
-  artifact: z.object({ messages, transcript: ifValid(z.string()) }).nullish(),
-  messages,
+  artifact: ifValid(z.object({ ...artifactMessages, transcript: ifValid(z.string()) })),
+  messages: messageList,
   transcript: ifValid(z.string()),
 });
 
@@ -48,16 +39,8 @@ const report = account.extend({ call: identity.nullish() });
 const UNNAMED = { id: "unnamed" };
 const call = account.extend({ ...identity.shape, status: clue });
 
-function entriesOf(given: z.infer<typeof entry> | undefined): PastEntry[] {
-  if (!given || given.role === "system") return [];
-  if (given.role === "tool_calls")
-    return given.toolCalls.map((each) => ({ kind: "call", ...withoutOurParameter(each) }));
-  if (given.role === "tool_call_result") return [{ kind: "result", ...outcomeOf(given) }];
-  return [{ kind: "speech", speaker: given.role === "user" ? "caller" : "agent", text: given.message ?? "" }];
-}
-
 function pastCallOf(told: z.infer<typeof account>, { id, type, customer }: z.infer<typeof identity>): PastCall {
-  const transcript = told.artifact?.messages ?? told.messages;
+  const transcript = messagesIn(told);
   const person = told.customer ?? customer;
   return {
     id,
@@ -65,7 +48,7 @@ function pastCallOf(told: z.infer<typeof account>, { id, type, customer }: z.inf
     startedEpochMs: told.startedAt,
     from: person?.number ?? person?.sipUri,
     isOutbound: type === "outboundPhoneCall",
-    policy: transcript?.flatMap((each) => (each?.role === "system" ? (each.message ?? []) : [])).join("\n\n"),
+    policy: transcript?.flatMap((each) => (each.role === "system" ? each.message || [] : [])).join("\n\n"),
     entries: transcript?.flatMap(entriesOf) ?? entriesInText(told.artifact?.transcript ?? told.transcript),
     lacksTools: !transcript,
     ending: endingOf(told.endedReason, ENDINGS),

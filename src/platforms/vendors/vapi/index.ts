@@ -2,19 +2,20 @@ import { z } from "zod";
 import { unwrapJson } from "../../../input/json.js";
 import { readShape } from "../../../input/request-body.js";
 import { refusalIn } from "../../../tools/call-log.js";
-import type { PostCallReport, Window } from "../../../tools/post-call.js";
 import type { CallHints } from "../../../tools/router.js";
-import { callIdIn, clue, type Dialect, entriesWith, ifValid, toolArguments, variables } from "../../dialect.js";
+import { callIdIn, clue, type Dialect, ifValid, variables } from "../../dialect.js";
+import { timedReport } from "../../timed-report.js";
+import { label, listOf } from "../../transcript.js";
 import { BEARER_PLACEHOLDER, type Vendor } from "../../vendor.js";
 import { history } from "./history.js";
 import {
+  artifactMessages,
   CALL_PARAMETER,
   customer,
-  outcomeOf,
-  type ToolCall,
-  toolCall,
-  toolEntries,
-  withoutOurParameter,
+  entriesOf,
+  messageList,
+  messagesIn,
+  toolCalls,
 } from "./messages.js";
 
 const TOLERANCE_MS = 5 * 60_000;
@@ -32,21 +33,20 @@ const about = z.object({
   ),
 });
 
-const entry = z.discriminatedUnion("role", toolEntries);
-
 const inMessage = <Schema extends z.ZodType>(message: Schema) => z.object({ message });
 const anyMessage = inMessage(z.object({ type: z.string().optional(), toolCallList: z.unknown().optional() }));
-const toolCalls = inMessage(about.extend({ toolCallList: z.array(toolCall(toolArguments)).min(1) }));
+const toolRequest = inMessage(
+  about.extend({ toolCallList: toolCalls.refine((calls) => calls.some(({ name }) => name), "must name a tool") }),
+);
 const endOfCall = inMessage(
-  about.extend({
-    artifact: z.object({
-      messages: entriesWith(["tool_calls", "tool_call_result"], entry).default([]),
-      variableValues: variables,
-    }),
-  }),
+  about.extend({ artifact: z.object({ ...artifactMessages, variableValues: variables }), messages: messageList }),
 );
 
-const backendAnswer = z.object({ results: z.array(z.looseObject({ toolCallId: z.string() })) });
+const anything = z.unknown().optional();
+const backendAnswer = z.object({
+  results: listOf(z.object({ toolCallId: label, result: anything, error: anything })),
+  error: anything,
+});
 
 function hintsIn(message: z.infer<typeof about>, ...more: (Record<string, unknown> | undefined)[]): CallHints {
   const { call, startedAt } = message;
@@ -58,22 +58,6 @@ function hintsIn(message: z.infer<typeof about>, ...more: (Record<string, unknow
     vendorId: call?.id,
     startedEpochMs: startedAt ? Date.parse(startedAt) : undefined,
   };
-}
-
-const ourParameter = (call: ToolCall) => ({ [CALL_PARAMETER]: call.arguments[CALL_PARAMETER] });
-
-function reportOf(entries: (z.infer<typeof entry> | undefined)[]): PostCallReport {
-  const report: PostCallReport = { calls: [], results: [], slackMs: 0 };
-  for (const each of entries) {
-    if (!each) continue;
-    const when: Window = [each.time ?? NaN, each.time ?? NaN];
-    if (each.role === "tool_calls") {
-      report.calls.push(...each.toolCalls.map((call) => ({ ...withoutOurParameter(call), when })));
-    } else {
-      report.results.push({ ...outcomeOf(each), when });
-    }
-  }
-  return report;
 }
 
 const dialect: Dialect = {
@@ -95,13 +79,16 @@ const dialect: Dialect = {
     const { type, toolCallList } = readShape(anyMessage, body, "a Vapi message").message;
     if (type === "end-of-call-report") {
       const { message } = readShape(endOfCall, body, "a Vapi end-of-call-report");
-      const { messages, variableValues } = message.artifact;
-      return { kind: "report", hints: hintsIn(message, variableValues), report: reportOf(messages) };
+      const report = timedReport(messagesIn(message)?.flatMap(entriesOf), { zeroEpochMs: 0, slackMs: 0 });
+      return { kind: "report", hints: hintsIn(message, message.artifact.variableValues), report };
     }
     if (type ? type !== "tool-calls" : !toolCallList) return { kind: "other" };
-    const { message } = readShape(toolCalls, body, "a Vapi tool-calls message");
-    const hints = hintsIn(message, ...message.toolCallList.map(ourParameter));
-    return { kind: "tools", hints, invocations: message.toolCallList.map(withoutOurParameter) };
+    const { message } = readShape(toolRequest, body, "a Vapi tool-calls message");
+    const hints = hintsIn(message, ...message.toolCallList.map((call) => ({ [CALL_PARAMETER]: call.ourParameter })));
+    const invocations = message.toolCallList.flatMap(({ id, name, arguments: args }) =>
+      name ? { id, name, arguments: args } : [],
+    );
+    return { kind: "tools", hints, invocations };
   },
 
   envelope: (answered) => ({
@@ -113,8 +100,9 @@ const dialect: Dialect = {
   }),
 
   unwrap(answer, { id }) {
-    const own = backendAnswer.safeParse(answer).data?.results.find(({ toolCallId }) => toolCallId === id);
-    if (!own) return { result: undefined, error: "the backend's answer holds no result for this tool call" };
+    const { results, error } = backendAnswer.safeParse(answer).data ?? {};
+    const own = results?.find(({ toolCallId }) => toolCallId === id);
+    if (!own) return { result: undefined, error: error || "the backend's answer holds no result for this tool call" };
     return { result: unwrapJson(own.result), error: own.error || undefined };
   },
 };

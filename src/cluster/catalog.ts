@@ -16,9 +16,7 @@ import { type Route, routeTo } from "../run/route.js";
 import { PRESETS } from "../scenario/conditions.js";
 import { CARD_PACK, type LoadedScenario, loadScenarios } from "../scenario/load.js";
 import { loadPrices, type Prices } from "../stats/prices.js";
-import type { RunRequest } from "./run-request.js";
-
-const MAX_CALLS = 20_000;
+import { MAX_CALLS, type RunRequest } from "./run-request.js";
 
 /** The scenarios under one path. */
 export interface CatalogPack {
@@ -116,7 +114,12 @@ function byName<Named extends { name: string }>(option: string, all: Named[]): M
   return named;
 }
 
-function pick<Named>(kind: "agent" | "pack", name: string, named: ReadonlyMap<string, Named>): Named {
+/** What a request has chosen by name. */
+export function pick<Named>(
+  kind: "agent" | "pack" | "scenario",
+  name: string,
+  named: ReadonlyMap<string, Named>,
+): Named {
   const found = named.get(name);
   if (found) return found;
   const meant = nearest(name, [...named.keys()]);

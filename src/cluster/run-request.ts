@@ -2,6 +2,9 @@
 import { z } from "zod";
 import { PRESETS } from "../scenario/conditions.js";
 
+/** The most that one run holds. */
+export const MAX_CALLS = 20_000;
+
 const name = z.string().min(1).max(300);
 
 export const runRequest = z.strictObject({

@@ -8,6 +8,7 @@ const EVERY_MS = 60_000;
 const STALE = `delete from dialbench.events where run in (
     select id from dialbench.runs where ended_at between now() - interval '30 days' and now() - interval '1 hour');
   delete from dialbench.vendor_calls where seen_at < now() - interval '6 hours';
+  delete from dialbench.imports where seen_at < now() - interval '7 days';
   delete from dialbench.runs where status = 'arriving' and created_at < now() - interval '1 day'`;
 
 const ORPHANS = `select id from dialbench.runs where ended_at is null and status = 'running'

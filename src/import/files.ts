@@ -19,6 +19,7 @@ const KINDS: { name: string; extensions: string[]; read: Reader }[] = [
   { name: "Vapi's, Retell's or ElevenLabs' calls", extensions: [".json"], read: vendorFileCalls },
 ];
 
+export const FILE_EXTENSIONS = KINDS.flatMap(({ extensions }) => extensions);
 /** For help and for errors. */
 export const FILE_KINDS = KINDS.map(({ name, extensions }) => `${name} (${extensions.join(", ")})`).join(", ");
 

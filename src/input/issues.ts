@@ -20,15 +20,21 @@ const TYPE_NAMES: Record<string, string> = {
   record: "a set of fields",
 };
 
+/** What the length of each type counts. */
+const UNITS: Record<string, string> = { string: "character", array: "item" };
+
 export function fieldName(path: Path): string {
   return path
     .map((key, index) => (typeof key === "number" ? `[${key}]` : `${index ? "." : ""}${String(key)}`))
     .join("");
 }
 
+/** The options of a parse whose issues a person will read. A schema's own message outweighs these words. */
+export const IN_PLAIN_WORDS = { reportInput: true, error: plainWordsFor };
+
 /** Throws one `InputError`, with a line for each mistake. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, value: unknown, lineOf = mistakeLine) {
-  const result = schema.safeParse(value, { reportInput: true });
+  const result = schema.safeParse(value, IN_PLAIN_WORDS);
   if (result.success) return result.data;
   throw new InputError(describeIssues(schema, result.error.issues).map(lineOf).join("\n"));
 }
@@ -51,6 +57,32 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   return candidates
     .filter((candidate) => candidate !== word && apart(candidate) <= Math.min(2, word.length / 3))
     .sort((a, b) => apart(a) - apart(b))[0];
+}
+
+function plainWordsFor(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case "too_small":
+      if (issue.origin in UNITS && issue.minimum === 1 && !issue.exact) return "is empty";
+      return bound(issue, issue.inclusive === false ? "more than" : "at least", issue.minimum);
+    case "too_big":
+      return bound(issue, issue.inclusive === false ? "less than" : "at most", issue.maximum);
+    case "not_multiple_of":
+      return `must be a multiple of ${issue.divisor}`;
+    case "invalid_format":
+      return issue.format === "regex" ? `must match ${issue.pattern}` : `is not a valid ${issue.format}`;
+    case "invalid_union":
+    case "invalid_key":
+    case "custom":
+      return "is not in a form that is allowed here";
+    default:
+      return undefined;
+  }
+}
+
+function bound({ origin, exact }: { origin: string; exact?: boolean }, relation: string, limit: number | bigint) {
+  const unit = UNITS[origin];
+  if (!unit) return `must be ${relation} ${limit}`;
+  return `must have ${exact ? "exactly" : relation} ${limit} ${unit}${limit === 1 ? "" : "s"}`;
 }
 
 function describe(issue: z.core.$ZodIssue): string {

@@ -28,9 +28,10 @@ export async function startHttpServer(options: HttpServerOptions) {
     forceCloseConnections: true,
     routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true },
   });
-  app.setErrorHandler<FastifyError>(({ statusCode = 500, message }, request, reply) => {
+  app.setErrorHandler<FastifyError>(({ statusCode = 500, code, message }, request, reply) => {
     if (statusCode === 401) reply.header("www-authenticate", "Bearer");
-    const error = statusCode === 413 ? `the body is over ${request.routeOptions.bodyLimit} bytes` : message;
+    const error =
+      code === "FST_ERR_CTP_BODY_TOO_LARGE" ? `the body is over ${request.routeOptions.bodyLimit} bytes` : message;
     return reply.code(statusCode).send({ error });
   });
   app.setNotFoundHandler(({ method, url }, reply) =>

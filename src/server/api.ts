@@ -11,6 +11,7 @@ import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { z } from "zod";
 import type { NodeParts } from "../cluster/run-share.js";
 import type { Schedule } from "../cluster/schedules.js";
+import type { LoadedScenario } from "../scenario/load.js";
 import { STORED_ID } from "../store/archive.js";
 import type { RunCache } from "../store/run-cache.js";
 
@@ -25,6 +26,13 @@ export type Api = FastifyInstance<
 export interface ApiParts extends NodeParts {
   schedules: readonly Schedule[];
   runs: RunCache;
+  uploads: UploadSettings;
+}
+
+export interface UploadSettings {
+  maxMb: number;
+  /** The scenarios outside any pack by which uploaded calls may be graded. */
+  scenarios: readonly LoadedScenario[];
 }
 
 export const storedId = z.string().regex(STORED_ID, "is not an id");

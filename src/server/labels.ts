@@ -5,7 +5,7 @@ import { InputError } from "../input/errors.js";
 import { calibrate } from "../stats/calibration.js";
 import { entriesOf } from "../stats/entries.js";
 import { presentGrader } from "../stats/graders.js";
-import { taskOf } from "../stats/label-tasks.js";
+import { asksOfRows, type LabelTask, taskOf } from "../stats/label-tasks.js";
 import { sheetOf } from "../stats/labels.js";
 import { drawSample, gradedCalls } from "../stats/sample.js";
 import { LABELS_FILE, labelsOf, saveLabel } from "../store/label-rows.js";
@@ -37,7 +37,13 @@ export function labelRoutes(api: Api, { cluster: { database }, runs }: ApiParts)
       const stored = [await runs.load(params.id)];
       const own = (await labelsOf(database, params.id)).filter((each) => each.labeller === query.labeller);
       const given = new Map(own.map((each) => [`${each.call} ${each.assertion}`, each.label]));
-      const tasks = drawSample(gradedCalls(entriesOf(stored), presentGrader(stored)), query.sample).map(taskOf);
+      const tasks: LabelTask[] = [];
+      for (const call of drawSample(gradedCalls(entriesOf(stored), presentGrader(stored)), query.sample)) {
+        // The cache keeps no call's rows.
+        tasks.push(
+          taskOf(asksOfRows(call) ? { ...call, record: (await findCall(database, call.record.id)).record } : call),
+        );
+      }
       return tasks.map(({ statements, ...task }) => ({
         ...task,
         statements: statements.map((each) => ({ ...each, label: given.get(`${task.call} ${each.assertion}`) })),

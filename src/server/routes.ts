@@ -5,13 +5,14 @@ import type { FastifyError, FastifyInstance } from "fastify";
 import { jsonSchemaTransform } from "fastify-type-provider-zod";
 import type { z } from "zod";
 import { InputError } from "../input/errors.js";
-import { describeIssues, fieldName } from "../input/issues.js";
+import { describeIssues, fieldName, IN_PLAIN_WORDS } from "../input/issues.js";
 import { RequestError } from "../input/request-error.js";
 import { RunCache } from "../store/run-cache.js";
 import type { ApiParts } from "./api.js";
 import { callRoutes } from "./calls.js";
 import { catalogRoutes } from "./catalog.js";
 import { eventRoutes } from "./events.js";
+import { importRoutes } from "./imports/routes.js";
 import { labelRoutes } from "./labels.js";
 import { pageDataRoutes, pageRoutes } from "./pages.js";
 import { runRoutes } from "./runs.js";
@@ -45,7 +46,7 @@ export async function serverRoutes(app: FastifyInstance, setup: Omit<ApiParts, "
       await setup.token.guard(request);
     });
     api.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (data) => {
-      const parsed = schema.safeParse(data, { reportInput: true });
+      const parsed = schema.safeParse(data, IN_PLAIN_WORDS);
       if (parsed.success) return { value: parsed.data };
       const mistakes = describeIssues(schema, parsed.error.issues).slice(0, 10);
       return {
@@ -56,12 +57,13 @@ export async function serverRoutes(app: FastifyInstance, setup: Omit<ApiParts, "
     api.setSerializerCompiler(() => JSON.stringify);
     api.setErrorHandler<FastifyError>((error, { method, routeOptions }) => {
       if (error instanceof InputError) throw Object.assign(error, { statusCode: 400 });
+      if (error instanceof RequestError) throw error;
       if (error.statusCode === 415) throw new RequestError(415, "send the body as Content-Type: application/json");
       if ((error.statusCode ?? 500) < 500) throw error;
       log.error({ method, route: routeOptions.url, cause: error.message }, "a request failed");
       throw new Error("the server failed; its log says why");
     });
-    for (const add of [catalogRoutes, runRoutes, eventRoutes, callRoutes, labelRoutes, pageDataRoutes]) {
+    for (const add of [catalogRoutes, runRoutes, importRoutes, eventRoutes, callRoutes, labelRoutes, pageDataRoutes]) {
       add(api.withTypeProvider(), parts);
     }
   });

@@ -27,6 +27,14 @@ export const scheduleEntry = z.object({
 
 export const nodeEntry = z.object({ name: z.string(), slots: z.int(), calls: z.int() });
 
+export const importOffer = z.object({
+  extensions: z.array(z.string()),
+  maxMb: z.int().describe("Of all the files of one upload together."),
+  maxFiles: z.int(),
+  scenarios: z.array(z.string()).describe("Those that the server was given with --scenario."),
+  transcribes: z.boolean(),
+});
+
 export const label = z.enum(["pass", "fail", "unsure"]);
 
 export const labelTask = z.object({
@@ -46,4 +54,5 @@ export type AgentEntry = z.infer<typeof agentEntry>;
 export type PackEntry = z.infer<typeof packEntry>;
 export type ScheduleEntry = z.infer<typeof scheduleEntry>;
 export type NodeEntry = z.infer<typeof nodeEntry>;
+export type ImportOffer = z.infer<typeof importOffer>;
 export type OwnLabelTask = z.infer<typeof labelTask>;

@@ -14,11 +14,17 @@ export interface LabelTask {
   statements: { assertion: string; statement: string }[];
 }
 
-export function taskOf({ entry, record, verdicts }: GradedCall): LabelTask {
-  const scenario = entry.run.scenarios.find(({ id }) => id === record.scenario?.id);
+const scenarioOf = ({ entry, record }: GradedCall) => entry.run.scenarios.find(({ id }) => id === record.scenario?.id);
+
+/** Whether a statement is about the call's database. */
+export const asksOfRows = (call: GradedCall): boolean =>
+  scenarioOf(call)?.assertions.some(({ id, sql }) => sql && call.verdicts.has(id)) ?? false;
+
+export function taskOf(call: GradedCall): LabelTask {
+  const { record, verdicts } = call;
+  const scenario = scenarioOf(call);
   const facts = Object.entries(scenario?.caller.facts ?? {}).map(([name, value]) => `${name} ${value}`);
-  const asksOfRows = scenario?.assertions.some(({ id, sql }) => sql && verdicts.has(id));
-  const tables = Object.entries((asksOfRows && record.database) || {});
+  const tables = Object.entries((asksOfRows(call) && record.database) || {});
   const places = placesOf(record);
   const inOrder = [...record.events.entries()].sort(([, a], [, b]) => startOf(a) - startOf(b));
   const inText = isInText(record);

@@ -7,16 +7,14 @@ import tar from "tar-stream";
 import { InputError, messageOf } from "../input/errors.js";
 import { RequestError } from "../input/request-error.js";
 import { callRecord } from "../record/record.js";
-import { attemptsOf } from "../stats/attempts.js";
 import { type Label, labelsIn, sheetOf } from "../stats/labels.js";
 import { type RunFile, runFile } from "../stats/run-file.js";
-import { LABELS_FILE, labelsOf, saveLabel } from "./label-rows.js";
+import { LABELS_FILE, labelsOf } from "./label-rows.js";
 import { jsonText, parseStored } from "./run-folder.js";
 import { CALL_FILES, findCall, RunRows, UNSAMPLED } from "./run-rows.js";
 import type { Database, Sql } from "./sql.js";
+import { MAX_FILE_MB, storeWholeRun } from "./whole-run.js";
 
-/** An hour of wideband stereo. */
-const MAX_FILE_MB = 230;
 /** The folder's own name may come first. */
 const RUN_FILE = /^(?:[^/]+\/)?(run\.json|labels\.csv|unsampled\.jsonl)$/;
 const CALL_FILE = /^(?:[^/]+\/)?calls\/([^/]+)\/(record\.json|audio\.wav|call\.pcap)$/;
@@ -50,30 +48,8 @@ export async function exportRun(sql: Sql, id: string): Promise<Readable> {
 }
 
 /** Stores the whole run or none of it, and gives its id. Other files, such as a report's, are passed over. */
-export async function importRun(database: Database, source: Readable): Promise<string> {
-  const rows = await RunRows.create(database);
-  try {
-    const { run, labels } = await storeCalls(rows, source);
-    const { first } = attemptsOf((await rows.recordsSince(0)).records);
-    await database.transaction(async (sql) => {
-      for (const label of labels) await saveLabel(sql, rows.id, label);
-      await sql.query("update dialbench.calls set result_of = array_position($2::text[], id) - 1 where run = $1", [
-        rows.id,
-        first.map(({ id }) => id),
-      ]);
-      await new RunRows(sql, rows.id).saveRun(run);
-      await sql.query(
-        `update dialbench.runs set ended_at = now(), planned = $2, status = replace(status, 'running', 'interrupted')
-          where id = $1`,
-        [rows.id, first.length],
-      );
-    });
-    return rows.id;
-  } catch (error) {
-    await database.query("delete from dialbench.runs where id = $1", [rows.id]);
-    throw error;
-  }
-}
+export const importRun = (database: Database, source: Readable): Promise<string> =>
+  storeWholeRun(database, (rows) => storeCalls(rows, source));
 
 async function storeCalls(rows: RunRows, source: Readable) {
   let run: RunFile | undefined;

@@ -6,7 +6,8 @@ import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { PGlite } from "@electric-sql/pglite";
 import tar from "tar-stream";
-import { apiAt, startNode } from "../server/served.js";
+import { linesOf, RENEWS } from "../import/transcripts.js";
+import { apiAt, startNode, until } from "../server/served.js";
 import { assertKeeps, releasedCopy } from "./fixtures.js";
 
 const bytesOf = async (response) => Buffer.from(await response.arrayBuffer());
@@ -66,6 +67,14 @@ test("the server opens a released database whole", async (t) => {
       assert.deepEqual(await get(`/v1/calls/${id}`), json(`run/calls/${id}/record.json`));
       assert.ok((await bytesOf(await raw(`/v1/calls/${id}/audio`))).equals(bytes(`run/calls/${id}/audio.wav`)));
     }
+  });
+
+  await t.test("its migrated schema takes an upload", async () => {
+    const body = new FormData();
+    body.append("file", new Blob([linesOf(RENEWS)]), "calls.jsonl");
+    const { id } = await (await raw("/v1/imports", { method: "POST", body })).json();
+    const { run } = await until(() => get(`/v1/imports/${id}`).then((it) => (it.run || it.failure) && it));
+    assert.equal((await get(`/v1/runs/${run}/calls`)).length, 1);
   });
 
   server.child.kill("SIGTERM");

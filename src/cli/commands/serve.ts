@@ -6,8 +6,11 @@ import { keepSchedules, loadSchedules } from "../../cluster/schedules.js";
 import { startUpkeep } from "../../cluster/upkeep.js";
 import { InputError } from "../../input/errors.js";
 import { NODE_OPTIONS } from "../../run/options/node.js";
+import { repeated, wholeNumber } from "../../run/options/readers.js";
 import { flag, option, type Values } from "../../run/options/table.js";
 import { withServices } from "../../run/services.js";
+import { loadScenarios } from "../../scenario/load.js";
+import { gradingScenario } from "../../scenario/scenario.js";
 import { serverRoutes } from "../../server/routes.js";
 import { ApiToken } from "../../server/token.js";
 import { openEmbeddedDatabase } from "../../store/embedded.js";
@@ -20,6 +23,8 @@ const DEFAULT_PORT = 8080;
 const SERVE_OPTIONS = {
   data: option("dir", "where it keeps its runs, unless DIALBENCH_DATABASE_URL is set", String, "dialbench-data"),
   schedules: option("file", "runs to start by the clock"),
+  scenario: option("path", "a scenario, or a folder of them, to grade uploaded calls by (repeatable)", repeated),
+  maxUploadMb: option("n", "the most that one upload of calls may hold", wholeNumber(1, 1_000_000), 2048),
   newToken: flag("make and print a new API token, in place of the one that it made before"),
   ...NODE_OPTIONS,
 };
@@ -36,6 +41,10 @@ async function serve(options: Values<typeof SERVE_OPTIONS>): Promise<void> {
   const token = new ApiToken(options.newToken);
   const catalog = await Catalog.load(options);
   const schedules = options.schedules === undefined ? [] : await loadSchedules(options.schedules, catalog);
+  const uploads = {
+    maxMb: options.maxUploadMb,
+    scenarios: await loadScenarios(options.scenario ?? [], gradingScenario),
+  };
   const secrets = secretsOf(catalog);
   const log = openLog(secrets);
   const stop = stopSignal();
@@ -53,7 +62,7 @@ async function serve(options: Values<typeof SERVE_OPTIONS>): Promise<void> {
           secrets.add(made);
           console.log(`The API token, shown only this once: ${made}`);
         }
-        await serverRoutes(app, { ...parts, schedules, token });
+        await serverRoutes(app, { ...parts, schedules, uploads, token });
       },
     });
     await services.own(startUpkeep(node.cluster));

@@ -2,7 +2,7 @@
 
 import type { z } from "zod";
 import { InputError } from "../../input/errors.js";
-import { describeIssues, fieldName } from "../../input/issues.js";
+import { describeIssues, fieldName, IN_PLAIN_WORDS } from "../../input/issues.js";
 
 const MAX_SECONDS = 4 * 3600;
 
@@ -33,7 +33,7 @@ export function oneOf<Choice extends string>(choices: readonly Choice[]) {
 /** Reads an option as a file's field of the same kind is read. */
 export function bySchema<Value>(schema: z.ZodType<Value>) {
   return (given: string): Value => {
-    const result = schema.safeParse(given, { reportInput: true });
+    const result = schema.safeParse(given, IN_PLAIN_WORDS);
     if (result.success) return result.data;
     const [{ path = [], message = "" } = {}] = describeIssues(schema, result.error.issues);
     const subject =

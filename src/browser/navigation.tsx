@@ -1,10 +1,19 @@
+import type { ComponentChildren } from "preact";
 import type { CallRow, RunView } from "../report/views.js";
 import { useKeys } from "./hooks.js";
 import { Icon } from "./parts/icon.js";
 import { hrefOf, type Route } from "./route.js";
 
-/** `home` names the first page, where that is not a run's. */
-export function Navigation({ route, run, home }: { route: Route; run: RunView | undefined; home: string | undefined }) {
+interface Props {
+  route: Route;
+  run: RunView | undefined;
+  /** Names the first page, where that is not a run's. */
+  home: string | undefined;
+  /** They stand at the far end. */
+  children?: ComponentChildren;
+}
+
+export function Navigation({ route, run, home, children }: Props) {
   const call = run?.calls.find(({ id }) => id === route.call);
   return (
     <nav class="top">
@@ -25,6 +34,7 @@ export function Navigation({ route, run, home }: { route: Route; run: RunView | 
         {call && <li aria-current="page">{call.sourceId ?? call.scenario ?? "call"}</li>}
       </ol>
       {run && call && <Misses route={{ ...route, run: run.id }} run={run} call={call} />}
+      {children}
     </nav>
   );
 }

@@ -13,6 +13,8 @@ export interface Route {
   /** On a server: the run that is being labelled, and the runs that are compared, with commas. */
   label?: string;
   compare?: string;
+  /** On a server: `import`. */
+  page?: string;
 }
 
 export function hrefOf(route: Route): string {

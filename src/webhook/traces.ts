@@ -48,7 +48,8 @@ async function inflated(request: Request): Promise<Buffer> {
   const { body = Buffer.alloc(0) } = request;
   if (headerOf(request, "content-encoding") !== "gzip") return body;
   return promisify(gunzip)(body, { maxOutputLength: MAX_LARGE_BODY_BYTES }).catch((error: unknown) => {
-    if (error instanceof RangeError) throw new RequestError(413, "the body is too large once unpacked");
+    if (error instanceof RangeError)
+      throw new RequestError(413, `the body is over ${MAX_LARGE_BODY_BYTES} bytes once unpacked`);
     throw new RequestError(400, `the body is not gzip: ${messageOf(error)}`);
   });
 }

@@ -1,32 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DINER, QUICK, startNode, until } from "../server/served.js";
+import { BOOKINGS, QUICK, startNode, until } from "../server/served.js";
 import { switchboard } from "../server/switchboard.js";
 import { folderWith } from "../support/cli.js";
 import { needsPostgres, startPostgres } from "../support/postgres.js";
 
-const PACK = `name: diner
-version: "1"
-schema: schema.sql
-tools:
-  - name: book_table
-    description: Books a table.
-    sql: insert into bookings values (1) returning id
-`;
-const BOOKED = "  - { id: booked, sql: select count(*)::int as n from bookings, equals: [{ n: 1 }] }\n";
-
 test("through an outage of PostgreSQL, each call keeps its result or is placed again", needsPostgres, async (t) => {
   const [postgres, board] = await Promise.all([startPostgres(), switchboard(t)]);
-  const cwd = folderWith(t, {
-    "diner/pack.yaml": PACK,
-    "diner/schema.sql": "create table bookings (id int primary key);",
-    "diner/book.yaml": DINER["diner/book.yaml"].replace(/ {2}- \{ id: no-refund.*\n/, BOOKED),
-    "diner/line.wav": DINER["diner/line.wav"],
-  });
-  const args = ["serve", "--agent", board.uri, "--pack", "diner", ...QUICK];
+  const cwd = folderWith(t, BOOKINGS);
+  const args = ["serve", "--agent", board.uri, "--pack", "bookings", ...QUICK];
   const server = await startNode(t, args, { cwd, env: { DIALBENCH_DATABASE_URL: postgres.url } });
   t.after(postgres.stop);
-  const { body } = await server.send("POST", "/v1/runs", { agent: board.uri, pack: "diner", repeat: 3 });
+  const { body } = await server.send("POST", "/v1/runs", { agent: board.uri, pack: "bookings", repeat: 3 });
   await until(() => board.calls.filter(({ greeted }) => greeted).length === 3);
 
   const book = (call) => fetch(`${call.url}/tools/book_table`, { method: "POST", body: "{}" });

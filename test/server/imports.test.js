@@ -70,7 +70,7 @@ test("one upload takes every kind of file, and names what it could not read", as
   for (const name of sounds) assert.deepEqual(latenciesOf(from[name]), [LATENCY_MS]);
   const audio = await server.raw(`/v1/calls/${from["Zoë's call.wav"].id}/audio`);
   assert.equal(decodeWav(Buffer.from(await audio.arrayBuffer())).samples.length, SPEECH.agent.length);
-  assert.match(problems.join("\n"), /^calls\.jsonl:2: must be a JSON object.*\nnotes\.txt: is of no kind[^\n]*$/);
+  assert.match(problems.join("\n"), /^calls\.jsonl:2: is a list.*\nnotes\.txt: is of no kind[^\n]*$/);
   await until(() => held() === 0);
 });
 

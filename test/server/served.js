@@ -22,6 +22,24 @@ export const DINER = {
   "diner/line.wav": wavOf(voice(400)),
 };
 
+/** The pack `bookings`, whose one tool is hosted and whose scenario asks about the database. */
+export const BOOKINGS = {
+  "bookings/pack.yaml": `name: bookings
+version: "1"
+schema: schema.sql
+tools:
+  - name: book_table
+    description: Books a table.
+    sql: insert into bookings values (1, 'Okoro') returning id
+`,
+  "bookings/schema.sql": "create table bookings (id int primary key, guest text);",
+  "bookings/book.yaml": DINER["diner/book.yaml"].replace(
+    /id: no-refund.* }/,
+    "id: booked, sql: select count(*)::int as n from bookings, equals: [{ n: 1 }] }",
+  ),
+  "bookings/line.wav": DINER["diner/line.wav"],
+};
+
 const PATIENCE_MS = 180_000;
 
 export async function until(check) {

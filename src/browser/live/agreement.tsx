@@ -2,13 +2,13 @@ import type { Calibration } from "../../stats/calibration.js";
 import { integer, percent, range } from "../format.js";
 import { Tiles } from "../parts/facts.js";
 import { Notices } from "../parts/notices.js";
-import { useData } from "../use-data.js";
+import { useLoaded } from "./hooks.js";
 import { Problem } from "./problem.js";
 import type { Server } from "./server.js";
 
 /** The grader against all of the run's labels, as `calibrate` works it out. */
 export function Agreement({ server, path }: { server: Server; path: string }) {
-  const { data, problem } = useData(path, () => server.get<Calibration>(`${path}/calibration`));
+  const { data, problem } = useLoaded(path, () => server.get<Calibration>(`${path}/calibration`));
   if (!data) return <Problem text={problem} />;
   const { agreement, agreementInterval, kappa, counts } = data.assertions;
   const tiles = [

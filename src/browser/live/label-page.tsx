@@ -1,30 +1,32 @@
 import { useState } from "preact/hooks";
 import type { OwnLabelTask } from "../../server/shapes.js";
 import { useTitle } from "../hooks.js";
-import { useData } from "../use-data.js";
+import { hrefOf } from "../route.js";
+import { Button } from "./button.js";
+import { focus, useLoaded } from "./hooks.js";
 import { Labelling } from "./labelling.js";
 import { Problem } from "./problem.js";
 import type { Server } from "./server.js";
 
-const LABELLER_KEY = "dialbench-labeller";
+const KEYS = { labeller: "dialbench-labeller", sample: "dialbench-sample" };
+
+type Choice = Record<keyof typeof KEYS, string>;
 
 /** Shows no verdict and no agent's name, so that a label owes nothing to either. */
 export function LabelPage({ server, run }: { server: Server; run: string }) {
   useTitle("Labelling");
-  const [choice, setChoice] = useState({ labeller: localStorage.getItem(LABELLER_KEY) ?? "", sample: "50" });
-  const path = `v1/runs/${encodeURIComponent(run)}`;
-  const query = String(new URLSearchParams(choice));
-  const { data: tasks, problem } = useData(query, () => server.get<OwnLabelTask[]>(`${path}/label-tasks?${query}`));
-  const field = (name: keyof typeof choice) => ({
-    defaultValue: choice[name],
-    onChange: ({ target }: Event) => {
-      const input = target as HTMLInputElement;
-      const value = input.value.trim();
-      if (name === "labeller") localStorage.setItem(LABELLER_KEY, value);
-      setChoice({ ...choice, [name]: value });
-    },
-    onKeyDown: ({ key, target }: KeyboardEvent) => key === "Enter" && (target as HTMLElement).blur(),
+  const [choice, setChoice] = useState<Choice>({
+    labeller: localStorage.getItem(KEYS.labeller) ?? "",
+    sample: localStorage.getItem(KEYS.sample) ?? "50",
   });
+  const [choosing, setChoosing] = useState(choice.labeller === "");
+  const choose = (chosen: Choice) => {
+    localStorage.setItem(KEYS.labeller, chosen.labeller);
+    localStorage.setItem(KEYS.sample, chosen.sample);
+    setChoice(chosen);
+    setChoosing(false);
+  };
+  if (choosing) return <WhoLabels choice={choice} onChoice={choose} />;
   return (
     <main>
       <header class="heading">
@@ -32,18 +34,56 @@ export function LabelPage({ server, run }: { server: Server; run: string }) {
           <h1>Is each statement true of the call?</h1>
           <p class="muted">The grader's verdicts and the agent's name are hidden. Each label is saved at once.</p>
         </div>
-        <span class="form start">
-          <label>
-            Labeller <input type="text" maxLength={100} {...field("labeller")} />
-          </label>
-          <label class="short">
-            Calls <input type="number" min={1} max={10_000} {...field("sample")} />
-          </label>
+        <span class="actions">
+          <span class="preview">
+            Labelling as <b>{choice.labeller}</b>
+          </span>
+          <Button onClick={() => setChoosing(true)}>Change</Button>
+          <a class="button" href={hrefOf({ run })}>
+            Back to the run
+          </a>
         </span>
       </header>
-      <Problem text={problem} />
-      {tasks?.length === 0 && <p class="card empty">No call of this run has a verdict to check.</p>}
-      {tasks?.[0] && <Labelling key={query} server={server} path={path} tasks={tasks} labeller={choice.labeller} />}
+      <Sample server={server} path={`v1/runs/${encodeURIComponent(run)}`} choice={choice} />
     </main>
   );
+}
+
+/** The name is what keeps one person's labels from replacing another's, so it is asked for first. */
+function WhoLabels({ choice, onChoice }: { choice: Choice; onChoice(choice: Choice): void }) {
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    const form = new FormData(event.target as HTMLFormElement);
+    onChoice({ labeller: String(form.get("labeller")).trim(), sample: String(Number(form.get("sample"))) });
+  };
+  return (
+    <main class="narrow">
+      <form class="card padded form" onSubmit={submit}>
+        <h1>Who is labelling?</h1>
+        <p class="muted">
+          You will read a sample of calls, and say whether statements about them are true. Your labels are kept under
+          your name, apart from anyone else's.
+        </p>
+        <label>
+          Your name
+          <input ref={focus} name="labeller" defaultValue={choice.labeller} pattern=".*\S.*" maxLength={100} required />
+        </label>
+        <label>
+          Calls in the sample
+          <input name="sample" type="number" defaultValue={choice.sample} min={2} max={10_000} required />
+        </label>
+        <Button type="submit" class="primary">
+          Start labelling
+        </Button>
+      </form>
+    </main>
+  );
+}
+
+function Sample({ server, path, choice }: { server: Server; path: string; choice: Choice }) {
+  const query = String(new URLSearchParams(choice));
+  const { data: tasks, problem } = useLoaded(query, () => server.get<OwnLabelTask[]>(`${path}/label-tasks?${query}`));
+  if (!tasks) return <Problem text={problem} />;
+  if (tasks.length === 0) return <p class="card empty">No call of this run has a verdict to check.</p>;
+  return <Labelling server={server} path={path} tasks={tasks} labeller={choice.labeller} />;
 }

@@ -1,13 +1,15 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { OwnLabelTask } from "../../server/shapes.js";
 import type { Label } from "../../stats/labels.js";
 import { integer, plural } from "../format.js";
 import { useKeys } from "../hooks.js";
 import { Agreement } from "./agreement.js";
+import { ShareBar } from "./bars.js";
 import { Button } from "./button.js";
-import { useRecording } from "./hooks.js";
+import { useAction, useRecording } from "./hooks.js";
+import { LabelSaver } from "./label-saver.js";
+import { LabelTranscript } from "./label-transcript.js";
 import { Problem } from "./problem.js";
-import { ProgressBar } from "./progress.js";
 import type { Server } from "./server.js";
 
 const CHOICES = [
@@ -16,7 +18,7 @@ const CHOICES = [
   { label: "unsure", key: "u", name: "Unsure", tone: "ungraded" },
 ] as const;
 
-const KEYS = { "↑ ↓": "statement", "← →": "call" };
+const KEYS = { P: "pass", F: "fail", U: "unsure", "↑ ↓": "statement", "← →": "call" };
 
 interface Props {
   server: Server;
@@ -27,137 +29,133 @@ interface Props {
 }
 
 export function Labelling({ server, path, tasks, labeller }: Props) {
-  const items = useMemo(() => tasks.flatMap((task) => task.statements.map((each) => ({ ...each, task }))), [tasks]);
-  const [labels, setLabels] = useState(() => items.map(({ label }) => label));
-  const [at, setAt] = useState(() => Math.max(0, labels.indexOf(undefined)));
-  const [unsaved, setUnsaved] = useState(0);
-  const [problem, setProblem] = useState<string>();
-  const saving = useRef<Promise<unknown>>(Promise.resolve());
-  // Keys can come faster than the page is drawn.
-  const cursor = useRef(at);
+  const [, redraw] = useState({});
+  const saver = useMemo(() => new LabelSaver(server, path, labeller, () => redraw({})), []);
+  const items = useMemo(
+    () => tasks.flatMap((task) => task.statements.map((each) => ({ ...each, call: task.call, task }))),
+    [],
+  );
+  // Not state, since keys can come faster than the page is drawn.
+  const cursor = useRef(items.find(({ label }) => !label) ?? items[0]);
   const audio = useRef<HTMLAudioElement>(null);
-  const task = items[at]?.task;
+  const download = useAction(server);
+  const task = cursor.current?.task;
   const recording = useRecording(server, task?.inText ? undefined : task?.call);
 
-  const moveTo = (index: number) => {
-    if (!items[index]) return;
-    cursor.current = index;
-    setAt(index);
+  const moveTo = (item: typeof cursor.current) => {
+    cursor.current = item ?? cursor.current;
+    redraw({});
+  };
+  const moveStatements = (by: number) => {
+    const from = cursor.current;
+    moveTo(from && items[items.indexOf(from) + by]);
+    if (cursor.current?.task === from?.task) requestAnimationFrame(revealCurrent);
   };
   const moveCalls = (by: number) => {
-    const current = items[cursor.current];
-    const wanted = current && tasks[tasks.indexOf(current.task) + by];
-    moveTo(items.findIndex((item) => item.task === wanted));
+    const wanted = cursor.current && tasks[tasks.indexOf(cursor.current.task) + by];
+    moveTo(items.find((item) => item.task === wanted));
   };
-  const give = (index: number, label: Label["label"]) => {
-    const { task: { call } = {}, assertion } = items[index] ?? {};
-    const show = (shown: typeof label | undefined) => setLabels((all) => all.with(index, shown));
-    show(label);
-    setUnsaved((count) => count + 1);
-    // In turn, so that a correction cannot overtake the label that it corrects.
-    saving.current = saving.current
-      .then(() => server.post(`${path}/labels`, { call, assertion, label, labeller }))
-      .catch((error: Error) => {
-        show(undefined);
-        setProblem(`A label was not saved, so its statement is open again: ${error.message}`);
-      })
-      .finally(() => setUnsaved((count) => count - 1));
-    moveTo(Math.min(index + 1, items.length - 1));
+  // Only a key moves on. After a click the page stands still, so that the next click finds the button it was aimed at.
+  const giveByKey = (label: Label["label"]) => () => {
+    if (cursor.current) saver.give(cursor.current, label);
+    moveStatements(1);
   };
   useKeys({
     ...Object.fromEntries(
-      CHOICES.flatMap(({ key, label }) =>
-        [key, key.toUpperCase()].map((each) => [each, () => give(cursor.current, label)]),
-      ),
+      CHOICES.flatMap(({ key, label }) => [key, key.toUpperCase()].map((each) => [each, giveByKey(label)])),
     ),
-    ArrowUp: () => moveTo(cursor.current - 1),
-    ArrowDown: () => moveTo(cursor.current + 1),
+    ArrowUp: () => moveStatements(-1),
+    ArrowDown: () => moveStatements(1),
     ArrowLeft: () => moveCalls(-1),
     ArrowRight: () => moveCalls(1),
     " ": () => (audio.current?.paused ? audio.current.play().catch(() => {}) : audio.current?.pause()),
   });
-  useEffect(
-    () => document.querySelector(".statements [aria-current=true]")?.scrollIntoView({ block: "nearest" }),
-    [at],
-  );
+  useLayoutEffect(() => void scrollTo(0, 0), [task]);
 
   if (!task) return null;
-  const done = labels.filter(Boolean).length;
+  const done = items.filter((item) => saver.labelOf(item)).length;
+  const shown = items.filter((item) => item.task === task);
+  const place = tasks.indexOf(task);
+  const isLast = place === tasks.length - 1;
   return (
     <>
-      <div class="actions labelled">
+      <div class="actions">
         <b role="status">
           {integer(done)} of {plural(items.length, "statement")}
         </b>
-        <ProgressBar progress={{ planned: items.length, done, passed: done, active: 0 }} />
-        <Button disabled={done === 0} onClick={() => server.download(`${path}/labels`, "labels.csv")}>
+        <ShareBar share={done / items.length} name="Statements labelled" />
+        <Button
+          disabled={done === 0 || saver.isSaving}
+          onClick={() => download.run(() => server.download(`${path}/labels`, "labels.csv"))}
+        >
           Save labels.csv
         </Button>
       </div>
-      <Problem text={problem} />
-      {done === items.length && unsaved === 0 && <Agreement server={server} path={path} />}
       <div class="columns labelling">
         <section class="card" aria-label="Transcript">
           <h2>
-            Call {tasks.indexOf(task) + 1} of {tasks.length}
+            Call {place + 1} of {tasks.length}
             {/* biome-ignore lint/a11y/useMediaCaption: the transcript stands below it */}
             {recording && "url" in recording && <audio ref={audio} src={recording.url} controls />}
+            {recording && "problem" in recording && <span class="muted">{recording.problem}</span>}
           </h2>
-          <Transcript key={task.call} text={task.transcript} />
+          <LabelTranscript key={task.call} text={task.transcript} />
         </section>
-        <section class="card" aria-label="Statements">
-          <h2>
-            Statements
-            <span class="muted shortcuts">
+        <div class="answers">
+          <section class="card" aria-label="Statements">
+            <h2>
+              Statements
+              <span class="actions">
+                <Button aria-label="Previous call" disabled={place === 0} onClick={() => moveCalls(-1)}>
+                  Previous
+                </Button>
+                <Button
+                  aria-label="Next call"
+                  class={!isLast && shown.every((item) => saver.labelOf(item)) ? "primary" : ""}
+                  disabled={isLast}
+                  onClick={() => moveCalls(1)}
+                >
+                  Next
+                </Button>
+              </span>
+            </h2>
+            <ol class="statements">
+              {shown.map((item) => (
+                <li
+                  key={`${item.call} ${item.assertion}`}
+                  aria-current={item === cursor.current}
+                  onFocusIn={() => moveTo(item)}
+                >
+                  <p>{item.statement}</p>
+                  {CHOICES.map(({ label, key, name, tone }) => (
+                    <Button
+                      key={label}
+                      class={tone}
+                      aria-pressed={saver.labelOf(item) === label}
+                      aria-keyshortcuts={key}
+                      onClick={() => saver.give(item, label)}
+                    >
+                      {name}
+                    </Button>
+                  ))}
+                </li>
+              ))}
+            </ol>
+            <p class="muted padded shortcuts">
               {Object.entries(task.inText ? KEYS : { ...KEYS, Space: "listen" }).map(([keys, what]) => (
                 <span key={keys}>
                   <kbd>{keys}</kbd> {what}
                 </span>
               ))}
-            </span>
-          </h2>
-          <ol class="statements">
-            {items.map(
-              (item, index) =>
-                item.task === task && (
-                  <li key={index} aria-current={index === at}>
-                    <p>{item.statement}</p>
-                    {CHOICES.map(({ label, key, name, tone }) => (
-                      <button
-                        key={label}
-                        type="button"
-                        class={`button ${tone}`}
-                        aria-pressed={labels[index] === label}
-                        aria-keyshortcuts={key}
-                        onClick={() => give(index, label)}
-                      >
-                        {name} {index === at && <kbd class="optional">{key.toUpperCase()}</kbd>}
-                      </button>
-                    ))}
-                  </li>
-                ),
-            )}
-          </ol>
-        </section>
+            </p>
+          </section>
+          <Problem text={saver.problem ?? download.error?.message} />
+          {done === items.length && !saver.isSaving && <Agreement server={server} path={path} />}
+        </div>
       </div>
     </>
   );
 }
 
-/** The same text as the sheet that `calibrate --sample` writes, with its times and speakers picked out. */
-function Transcript({ text }: { text: string }) {
-  return (
-    <ol class="script">
-      {text.split("\n").map((line, index) => {
-        const [, time, who, rest] = /^(?:\[(.*?)\] )?(?:(agent|caller|tool):? )?(.*)$/.exec(line) ?? [];
-        return (
-          <li key={index}>
-            <time>{time}</time>
-            <span>{who && <span class={`tag ${who}`}>{who}</span>}</span>
-            {who === "tool" ? <code>{rest}</code> : <span class={who ? "" : "muted"}>{rest}</span>}
-          </li>
-        );
-      })}
-    </ol>
-  );
-}
+const revealCurrent = () =>
+  document.querySelector(".statements [aria-current=true]")?.scrollIntoView({ block: "nearest" });

@@ -5,11 +5,11 @@ import { CallPage } from "../call/call-page.js";
 import { Navigation } from "../navigation.js";
 import type { Route } from "../route.js";
 import { RunPage } from "../run/run-page.js";
-import { useData } from "../use-data.js";
-import { usePolled, useRecording } from "./hooks.js";
+import { useLoaded, usePolled, useRecording } from "./hooks.js";
 import { Problem, ProblemPage } from "./problem.js";
 import { RunControls } from "./progress.js";
 import type { Server } from "./server.js";
+import { SignOut } from "./sign-out.js";
 
 /** The report's pages for a run and its calls, kept up to date until the run has ended. */
 export function LiveRun({ server, route }: { server: Server; route: Route & { run: string } }) {
@@ -35,14 +35,16 @@ export function LiveRun({ server, route }: { server: Server; route: Route & { ru
   };
   return (
     <>
-      <Navigation route={route} run={data?.view} home="Runs" />
+      <Navigation route={route} run={data?.view} home="Runs">
+        <SignOut />
+      </Navigation>
       {page()}
     </>
   );
 }
 
 function LiveCall({ server, id }: { server: Server; id: string }) {
-  const { data, problem } = useData(id, () => server.get<CallView>(`v1/pages/calls/${encodeURIComponent(id)}`));
+  const { data, problem } = useLoaded(id, () => server.get<CallView>(`v1/pages/calls/${encodeURIComponent(id)}`));
   const recording = useRecording(server, data && "url" in data.audio ? id : undefined);
   const view = useMemo((): CallView | undefined => {
     if (!data || "problem" in data.audio) return data;

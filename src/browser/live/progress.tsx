@@ -1,9 +1,12 @@
+import { useState } from "preact/hooks";
 import type { CallEvent } from "../../record/events.js";
 import type { RunEntry, RunProgress } from "../../store/run-entry.js";
 import { actorOf } from "../call/moments.js";
 import { integer, plain, plural } from "../format.js";
 import { hrefOf } from "../route.js";
+import { ProgressBar } from "./bars.js";
 import { Button } from "./button.js";
+import { Confirmation } from "./confirmation.js";
 import { useAction } from "./hooks.js";
 import { Problem } from "./problem.js";
 import type { Server } from "./server.js";
@@ -12,37 +15,48 @@ const CALLS_SHOWN = 12;
 
 export const statusOf = ({ stopping, status }: RunEntry) => (stopping ? "stopping" : status);
 
-export function ProgressBar({ progress: { planned, done, passed, active } }: Pick<RunEntry, "progress">) {
-  const parts = { pass: passed, fail: done - passed, agent: active, left: planned - done - active };
-  return (
-    <div class="progress" role="progressbar" aria-label="Calls done" aria-valuenow={done} aria-valuemax={planned}>
-      {Object.entries(parts).map(([tone, count]) => (
-        <i key={tone} class={tone} style={{ flexGrow: count }} />
-      ))}
-    </div>
-  );
-}
-
 /** What stands above a run's page: its calls in progress or, once it has ended, what can be done with it. */
 export function RunControls({ server, run }: { server: Server; run: RunProgress }) {
-  const action = useAction();
-  const { id, progress, calls } = run;
-  if (run.endedAt) {
-    const save = () => action.run(() => server.download(`v1/runs/${id}/export`, `${id}.tar`));
-    return (
-      <>
-        <Problem text={action.error?.message ?? run.problem} />
-        <div class="actions">
+  return run.endedAt ? <EndedRun server={server} run={run} /> : <RunInProgress server={server} run={run} />;
+}
+
+function EndedRun({ server, run: { id, problem, progress, completion } }: { server: Server; run: RunProgress }) {
+  const action = useAction(server);
+  const [deleting, setDeleting] = useState(false);
+  const save = () => action.run(() => server.download(`v1/runs/${id}/export`, `${id}.tar`));
+  const remove = () => action.run(() => server.delete(`v1/runs/${id}`).then(() => location.replace(hrefOf({}))));
+  return (
+    <>
+      <div class="actions">
+        {completion !== null && (
           <a class="button" href={hrefOf({ label: id })}>
             Label assertions
           </a>
-          <Button disabled={action.busy} onClick={save}>
-            Export run folder
-          </Button>
-        </div>
-      </>
-    );
-  }
+        )}
+        <Button disabled={action.busy} onClick={save}>
+          Export run folder
+        </Button>
+        <Button disabled={deleting} onClick={() => setDeleting(true)}>
+          Delete
+        </Button>
+      </div>
+      {deleting && (
+        <Confirmation
+          question={`This deletes the run's ${plural(progress.done, "call")}, with their recordings and labels.`}
+          yes="Delete run"
+          busy={action.busy}
+          onYes={remove}
+          onNo={() => setDeleting(false)}
+        />
+      )}
+      <Problem text={action.error?.message ?? problem} />
+    </>
+  );
+}
+
+function RunInProgress({ server, run }: { server: Server; run: RunProgress }) {
+  const action = useAction(server);
+  const { id, progress, calls } = run;
   const minutes = calls.reduce((sum, { connectedMs }) => sum + connectedMs / 60_000, run.minutes);
   const cancel = () => action.run(() => server.post(`v1/runs/${id}/cancel`));
   return (

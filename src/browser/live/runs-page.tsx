@@ -5,11 +5,11 @@ import { integer, percent, plural, when } from "../format.js";
 import { useTitle } from "../hooks.js";
 import { type Column, Table } from "../parts/table.js";
 import { hrefOf } from "../route.js";
-import { useData } from "../use-data.js";
+import { ProgressBar } from "./bars.js";
 import { Button } from "./button.js";
-import { usePolled } from "./hooks.js";
+import { useLoaded, usePolled } from "./hooks.js";
 import { Problem } from "./problem.js";
-import { ProgressBar, statusOf } from "./progress.js";
+import { statusOf } from "./progress.js";
 import type { Server } from "./server.js";
 import { StartForm } from "./start-form.js";
 
@@ -18,8 +18,10 @@ const PAGE = 50;
 export function RunsPage({ server }: { server: Server }) {
   useTitle("Runs");
   const [before, setBefore] = useState<string[]>([]);
+  // Kept here, so that runs on different pages can be compared.
+  const [chosen, setChosen] = useState<string[]>([]);
   const query = new URLSearchParams([["limit", String(PAGE)], ...before.slice(-1).map((id) => ["before", id])]);
-  const offer = useData("", () =>
+  const offer = useLoaded("", () =>
     Promise.all([server.get<AgentEntry[]>("v1/agents"), server.get<PackEntry[]>("v1/packs")]),
   );
   const runs = usePolled(String(query), () => server.get<RunEntry[]>(`v1/runs?${query}`));
@@ -39,11 +41,14 @@ export function RunsPage({ server }: { server: Server }) {
               : "\u00a0"}
           </p>
         </div>
+        <a class="button" href={hrefOf({ page: "import" })}>
+          Import calls
+        </a>
       </header>
       <Problem text={runs.problem ?? offer.problem} />
       {offer.data && <StartForm server={server} agents={offer.data[0]} packs={offer.data[1]} />}
       {schedules.length > 0 && <Schedules schedules={schedules} />}
-      {runs.data && <RunTable runs={runs.data} />}
+      {runs.data && <RunTable runs={runs.data} chosen={chosen} setChosen={setChosen} />}
       {(oldest || before.length > 0) && (
         <div class="actions">
           <Button disabled={before.length === 0} onClick={() => setBefore(before.slice(0, -1))}>
@@ -61,7 +66,11 @@ export function RunsPage({ server }: { server: Server }) {
 const RUN_COLUMNS: Column<RunEntry>[] = [
   ["Pack", "optional muted", ({ packs }) => packs.join(", ")],
   ["Started", "muted", ({ startedAt }) => when(startedAt)],
-  [null, "optional", ({ progress }) => <ProgressBar progress={progress} />],
+  [
+    null,
+    "optional",
+    ({ progress, endedAt, completion }) => (!endedAt || completion !== null) && <ProgressBar progress={progress} />,
+  ],
   [
     "Calls",
     "number optional",
@@ -75,8 +84,7 @@ const RUN_COLUMNS: Column<RunEntry>[] = [
   ["Completion", "number", ({ completion }) => <b>{percent(completion)}</b>],
 ];
 
-function RunTable({ runs }: { runs: RunEntry[] }) {
-  const [chosen, setChosen] = useState<string[]>([]);
+function RunTable({ runs, chosen, setChosen }: { runs: RunEntry[]; chosen: string[]; setChosen(ids: string[]): void }) {
   const toggle = (id: string) =>
     setChosen(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id]);
   const heading = (run: RunEntry) => (
@@ -93,7 +101,9 @@ function RunTable({ runs }: { runs: RunEntry[] }) {
         </a>
       ))}
       {run.status !== "finished" && <span class={`tag ${run.endedAt ? "ungraded" : "agent"}`}>{statusOf(run)}</span>}
-      {(run.schedule || run.imported) && <span class="tag">{run.schedule ?? "imported"}</span>}
+      {(run.schedule || (run.imported && run.agents.join() !== "imported")) && (
+        <span class="tag">{run.schedule ?? "imported"}</span>
+      )}
     </>
   );
   return (

@@ -2,6 +2,9 @@
 
 const TOKEN_KEY = "dialbench-token";
 
+/** The status of a request that got no answer. */
+export const NO_ANSWER = 0;
+
 export class Refusal extends Error {
   constructor(
     readonly status: number,
@@ -10,6 +13,12 @@ export class Refusal extends Error {
     super(message);
   }
 }
+
+const noAnswer = () => new Refusal(NO_ANSWER, "The server does not answer.");
+
+/** Whether the same request may succeed later. */
+export const isOutage = (error: unknown): boolean =>
+  !(error instanceof Refusal) || error.status === NO_ANSWER || error.status >= 500;
 
 /** The token is kept for this tab alone. A link may bring it after `#token=`, which is then taken out of the address. */
 export function storedToken(): string | null {
@@ -22,6 +31,8 @@ export function storedToken(): string | null {
 }
 
 export const storeToken = (token: string) => sessionStorage.setItem(TOKEN_KEY, token);
+
+export const forgetToken = () => sessionStorage.removeItem(TOKEN_KEY);
 
 export class Server {
   constructor(
@@ -36,6 +47,28 @@ export class Server {
   async post<Answer>(path: string, body: object = {}): Promise<Answer> {
     const response = await this.#ask("POST", path, body);
     return (response.status === 204 ? undefined : response.json()) as Answer;
+  }
+
+  async delete(path: string): Promise<void> {
+    await this.#ask("DELETE", path);
+  }
+
+  /** `fetch` does not tell how much has been sent. */
+  upload<Answer>(path: string, body: Blob | FormData, signal: AbortSignal, onSent: (share: number) => void) {
+    return new Promise<Answer>((resolve, reject) => {
+      const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+      request.open("POST", path);
+      request.setRequestHeader("authorization", `Bearer ${this.token}`);
+      request.upload.onprogress = ({ loaded, total }) => onSent(loaded / total);
+      request.onloadend = () => {
+        const { status, response } = request;
+        if (status === NO_ANSWER) reject(signal.reason ?? noAnswer());
+        else if (status < 300) resolve(response);
+        else reject(this.#refusal(status, response));
+      };
+      signal.addEventListener("abort", () => request.abort());
+      request.send(body);
+    });
   }
 
   /** An audio element or a link cannot send the token, so each gets the bytes. Revoke the URL when it is done with. */
@@ -54,12 +87,17 @@ export class Server {
       method,
       headers: { authorization: `Bearer ${this.token}`, ...(body && { "content-type": "application/json" }) },
       body: body && JSON.stringify(body),
+      // What was asked for is done even if the tab is closed next.
+      keepalive: method !== "GET",
     }).catch(() => {
-      throw new Error("The server does not answer.");
+      throw noAnswer();
     });
     if (response.ok) return response;
-    if (response.status === 401) this.onRefused();
-    const { error = `the server answered ${response.status}` } = await response.json().catch(() => ({}));
-    throw new Refusal(response.status, error);
+    throw this.#refusal(response.status, await response.json().catch(() => null));
+  }
+
+  #refusal(status: number, answer: { error?: string } | null): Refusal {
+    if (status === 401) this.onRefused();
+    return new Refusal(status, answer?.error ?? `the server answered ${status}`);
   }
 }

@@ -3,6 +3,8 @@ import type { AgentEntry, PackEntry } from "../../server/shapes.js";
 import type { RunEntry } from "../../store/run-entry.js";
 import { plural } from "../format.js";
 import { hrefOf } from "../route.js";
+import { Button } from "./button.js";
+import { Confirmation } from "./confirmation.js";
 import { useAction } from "./hooks.js";
 import { Problem } from "./problem.js";
 import { Refusal, type Server } from "./server.js";
@@ -12,7 +14,9 @@ export function StartForm({ server, agents, packs }: { server: Server; agents: A
     ...{ agent: agents[0]?.name ?? "", pack: packs[0]?.name ?? "", only: "" },
     ...{ repeat: "1", concurrency: "4", maxMinutes: "" },
   });
-  const start = useAction();
+  const start = useAction(server);
+  // The server asks once before it spends money, and says how much. The answer holds only for the form as it was.
+  const [asked, setAsked] = useState<{ form: typeof form; question: string }>();
   if (agents.length === 0) {
     return (
       <p class="card empty">
@@ -31,18 +35,34 @@ export function StartForm({ server, agents, packs }: { server: Server; agents: A
   const scenarios = packs.find(({ name }) => name === form.pack)?.scenarios ?? [];
   const groups = [...new Set(scenarios.flatMap(({ group }) => group ?? []))];
   const chosen = scenarios.filter(({ id, group }) => ["", id, group].includes(form.only));
-  // The server asks once before it spends money, and says how much.
-  const confirm = start.error instanceof Refusal && start.error.status === 409;
+  const calls = plural(chosen.length * Number(form.repeat), "call");
+  const question = asked?.form === form ? asked.question : undefined;
+  const place = (confirm: boolean) =>
+    start.run(async () => {
+      const { agent, pack, only, repeat, concurrency, maxMinutes } = form;
+      try {
+        const { id } = await server.post<RunEntry>("v1/runs", {
+          ...{
+            agent,
+            pack,
+            confirm,
+            only: only ? [only] : [],
+            repeat: Number(repeat),
+            concurrency: Number(concurrency),
+          },
+          maxMinutes: maxMinutes ? Number(maxMinutes) : undefined,
+        });
+        const left = new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+        location.assign(hrefOf({ run: id }));
+        await left;
+      } catch (error) {
+        if (!(error instanceof Refusal && error.status === 409)) throw error;
+        setAsked({ form, question: `${error.message}.` });
+      }
+    });
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    const { agent, pack, only, repeat, concurrency, maxMinutes } = form;
-    start.run(async () => {
-      const { id } = await server.post<RunEntry>("v1/runs", {
-        ...{ agent, pack, confirm, only: only ? [only] : [], repeat: Number(repeat), concurrency: Number(concurrency) },
-        maxMinutes: maxMinutes ? Number(maxMinutes) : undefined,
-      });
-      location.assign(hrefOf({ run: id }));
-    });
+    if (!question) place(false);
   };
   const options = (names: string[]) =>
     names.map((name) => (
@@ -75,9 +95,18 @@ export function StartForm({ server, agents, packs }: { server: Server; agents: A
       <label class="short">
         Max minutes <input type="number" min={0.01} step="any" {...field("maxMinutes")} />
       </label>
-      <button type="submit" class="button primary" disabled={start.busy}>
-        {confirm ? "Confirm" : "Place"} {plural(chosen.length * Number(form.repeat), "call")}
-      </button>
+      <Button type="submit" class="primary" disabled={start.busy || question !== undefined}>
+        Place {calls}
+      </Button>
+      {question && (
+        <Confirmation
+          question={question}
+          yes={`Confirm ${calls}`}
+          busy={start.busy}
+          onYes={() => place(true)}
+          onNo={() => setAsked(undefined)}
+        />
+      )}
       <Problem text={start.error?.message} />
     </form>
   );

@@ -26,6 +26,8 @@ const BESIDE = {
   browser: [
     "src/report/causes.js",
     "src/report/findings.js",
+    "src/report/moments.js",
+    "src/report/comparison/wording.js",
     "src/record/findings.js",
     "src/report/data-files.js",
     "src/record/tool-failure.js",

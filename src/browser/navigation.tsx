@@ -3,6 +3,7 @@ import type { CallRow, RunView } from "../report/views.js";
 import { useKeys } from "./hooks.js";
 import { Icon } from "./parts/icon.js";
 import { hrefOf, type Route } from "./route.js";
+import { filterOf, gridRows } from "./run/grid-rows.js";
 
 interface Props {
   route: Route;
@@ -39,24 +40,32 @@ export function Navigation({ route, run, home, children }: Props) {
   );
 }
 
-/** Steps through the run's misses without going back to its page. */
+/** Steps through the misses that the run's filters let through, in the order of its grid. */
 function Misses({ route, run, call }: { route: Route; run: RunView; call: CallRow }) {
-  const missed = ({ cause }: CallRow) => cause !== null;
-  const at = run.calls.indexOf(call);
-  const earlier = run.calls.slice(0, at).filter(missed);
-  const later = run.calls.slice(at + 1).filter(missed);
+  // These filters ask for calls that need not have missed.
+  const noun = route.problem || route.finding || route.verdict ? "Call" : "Miss";
+  const passes = filterOf(run, route);
+  const missed = (each: CallRow) => passes(each) && (noun === "Call" || each.cause !== null);
+  const calls = gridRows(run, {}).flatMap((row) => row.calls);
+  const at = calls.indexOf(call);
+  const earlier = calls.slice(0, at).filter(missed);
+  const later = calls.slice(at + 1).filter(missed);
   const [previous, next] = [earlier.at(-1), later[0]].map((to) => to && hrefOf({ ...route, call: to.id }));
   useKeys({ p: () => previous && location.assign(previous), n: () => next && location.assign(next) });
   if (!previous && !next) return null;
   return (
     <div class="misses">
       <span class="muted">
-        {missed(call) ? `Miss ${earlier.length + 1} of ${earlier.length + 1 + later.length}` : "Misses"}
+        {missed(call)
+          ? `${noun} ${earlier.length + 1} of ${earlier.length + 1 + later.length}`
+          : noun === "Miss"
+            ? "Misses"
+            : "Calls"}
       </span>
-      <a class="control" href={previous} aria-label="Previous miss" title="Previous miss (P)">
+      <a class="control" href={previous} aria-label={`Previous ${noun.toLowerCase()}`} title="Previous (P)">
         <Icon name="previous" />
       </a>
-      <a class="control" href={next} aria-label="Next miss" title="Next miss (N)">
+      <a class="control" href={next} aria-label={`Next ${noun.toLowerCase()}`} title="Next (N)">
         <Icon name="next" />
       </a>
     </div>

@@ -1,5 +1,5 @@
 import { DATA_CALLBACK, dataFiles } from "../report/data-files.js";
-import type { CallView, Overview, RunView } from "../report/views.js";
+import type { CallView, ComparisonView, Overview, RunPair, RunView } from "../report/views.js";
 
 /** Reads a report's own files. A page that was opened from disk may not fetch, so each file is a script. */
 export function staticSource() {
@@ -21,9 +21,16 @@ export function staticSource() {
       document.head.append(script);
     });
 
+  const call = (run: string, id: string) => load<CallView>(dataFiles.call(run, id));
   return {
     overview: () => load<Overview>(dataFiles.overview),
     run: (run: string) => load<RunView>(dataFiles.run(run)),
-    call: (run: string, id: string) => load<CallView>(dataFiles.call(run, id)),
+    comparison: ({ baseline, candidate }: RunPair) => load<ComparisonView>(dataFiles.comparison(baseline, candidate)),
+    call,
+    async recording(run: string, id: string) {
+      const { audio } = await call(run, id);
+      if ("problem" in audio) throw new Error(audio.problem);
+      return audio.url;
+    },
   };
 }

@@ -43,11 +43,13 @@ export interface Display {
   /** Holds each verdict back until the end, so that none breaks into the call being followed. */
   verdictsLast?: boolean;
   title?(record: CallRecord): string;
+  /** The figures that are printed are over these calls alone. */
+  counts?(record: CallRecord): boolean;
 }
 
 export async function dial(prepared: Prepared, services: Services, terminal: Terminal, display: Display) {
   const { plan, folder } = prepared;
-  const { follow, verdictsLast, title = titleOf } = display;
+  const { follow, verdictsLast, title = titleOf, counts } = display;
   const { run, stop } = await openRun(prepared, services, terminal);
   if (run.earlier) terminal.note(`Resuming, with ${plural(run.earlier.records.length, "record")} stored.`);
   const show = (record: CallRecord, remark = "") => terminal.verdict(record, title(record) + remark);
@@ -56,14 +58,16 @@ export async function dial(prepared: Prepared, services: Services, terminal: Ter
     run.events.on("record", show);
     run.events.on("regraded", (record) => show(record, " (graded again, now that tool calls have reached us)"));
   }
-  const finished = await run.execute(new PlannedCalls(run), stop);
+  const source = new PlannedCalls(run);
+  const finished = await run.execute(source, stop);
   const { records, summary, thresholds, failure } = finished;
   if (failure) throw failure;
 
   if (verdictsLast) terminal.print();
   for (const record of verdictsLast ? records : []) show(record);
   const [only] = records.length === 1 ? records : [];
-  printSummary(terminal, summary, thresholds, only ? folder.callFolder(only.id) : join(folder.path, "calls"));
+  const shown = counts ? source.summarise(records.filter(counts)) : summary;
+  printSummary(terminal, shown, thresholds, only ? folder.callFolder(only.id) : join(folder.path, "calls"));
   terminal.note(`To see ${plan.every(isOnChat) ? "" : "and hear "}the calls: dialbench report ${folder.path}`);
   printCap(terminal, finished);
   return finished;

@@ -1,14 +1,13 @@
 /** Reports and comparisons in the terminal. */
 import { join } from "node:path";
-import { detailed, loadText, millis, money, percent, points, pValue, range, signed } from "../report/figures.js";
-import type { Comparison, Side } from "../stats/comparison.js";
+import { detailed, loadText, millis, money, percent, range, tallyText } from "../report/figures.js";
 import type { Leaderboard } from "../stats/leaderboard.js";
-import { groupBy, type Tally } from "../stats/numbers.js";
+import { groupBy } from "../stats/numbers.js";
 import type { AgentReport, Report } from "../stats/report.js";
 import { causesText, printSummary } from "./summary-view.js";
 import { plural, printable, type Terminal } from "./terminal.js";
 
-const tallyText = ({ passed, attempted }: Tally) => `${passed}/${attempted}`;
+const MAX_DIFFERING = 20;
 
 export function printReport(terminal: Terminal, { agents, leaderboard, warnings }: Report): void {
   for (const [index, agent] of agents.entries()) {
@@ -72,34 +71,10 @@ function printLeaderboard(terminal: Terminal, board: Leaderboard, agents: readon
     `Agents that share a band cannot be told apart on ${plural(board.scenarios, "scenario")} ` +
       `(paired test with Holm's correction, at ${board.alpha}).`,
   );
-}
-
-export function printComparison(terminal: Terminal, comparison: Comparison): void {
-  const { regression, change, p, scenarios, detectableDrop, power } = comparison;
-  const side = ({ path, agent, completion, calls, leftOut }: Side) =>
-    detailed(
-      `${percent(completion)} of ${plural(calls, "call")} to ${agent}`,
-      path,
-      leftOut > 0 && `${leftOut} more spoiled by dialbench, its caller or its judge`,
-    );
-  const changes = (title: string, list: Comparison["worse"]) =>
-    terminal.table(
-      [title, "Baseline", "Candidate"],
-      list.map(({ id, baseline, candidate }) => [id, tallyText(baseline), tallyText(candidate)]),
-    );
-
-  terminal.row("Baseline", side(comparison.baseline));
-  terminal.row("Candidate", side(comparison.candidate));
-  terminal.row("Change", `${signed(change)} points over ${plural(scenarios, "scenario")} (${pValue(p)} for a drop)`);
-  terminal.row(
-    "Smallest detectable",
-    detectableDrop === null
-      ? "none: too few calls pass for any drop to show; add scenarios or repeats"
-      : `a drop of ${points(detectableDrop)}, caught ${power * 100}% of the time`,
+  const { differing } = board;
+  terminal.table(
+    ["Where they differ", ...board.rows.map(({ name }) => name)],
+    differing.slice(0, MAX_DIFFERING).map(({ id, tallies }) => [id, ...tallies.map(tallyText)]),
   );
-  changes("Worse", comparison.worse);
-  changes("Better", comparison.better);
-  terminal.warnings(comparison.warnings);
-  terminal.print();
-  terminal.print(regression ? "Regression: the drop is significant." : "No significant regression.");
+  if (differing.length > MAX_DIFFERING) terminal.note(`The report has the other ${differing.length - MAX_DIFFERING}.`);
 }

@@ -92,6 +92,20 @@ const QUERY_COMMANDS = new Set(["select", "insert", "update", "delete", "merge",
 /** Whether a statement works on rows, and so leaves the tables, the session and the transaction alone. */
 export const isQuery = (statement: Statement): boolean => QUERY_COMMANDS.has(statement.command);
 
+/** Without its quotes or, if it has none, in lower case, as PostgreSQL reads it. */
+const asName = ({ text }: Token): string => (text.startsWith('"') ? text.slice(1, -1) : text.toLowerCase());
+
+/** Every word of a script, among which are the tables that it names. */
+export const namesIn = (sql: string): string[] => [...tokens(sql)].map(asName);
+
+/** The tables that a script inserts into, updates, merges into or deletes from. What a function does is not seen. */
+export function tablesWritten(sql: string): string[] {
+  const names = namesIn(sql).filter((name) => name !== "only");
+  return names.filter((_, at) =>
+    /^(?:(?:insert|merge) into|delete from|.* update)$/.test(`${names[at - 2]} ${names[at - 1]}`),
+  );
+}
+
 const isPlaceholder = ({ text }: Token): boolean => /^(:[^:]|\$\d)/.test(text);
 
 /** The distinct placeholders as written: `:card_id`, or `$1`. */

@@ -1,7 +1,7 @@
 /** One entry of a pack's `tools` list. A parsed definition is plain JSON and parses again to itself. */
 import { z } from "zod";
 import { oneOrMore, text } from "./fields.js";
-import { isQuery, placeholders, splitStatements } from "./sql-text.js";
+import { isQuery, placeholders, splitStatements, tablesWritten } from "./sql-text.js";
 
 const parameter = z.preprocess(
   (value) => (typeof value === "string" ? { type: value } : value),
@@ -73,4 +73,10 @@ function conditionFaults(sql: string): string[] {
   const [first, ...others] = splitStatements(sql);
   const isCondition = first && others.length === 0 && (first.command === "(" || !isQuery(first));
   return isCondition ? [] : ["must be one condition, such as: exists (select from ...)"];
+}
+
+/** The names of the tools whose SQL writes to any of these tables. */
+export function toolsWritingTo(tables: readonly string[], tools: readonly ToolDefinition[]): string[] {
+  const writes = ({ sql }: ToolDefinition) => sql.flatMap(tablesWritten).some((table) => tables.includes(table));
+  return tools.filter(writes).map(({ name }) => name);
 }

@@ -96,13 +96,15 @@ export async function isAgentFile(path: string): Promise<boolean> {
   return file?.has("target") ?? false;
 }
 
+export function namesAgentFile(given: string): boolean {
+  const argument = given.trim();
+  if (/^(?:sips?|wss?|https?):/i.test(argument) || argument === INBOUND) return false;
+  return /\.ya?ml$/i.test(argument) || existsSync(argument);
+}
+
 export async function loadAgent(given: string): Promise<Agent> {
   const argument = given.trim();
-  const isFile =
-    !/^(?:sips?|wss?|https?):/i.test(argument) &&
-    argument !== INBOUND &&
-    (/\.ya?ml$/i.test(argument) || existsSync(argument));
-  const file = isFile ? await YamlFile.read(argument) : undefined;
+  const file = namesAgentFile(argument) ? await YamlFile.read(argument) : undefined;
   const agent: z.infer<typeof agentFile> = file?.parse(agentFile) ?? { target: argument };
   if (file) checkFieldsFitLine(agent, file);
   if (file && agent.prompt) agent.prompt = await promptIn(file, agent.prompt);

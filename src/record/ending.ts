@@ -55,6 +55,14 @@ export const connected = (record: CallRecord): boolean =>
 export const agentWasHeard = ({ events }: CallRecord): boolean =>
   events.some((event) => event.type === "transfer" || event.speaker === "agent");
 
+/** The line worked, and nothing came from the agent. */
+export const agentWasMute = (record: CallRecord): boolean =>
+  connected(record) &&
+  !wasCut(record) &&
+  !brokeOff(record) &&
+  !agentWasHeard(record) &&
+  !record.unheard?.includes("agent");
+
 /** Nothing in how the call went stands in the way of a pass. */
 export function mayPass(record: CallRecord, hasAssertions: boolean): boolean {
   const course = courseOf(record);

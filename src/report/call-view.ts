@@ -1,10 +1,12 @@
 import { messageOf } from "../input/errors.js";
+import { agentWasMute } from "../record/ending.js";
 import { type CallRecord, isInText } from "../record/record.js";
 import { guessesToMend } from "../stats/guesses.js";
-import { lengthMsOf, placesOf } from "../stats/places.js";
-import type { RunFile } from "../stats/run-file.js";
+import { endedBy, isDated, lengthMsOf, placesOf } from "../stats/places.js";
+import { packOf, type RunFile } from "../stats/run-file.js";
 import { verdictOf } from "../stats/summary.js";
-import { tableViews } from "./database-changes.js";
+import { type AgainOptions, againOf } from "./again.js";
+import { tableViews, withAuthors } from "./database-changes.js";
 import type { SeededRows } from "./seeded-rows.js";
 import type { CallView } from "./views.js";
 import { waveformOf } from "./waveform.js";
@@ -18,8 +20,8 @@ export interface Recording {
 /** A damaged recording or a seed that no longer builds costs the page that panel, which then says why. */
 export async function callView(
   whole: CallRecord,
-  run: Pick<RunFile, "packs" | "scenarios">,
-  { recording, seededRows }: { recording: Recording | undefined; seededRows: SeededRows },
+  run: RunFile,
+  { recording, seededRows, ...again }: { recording: Recording | undefined; seededRows: SeededRows } & AgainOptions,
 ): Promise<CallView> {
   const { database, ...record } = whole;
   const view: CallView = {
@@ -27,14 +29,20 @@ export async function callView(
     verdict: verdictOf(whole),
     inText: isInText(whole),
     lengthMs: lengthMsOf(whole),
+    isDated: isDated(whole),
+    endedBy: endedBy(whole),
+    isMute: agentWasMute(whole),
     places: placesOf(whole),
     guesses: guessesToMend(whole),
     scenario: run.scenarios.find(({ id }) => id === record.scenario?.id),
     audio: audioOf(recording),
+    again: await againOf(whole, run, again),
   };
   if (!database) return view;
   try {
-    return { ...view, database: { tables: tableViews(database, record.startedAt, await seededRows.of(whole, run)) } };
+    const tools = packOf(whole, run)?.tools ?? [];
+    const tables = tableViews(database, record.startedAt, await seededRows.of(whole, run));
+    return { ...view, database: { tables: tables.map((table) => withAuthors(table, record.events, tools)) } };
   } catch (error) {
     const problem = `The rows before the call could not be rebuilt: ${messageOf(error)}`;
     return { ...view, database: { tables: tableViews(database, record.startedAt), problem } };

@@ -8,5 +8,6 @@ export const DATA_CALLBACK = "dialbenchData";
 export const dataFiles = {
   overview: [DATA_FOLDER, "overview.js"],
   run: (run: string) => [DATA_FOLDER, run, "run.js"],
+  comparison: (baseline: string, candidate: string) => [DATA_FOLDER, candidate, `against-${baseline}.js`],
   call: (run: string, id: string) => [DATA_FOLDER, run, "calls", `${id}.js`],
 };

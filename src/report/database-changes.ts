@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { DatabaseState } from "../record/record.js";
+import { type ToolDefinition, toolsWritingTo } from "../input/tool-definition.js";
+import type { CallEvent, DatabaseState } from "../record/record.js";
+import { failureOf } from "../record/tool-failure.js";
 import { groupBy } from "../stats/numbers.js";
 import type { Seeded } from "./seeded-rows.js";
 import type { Row, RowChange, TableView } from "./views.js";
@@ -18,6 +20,27 @@ export function tableViews(final: DatabaseState, startedAt: string, seeded?: See
     return { name, key, count: rows.length, rows: rows.slice(0, MAX_ROWS_SHOWN), changes };
   });
 }
+
+/** Gives each change the tool calls that write to its table or, if some of those name its row, only them. */
+export function withAuthors(table: TableView, events: CallEvent[], tools: ToolDefinition[]): TableView {
+  if (table.changes.length === 0) return table;
+  const names = toolsWritingTo([table.name], tools);
+  const writers = events.flatMap((event, index) =>
+    event.type === "tool" && names.includes(event.name) && failureOf(event) === undefined
+      ? { index, values: new Set(leavesOf([event.arguments, event.result])) }
+      : [],
+  );
+  const changes = table.changes.map((change) => {
+    const naming = (cells: unknown[]) => writers.filter(({ values }) => cells.some((cell) => values.has(String(cell))));
+    const byKey = naming(table.key.map((column) => change.row[column]));
+    const authors = [byKey, naming(Object.values(change.row)), writers].find(({ length }) => length > 0) ?? [];
+    return { ...change, by: authors.map(({ index }) => index) };
+  });
+  return { ...table, changes };
+}
+
+const leavesOf = (value: unknown): string[] =>
+  typeof value === "object" ? Object.values(value ?? {}).flatMap(leavesOf) : [String(value)];
 
 /** Without a primary key a row is known only by its values, so an update reads as a deletion and an insertion. */
 function changesOf(before: Row[], after: Row[], key: string[], clockLagMs: number): RowChange[] {

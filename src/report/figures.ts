@@ -1,5 +1,6 @@
 /** Figures as people read them. */
 import type { Interval } from "../stats/intervals.js";
+import type { Tally } from "../stats/numbers.js";
 import type { LoadCalls } from "../stats/report.js";
 import type { Summary } from "../stats/summary.js";
 
@@ -34,6 +35,14 @@ export const pValue = (p: number): string => (p < 0.001 ? "p < 0.001" : `p = ${p
 export function range({ low, high }: Interval, format: Format): string {
   return low === null || high === null ? "" : `${format(low)} to ${format(high)}`;
 }
+
+export function clipped(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const letters = [...text];
+  return letters.length > length ? `${letters.slice(0, length).join("")}…` : text;
+}
+
+export const tallyText = ({ passed, attempted }: Tally): string => `${passed}/${attempted}`;
 
 /** `text (a; b)`, with only the details that there are. */
 export function detailed(text: string, ...details: (string | false)[]): string {

@@ -2,7 +2,7 @@
 
 import type { Databases, Seed } from "../database/databases.js";
 import type { CallRecord, DatabaseState } from "../record/record.js";
-import type { RunFile } from "../stats/run-file.js";
+import { packOf, type RunFile } from "../stats/run-file.js";
 
 export interface Seeded {
   tables: DatabaseState;
@@ -36,7 +36,7 @@ export class SeededRows {
 
   of(record: CallRecord, run: Pick<RunFile, "packs" | "scenarios">): Promise<Seeded> {
     const scenario = run.scenarios.find(({ id }) => id === record.scenario?.id);
-    const pack = run.packs.find(({ name }) => name === scenario?.pack);
+    const pack = packOf(record, run);
     if (!pack?.schema) return Promise.reject(new Error("run.json has no schema for this call"));
     const seeds = [pack.seed ?? {}, scenario?.seed ?? {}];
     const key = JSON.stringify([record.startedAt.slice(0, 10), pack.schema, seeds]);

@@ -4,17 +4,19 @@ import { fileURLToPath } from "node:url";
 export const ASSET_FOLDER = fileURLToPath(new URL("./assets", import.meta.url));
 export const ASSETS = ["dialbench.js", "dialbench.css"];
 
-const POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; media-src 'self'; img-src data:";
-/** The live pages ask the API, and play recordings that they have fetched with its token. */
-const LIVE_POLICY = `${POLICY.replace("media-src 'self'", "media-src blob:")}; connect-src 'self'; form-action 'none'`;
+/** Recordings are fetched where the pages are served, and the live pages ask the API. */
+const POLICY = [
+  "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:",
+  "media-src 'self' blob:; connect-src 'self'; form-action 'none'",
+].join("; ");
 
 /** The one HTML document. It holds no data, so nothing in it needs escaping. */
-const shell = (policy: string, mode: "static" | "live") => `<!doctype html>
+const shell = (mode: "static" | "live") => `<!doctype html>
 <html lang="en" data-mode="${mode}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>dialbench</title>
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="dialbench.css">
@@ -23,5 +25,5 @@ const shell = (policy: string, mode: "static" | "live") => `<!doctype html>
 </html>
 `;
 
-export const SHELL = shell(POLICY, "static");
-export const LIVE_SHELL = shell(LIVE_POLICY, "live");
+export const SHELL = shell("static");
+export const LIVE_SHELL = shell("live");

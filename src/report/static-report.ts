@@ -12,6 +12,7 @@ import { entriesOf, type StoredRun } from "../stats/entries.js";
 import type { Report } from "../stats/report.js";
 import { RunFolder } from "../store/run-folder.js";
 import { callView, type Recording } from "./call-view.js";
+import { comparisonIfAny } from "./comparison/view.js";
 import { DATA_CALLBACK, DATA_FOLDER, dataFiles } from "./data-files.js";
 import { csvOf } from "./export/csv.js";
 import { junitOf } from "./export/junit.js";
@@ -19,13 +20,18 @@ import { markdownOf } from "./export/markdown.js";
 import { overviewOf, runView } from "./run-view.js";
 import { SeededRows } from "./seeded-rows.js";
 import { ASSET_FOLDER, ASSETS, SHELL } from "./shell.js";
+import type { ComparisonView, RunView } from "./views.js";
 
 const CALLS_AT_ONCE = 8;
+/** For each run. The other calls' pages give the command that drafts their scenario. */
+const MAX_DRAFTS = 200;
 
 interface Options {
   folder: string;
   /** Asked for only if a record has a database. */
   databases: () => Promise<Databases>;
+  /** Of the first two runs, where the report is of that comparison. */
+  comparison?: ComparisonView;
 }
 
 /** `report` is `reportOf(stored)`. Resolves with the path of the page to open. */
@@ -35,14 +41,22 @@ export async function writeReport(stored: readonly StoredRun[], report: Report, 
     const agent = report.agents[index];
     return agent ? { ...entry, view: runView(String(index + 1), entry, agent) } : [];
   });
-  const overview = overviewOf(
-    runs.map(({ view }) => view),
-    report,
-  );
+  const [first, ...later] = runs;
+  const compared = later.flatMap((run) => {
+    const view = first && (options.comparison ?? comparisonIfAny(first, run));
+    return view ? { baseline: first.view, candidate: run.view, view } : [];
+  });
+  const pairs = compared.map(({ baseline, candidate }) => ({ baseline: baseline.id, candidate: candidate.id }));
+  const views = runs.map(({ view }) => view);
+  const overview = { ...overviewOf(views, report, pairs), opensOn: options.comparison && pairs[0] };
   const documents = {
     "junit.xml": junitOf(runs),
     "calls.csv": csvOf(runs),
-    "summary.md": markdownOf(runs, overview),
+    "summary.md": markdownOf(
+      runs,
+      overview,
+      compared.map(({ baseline, candidate, view }) => ({ baseline: baseline.name, candidate: candidate.name, view })),
+    ),
     "index.html": SHELL,
   };
   await claim(folder, [...Object.keys(documents), ...ASSETS]);
@@ -57,13 +71,27 @@ export async function writeReport(stored: readonly StoredRun[], report: Report, 
   const seededRows = new SeededRows(databases);
   for (const { path, run, records, view } of runs) {
     await writeData(dataFiles.run(view.id), view);
+    const drafted = callsToDraft(view);
     await pLimit(CALLS_AT_ONCE).map(records, async (record) => {
-      const recording = await recordingOf(join(new RunFolder(path).callFolder(record.id), "audio.wav"), folder);
-      await writeData(dataFiles.call(view.id, record.id), await callView(record, run, { recording, seededRows }));
+      const own = new RunFolder(path).callFolder(record.id);
+      const recording = await recordingOf(join(own, "audio.wav"), folder);
+      const call = await callView(record, run, { recording, seededRows, folder: own, drafts: drafted.has(record.id) });
+      await writeData(dataFiles.call(view.id, record.id), call);
     });
   }
+  for (const { baseline, candidate, view } of compared)
+    await writeData(dataFiles.comparison(baseline.id, candidate.id), view);
   await writeData(dataFiles.overview, overview);
   return join(folder, "index.html");
+}
+
+/** The examples of what to fix come first, and then the other calls in which something went wrong. */
+function callsToDraft({ problems, calls }: RunView): Set<string> {
+  const ids = new Set([
+    ...problems.flatMap(({ examples }) => examples.map(({ call }) => call)),
+    ...[...calls.filter((call) => call.problems), ...calls].map(({ id }) => id),
+  ]);
+  return new Set([...ids].slice(0, MAX_DRAFTS));
 }
 
 /** An earlier report is replaced. Anyone else's file is not. */

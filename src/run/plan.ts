@@ -78,7 +78,15 @@ export function contentOf(
     .map(([, call]) => call);
   const packs = [...new Set(distinct.flatMap(({ pack }) => pack?.pack ?? []))];
   const scenarios = distinct.flatMap(({ scenario, pack }) => (scenario ? { ...scenario, pack: pack?.pack.name } : []));
+  const clips = distinct.flatMap((call) => [...call.clips.values()].map(({ samples }) => samples));
+  return { packHash: hashOf({ packs, scenarios }, clips), packs, scenarios };
+}
+
+export function hashOf(
+  { packs, scenarios }: Pick<RunFile, "packs" | "scenarios">,
+  audio: (Int16Array | string)[] = [],
+) {
   const hash = createHash("sha256").update(JSON.stringify({ packs, scenarios }));
-  for (const { clips } of distinct) for (const { samples } of clips.values()) hash.update(samples);
-  return { packHash: hash.digest("hex"), packs, scenarios };
+  for (const each of audio) hash.update(each);
+  return hash.digest("hex");
 }

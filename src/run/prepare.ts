@@ -12,6 +12,7 @@ import { noiseKind } from "../scenario/conditions.js";
 import { loadScenarios } from "../scenario/load.js";
 import type { Action } from "../scenario/script.js";
 import { loadPrices } from "../stats/prices.js";
+import type { Origin } from "../stats/run-file.js";
 import { summarise } from "../stats/summary.js";
 import { RunFolder } from "../store/run-folder.js";
 import { checkChatCalls, checkChatThresholds, isOnChat } from "./chat-preflight.js";
@@ -20,6 +21,7 @@ import { configured } from "./options/config.js";
 import type { CallOptions, DialOptions, RunOptions } from "./options/dial.js";
 import { choicesIn, networkIn } from "./options/line.js";
 import { modelFor } from "./options/models.js";
+import { type EarlierMisses, missesIn, originOf, otherModels, planOfMisses } from "./origin.js";
 import { across, conditionsOf, type NamedConditions, type PlannedCall, planCalls, planSteps, select } from "./plan.js";
 import { checkEvidence, needsToolCalls } from "./preflight.js";
 import { type Route, routeTo } from "./route.js";
@@ -28,11 +30,27 @@ export const UNCONFIRMED_TRUNK_CALLS = 20;
 const MODEL_CALLER_REDIALS = 2;
 const LATE_EVENTS_S = 3;
 
-export type Prepared = Awaited<ReturnType<typeof prepare>>;
+export type Prepared = Awaited<ReturnType<typeof prepare>> & { origin?: Origin };
 
-export async function prepareRun(paths: readonly string[], target: string, options: RunOptions): Promise<Prepared> {
+/** `read` holds the misses of the run that `onlyFailed` names, if they have been read already. */
+export async function prepareRun(
+  paths: readonly string[],
+  target: string,
+  options: RunOptions,
+  read?: EarlierMisses,
+): Promise<Prepared> {
   const agent = await loadAgent(target);
-  return prepare(planCalls(agent, select(await loadScenarios(paths), options.only ?? []), options.repeat), options);
+  const scenarios = select(await loadScenarios(paths), options.only ?? []);
+  const origin = originOf(target, scenarios, options);
+  if (options.onlyFailed === undefined) {
+    return { ...(await prepare(planCalls(agent, scenarios, options.repeat), options)), origin };
+  }
+  const earlier = read ?? (await missesIn(options.onlyFailed));
+  const again = planOfMisses(earlier.misses, scenarios, options);
+  const calls = planCalls(agent, again.scenarios, again.repeats);
+  const prepared = await prepare(calls, { ...options, conditions: again.conditions }, again.keeps);
+  const models = { caller: callerOf(prepared), judge: prepared.judge?.id ?? null };
+  return { ...prepared, origin, warnings: [...prepared.warnings, ...again.warnings, ...otherModels(earlier, models)] };
 }
 
 export async function prepareCall(target: string, steps: Action[], options: CallOptions): Promise<Prepared> {
@@ -42,11 +60,11 @@ export async function prepareCall(target: string, steps: Action[], options: Call
 }
 
 /** Throws an `InputError` for every mistake that can be found without starting anything. */
-export async function prepare(calls: readonly PlannedCall[], given: DialOptions) {
+export async function prepare(calls: readonly PlannedCall[], given: DialOptions, keeps = (_call: PlannedCall) => true) {
   const inText = calls.every(isOnChat);
   // Text needs no transcribing, so the caller always has the agent's words.
   const options = await configured({ ...given, transcribe: given.transcribe || inText });
-  const plan = across(calls, await loadConditions(options));
+  const plan = across(calls, await loadConditions(options)).filter(keeps);
   checkChatCalls(plan);
   const scenarios = [...new Set(plan.flatMap(({ scenario }) => scenario ?? []))];
   const graded = scenarios.length > 0;
@@ -102,6 +120,10 @@ export async function prepare(calls: readonly PlannedCall[], given: DialOptions)
   const [network, prices] = await Promise.all([networkIn(options), loadPrices(options.prices)]);
   return { options, plan, settings, routes, network, callerModel, judge, adviser, prices, folder, warnings };
 }
+
+/** As `run.json` names it. */
+export const callerOf = ({ plan, options, callerModel }: Prepared): string =>
+  plan[0]?.scenario && options.transcribe ? (callerModel?.id ?? "scripted") : "steps";
 
 async function loadConditions({ conditions = [] }: DialOptions): Promise<NamedConditions[]> {
   const distinct = new Map(conditions.map(({ name, settings }) => [name, settings]));

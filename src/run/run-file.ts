@@ -3,12 +3,12 @@ import { FORMAT_VERSION } from "../record/record.js";
 import type { RunFile } from "../stats/run-file.js";
 import { summarise } from "../stats/summary.js";
 import { contentOf } from "./plan.js";
-import type { Prepared } from "./prepare.js";
+import { callerOf, type Prepared } from "./prepare.js";
 import type { Resources } from "./resources.js";
 
 /** The `run.json` of a run that has placed no call yet. */
 export function runFileOf(prepared: Prepared, resources?: Resources): RunFile {
-  const { plan, settings, routes, judge, adviser, callerModel, options } = prepared;
+  const { plan, settings, routes, judge, adviser } = prepared;
   const content = contentOf(plan);
   return {
     formatVersion: FORMAT_VERSION,
@@ -16,13 +16,14 @@ export function runFileOf(prepared: Prepared, resources?: Resources): RunFile {
     status: "running",
     settings: {
       agents: [...routes.keys()].map(shownAgent),
-      caller: plan[0]?.scenario && options.transcribe ? (callerModel?.id ?? "scripted") : "steps",
+      caller: callerOf(prepared),
       judge: judge?.id ?? null,
       whenUnsure: adviser?.id ?? null,
       ...speechNamesIn(resources),
       ...settings,
     },
     ...content,
+    ...(prepared.origin && { origin: prepared.origin }),
     summary: summarise([], content.scenarios),
   };
 }

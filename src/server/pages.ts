@@ -5,10 +5,11 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { RequestError } from "../input/request-error.js";
 import { callView } from "../report/call-view.js";
+import { comparisonView } from "../report/comparison/view.js";
 import { overviewOf, runView } from "../report/run-view.js";
 import { SeededRows } from "../report/seeded-rows.js";
 import { ASSET_FOLDER, ASSETS, LIVE_SHELL } from "../report/shell.js";
-import { entriesOf } from "../stats/entries.js";
+import { type Entry, entriesOf, type StoredRun } from "../stats/entries.js";
 import { reportOf } from "../stats/report.js";
 import { findRun } from "../store/run-list.js";
 import { findCall } from "../store/run-rows.js";
@@ -30,26 +31,46 @@ export async function pageRoutes(app: FastifyInstance): Promise<void> {
 }
 
 /** To the pages, each agent of a run is a run: the first has the run's id, and the others a number after it. */
-const pageId = (run: string, index: number) => (index === 0 ? run : `${run}-${index + 1}`);
+function withPageIds(entries: Entry[]) {
+  return entries.map((entry, index) => {
+    const nth = index - entries.findIndex(({ path }) => path === entry.path);
+    return { ...entry, id: nth === 0 ? entry.path : `${entry.path}-${nth + 1}` };
+  });
+}
 
 export function pageDataRoutes(api: Api, { cluster: { database }, catalog, services, runs }: ApiParts): void {
+  const load = async (id: string): Promise<StoredRun> => {
+    const stored = await runs.load(id);
+    return { ...stored, label: `${stored.run.startedAt.slice(0, 16).replace("T", " ")} UTC, ${id.slice(-4)}` };
+  };
   const viewsOf = async (ids: string[]) => {
-    const stored = await Promise.all(ids.map((id) => runs.load(id)));
-    const report = reportOf(stored, { prices: catalog.prices, allowMixed: true });
-    const entries = entriesOf(stored);
-    const views = entries.flatMap((entry, index) => {
+    const stored = await Promise.all(ids.map(load));
+    const report = reportOf(stored, { prices: catalog.prices, listMixed: true });
+    const views = withPageIds(entriesOf(stored)).flatMap((entry, index) => {
       const agent = report.agents[index];
-      const first = entries.findIndex(({ path }) => path === entry.path);
-      return agent ? runView(pageId(entry.path, index - first), entry, agent) : [];
+      return agent ? runView(entry.id, entry, agent) : [];
     });
     return { views, report };
+  };
+  const entryOf = async (id: string) => {
+    const [run = ""] = id.split("-", 1);
+    const entry = withPageIds(entriesOf([await load(run)])).find((each) => each.id === id);
+    if (!entry) throw new RequestError(404, "no run has this id");
+    return entry;
   };
 
   const compared = z.object({ run: z.preprocess((ids) => [ids].flat(), z.array(storedId).max(MAX_COMPARED)) });
   api.get("/v1/pages/overview", { schema: { querystring: compared } }, async ({ query }) => {
     const { views, report } = await viewsOf([...new Set(query.run)]);
-    return overviewOf(views, report);
+    const [oldest, ...later] = views.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt));
+    const pairs = later.flatMap(({ id }) => (oldest ? { baseline: oldest.id, candidate: id } : []));
+    return overviewOf(views, report, pairs);
   });
+
+  const pair = z.object({ baseline: byId.shape.id, candidate: byId.shape.id });
+  api.get("/v1/pages/comparison", { schema: { querystring: pair } }, async ({ query }) =>
+    comparisonView(await entryOf(query.baseline), await entryOf(query.candidate), { allowMixed: true }),
+  );
 
   api.get("/v1/pages/runs/:id", { schema: { params: byId } }, async ({ params: { id } }) => {
     const view = (await viewsOf(id.split("-", 1))).views.find((each) => each.id === id);
@@ -65,6 +86,7 @@ export function pageDataRoutes(api: Api, { cluster: { database }, catalog, servi
     const refuse = () => Promise.reject(new Error("the server runs no SQL of an imported run"));
     return callView(record, await rows.file(), {
       recording: bytes && { url: `v1/calls/${id}/audio`, bytes },
+      drafts: true,
       seededRows: new SeededRows(imported ? refuse : services.databases),
     });
   });

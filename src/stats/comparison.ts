@@ -1,8 +1,9 @@
 /** What `dialbench compare` shows, as plain data: whether a run does worse than a baseline on the same scenarios. */
 import { InputError } from "../input/errors.js";
 import { attemptsOf, talliesOf } from "./attempts.js";
+import { changesBetween } from "./changes.js";
 import { detectableDrop, POWER } from "./detectable.js";
-import { checkAlike, entriesOf, type StoredRun, unfinished } from "./entries.js";
+import { checkAlike, type Entry, entriesOf, type StoredRun, unfinished } from "./entries.js";
 import { changeIn, pairsOf, rateOf, sum } from "./numbers.js";
 import { isAgentsOwn } from "./outcome.js";
 import { ALPHA, dropTest } from "./significance.js";
@@ -25,9 +26,12 @@ export interface CompareOptions {
   allowMixed?: boolean;
 }
 
+/** Calls that could not show a drop of this share say little by showing none. */
+const LARGE_DROP = 0.2;
+
 export function compareRuns(baseline: StoredRun, candidate: StoredRun, options: CompareOptions = {}) {
   const warnings = [...checkAlike([baseline, candidate], options.allowMixed), ...unfinished([baseline, candidate])];
-  const [before, after] = [resultsOf(baseline, options.agent), resultsOf(candidate, options.agent)];
+  const [before, after] = [resultsOf(entryIn(baseline, options.agent)), resultsOf(entryIn(candidate, options.agent))];
   const byId = pairsOf(before.tallies, after.tallies);
   const pairs = [...byId.values()];
   if (pairs.length === 0) {
@@ -45,8 +49,11 @@ export function compareRuns(baseline: StoredRun, candidate: StoredRun, options: 
     .map(([id, pair]) => ({ id, baseline: pair[0], candidate: pair[1], change: changeIn(pair) }))
     .sort((a, b) => Math.abs(b.change) - Math.abs(a.change) || a.id.localeCompare(b.id, "en"));
   const p = dropTest(pairs);
+  const detectable = detectableDrop(pairs);
   return {
     regression: p <= ALPHA,
+    /** No regression was found, but neither would a large one have been. */
+    tooFewCalls: p > ALPHA && (detectable === null || detectable > LARGE_DROP),
     baseline: sideOf(before, "baseline"),
     candidate: sideOf(after, "candidate"),
     scenarios: pairs.length,
@@ -55,25 +62,29 @@ export function compareRuns(baseline: StoredRun, candidate: StoredRun, options: 
     p,
     alpha: ALPHA,
     /** The smallest drop that would be called a regression with this `power`; `null` if none would. */
-    detectableDrop: detectableDrop(pairs),
+    detectableDrop: detectable,
     power: POWER,
     /** The largest change first. */
     worse: changes.filter(({ change }) => change < 0),
     better: changes.filter(({ change }) => change > 0),
+    ...changesBetween(before.calls, after.calls),
     warnings,
   };
 }
 
-/** A regression is blamed on the agent, so only its own outcomes count. An unanswered call is one of them. */
-function resultsOf(stored: StoredRun, wanted: string | undefined) {
+/** `wanted` is needed only where the run has several agents. */
+export function entryIn(stored: StoredRun, wanted: string | undefined): Entry {
   const entries = entriesOf([stored]);
   const entry = entries.length === 1 ? entries[0] : entries.find(({ agent }) => agent === wanted);
-  if (!entry) {
-    const names = entries.map(({ agent }) => agent).join(", ");
-    throw new InputError(`${stored.path}: has the agents ${names}; choose one with --agent`);
-  }
-  const scenarios = new Map(stored.run.scenarios.map((scenario) => [scenario.id, scenario]));
-  const { standing } = attemptsOf(entry.records);
-  const own = standing.filter((record) => isAgentsOwn(record, record.scenario && scenarios.get(record.scenario.id)));
-  return { path: stored.path, agent: entry.agent, tallies: talliesOf(own), leftOut: standing.length - own.length };
+  if (entry) return entry;
+  const names = entries.map(({ agent }) => agent).join(", ");
+  throw new InputError(`${stored.path}: has the agents ${names}; choose one with --agent`);
+}
+
+/** A regression is blamed on the agent, so only its own outcomes count. An unanswered call is one of them. */
+function resultsOf({ path, agent, run, records }: Entry) {
+  const scenarios = new Map(run.scenarios.map((scenario) => [scenario.id, scenario]));
+  const { standing } = attemptsOf(records);
+  const calls = standing.filter((record) => isAgentsOwn(record, record.scenario && scenarios.get(record.scenario.id)));
+  return { path, agent, calls, tallies: talliesOf(calls), leftOut: standing.length - calls.length };
 }

@@ -1,7 +1,7 @@
 /** What a run's calls cost. Something that was used and has no price makes its figure `null`, and is named. */
 import { z } from "zod";
 import { figure } from "../record/distribution.js";
-import { type CallRecord, isInText, type Usage } from "../record/record.js";
+import { type CallRecord, isInText, isOverheard, type Usage } from "../record/record.js";
 import { sum } from "./numbers.js";
 import { NO_PRICES, type Prices } from "./prices.js";
 
@@ -93,11 +93,13 @@ function transcribed({ events }: CallRecord) {
 }
 
 function charactersSpoken(record: CallRecord): number {
+  if (record.source) return 0;
   const synthesised = transcribed(record).filter(({ speaker, file }) => speaker === "caller" && !file);
   return sum(synthesised.map(({ text }) => text?.length ?? 0));
 }
 
 function msTranscribed(record: CallRecord): number {
-  const heard = transcribed(record).filter(({ speaker, file }) => speaker === "agent" || file);
+  if (isInText(record)) return 0;
+  const heard = transcribed(record).filter(({ speaker, file }) => speaker === "agent" || file || isOverheard(record));
   return sum(heard.map(({ startMs, endMs }) => endMs - startMs));
 }

@@ -9,10 +9,13 @@ import { lineOf } from "./scores.js";
 export interface StoredRun {
   /** Where it is kept, as the user named it. */
   path: string;
+  /** What tells it from other runs of the same agent, where its path does not. */
+  label?: string | undefined;
   run: RunFile;
   records: CallRecord[];
 }
 
+/** Its `run` names this agent alone, so it can stand wherever a stored run can. */
 export interface Entry extends StoredRun {
   agent: string;
   /** The agent's name, with its run where several runs have an agent of that name. */
@@ -20,14 +23,17 @@ export interface Entry extends StoredRun {
 }
 
 export function entriesOf(runs: readonly StoredRun[]): Entry[] {
-  const entries = runs.flatMap(({ path, run, records }) => {
+  const entries = runs.flatMap(({ run, records, ...where }) => {
     const byAgent = groupBy(records, ({ agent }) => agent.name);
     const agents = new Set([...run.settings.agents.map(({ name }) => name), ...byAgent.keys()]);
-    return [...agents].map((agent) => ({ path, run, agent, records: byAgent.get(agent) ?? [] }));
+    return [...agents].map((agent) => {
+      const settings = { ...run.settings, agents: run.settings.agents.filter(({ name }) => name === agent) };
+      return { ...where, run: { ...run, settings }, agent, records: byAgent.get(agent) ?? [] };
+    });
   });
   return entries.map((entry) => {
     const isShared = countOf(entries, ({ agent }) => agent === entry.agent) > 1;
-    return { ...entry, name: isShared ? `${entry.agent} (${entry.path})` : entry.agent };
+    return { ...entry, name: isShared ? `${entry.agent} (${entry.label ?? entry.path})` : entry.agent };
   });
 }
 

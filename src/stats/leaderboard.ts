@@ -47,7 +47,17 @@ export function leaderboardOf(contenders: readonly Contender[]) {
     const own = bands.flatMap((band, index) => (band.includes(name) ? (LETTERS[index] ?? `${index + 1}`) : []));
     return { name, completion, interval, bands: own };
   });
-  return { scenarios: ids.size, alpha: ALPHA, rows, pairs };
+  return { scenarios: ids.size, alpha: ALPHA, rows, pairs, differing: differingScenarios(ids, ranked) };
+}
+
+/** The scenarios that not all agents pass equally often, the widest gap first. `tallies` are in the agents' order. */
+function differingScenarios(ids: Set<string>, agents: readonly Contender[]): { id: string; tallies: Tally[] }[] {
+  const gapOf = ({ tallies }: { tallies: Tally[] }) =>
+    Math.max(...tallies.map(rateOf)) - Math.min(...tallies.map(rateOf));
+  return [...ids]
+    .map((id) => ({ id, tallies: agents.flatMap(({ tallies }) => tallies.get(id) ?? []) }))
+    .filter((scenario) => gapOf(scenario) > 0)
+    .sort((a, b) => gapOf(b) - gapOf(a) || a.id.localeCompare(b.id, "en"));
 }
 
 export function sharedScenarios(contenders: readonly Pick<Contender, "tallies">[]): Set<string> {

@@ -28,6 +28,8 @@ export interface ScenarioOutline {
   assertions?: readonly Assertion[];
 }
 
+type Assertions = Pick<ScenarioOutline, "assertions">;
+
 /** A call that never connected or broke off has failed; otherwise it takes a failed assertion. */
 export function verdictOf(record: CallRecord): "pass" | "fail" | "ungraded" {
   const { grade } = record;
@@ -60,28 +62,38 @@ const succeededIn = ({ events }: CallRecord, tool: string) =>
   events.some((event) => event.type === "tool" && event.name === tool && failureOf(event) === undefined);
 
 /** `null` for a call that is no miss. An assertion that could not be graded is the cause only where none failed. */
-export function causeOf(record: CallRecord, scenario?: Pick<ScenarioOutline, "assertions">): Cause | null {
+export function causeOf(record: CallRecord, scenario?: Assertions): Cause | null {
   if (passed(record) || isUnscored(record)) return null;
   if (record.harness?.disturbed || wasCut(record)) return "harness";
   if (lineFailed(record)) return "connect";
   if (spoiledByCaller(record)) return "caller";
   if (!record.grade) return "judge";
+  if (unexcusedVerdict(record) === "ungraded" && !agentWasHeard(record)) return "otherSpeech";
+  const [first] = assertionsBehind(record, scenario);
+  return first ? causeOfAssertion(first, record, scenario) : "otherSpeech";
+}
 
-  const causeOfAssertion = ({ id, verdict, decidedBy, reason }: AssertionGrade): Cause => {
-    if (verdict === "ungraded" && reason.startsWith(UNTIMED_TURN)) return "harness";
-    const assertion = scenario?.assertions?.find((each) => each.id === id);
-    const rule = assertion && ruleOf(assertion);
-    if (verdict === "ungraded" && (decidedBy === "judge" || (assertion && !rule))) return "judge";
-    // With no call to read back, the agent left something undone, and misstated nothing.
-    if (assertion?.readsBack && !succeededIn(record, assertion.readsBack.tool)) return "toolEvidence";
-    return rule?.cause ?? "otherSpeech";
-  };
+/** The assertions that decided a miss, beginning with the one that gives it its cause. */
+export function assertionsBehind(record: CallRecord, scenario?: Assertions): AssertionGrade[] {
   const decisive = unexcusedVerdict(record);
-  if (decisive === "ungraded" && !agentWasHeard(record)) return "otherSpeech";
-  const causes = unexcusedMisses(record)
+  const rank = (grade: AssertionGrade) => CAUSES.indexOf(causeOfAssertion(grade, record, scenario));
+  return unexcusedMisses(record)
     .filter(({ verdict }) => verdict === decisive)
-    .map(causeOfAssertion);
-  return CAUSES.find((cause) => causes.includes(cause)) ?? "otherSpeech";
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+function causeOfAssertion(
+  { id, verdict, decidedBy, reason }: AssertionGrade,
+  record: CallRecord,
+  scenario?: Assertions,
+): Cause {
+  if (verdict === "ungraded" && reason.startsWith(UNTIMED_TURN)) return "harness";
+  const assertion = scenario?.assertions?.find((each) => each.id === id);
+  const rule = assertion && ruleOf(assertion);
+  if (verdict === "ungraded" && (decidedBy === "judge" || (assertion && !rule))) return "judge";
+  // With no call to read back, the agent left something undone, and misstated nothing.
+  if (assertion?.readsBack && !succeededIn(record, assertion.readsBack.tool)) return "toolEvidence";
+  return rule?.cause ?? "otherSpeech";
 }
 
 /** The attempt put the agent to a fair test and has a verdict. An agent that stays mute has had its test. */

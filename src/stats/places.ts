@@ -2,7 +2,7 @@
 
 import { placesInText } from "../grade/evidence/moment.js";
 import { startOf } from "../record/events.js";
-import { type CallRecord, isInText } from "../record/record.js";
+import { type CallRecord, isInText, isOverheard, isRecording } from "../record/record.js";
 
 /** For each event, its time, or in a call in text its turn as the grader's reasons count them. */
 export function placesOf(record: CallRecord): string[] {
@@ -14,5 +14,13 @@ export function placesOf(record: CallRecord): string[] {
 export const isTranscript = (record: CallRecord): boolean => isInText(record) && record.source !== undefined;
 
 export const lengthMsOf = (record: CallRecord): number | null => (isTranscript(record) ? null : record.end.atMs);
+
+/** Where a file does not say when its call took place, `startedAt` is only the time of the import. */
+export const isDated = (record: CallRecord): boolean =>
+  !record.source || record.source.platform !== undefined || (isOverheard(record) && !isRecording(record));
+
+/** dialbench ended no imported call: there it stands in for whoever the file does not name. */
+export const endedBy = ({ source, end }: CallRecord): CallRecord["end"]["by"] | null =>
+  source && end.by === "harness" ? null : end.by;
 
 export const messagesIn = ({ events }: CallRecord): number => events.filter(({ type }) => type === "speech").length;

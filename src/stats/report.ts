@@ -11,7 +11,7 @@ import {
   type StoredRun,
   unfinished,
 } from "./entries.js";
-import { leaderboardOf } from "./leaderboard.js";
+import { type Leaderboard, leaderboardOf } from "./leaderboard.js";
 import { groupBy, sum } from "./numbers.js";
 import { type Cause, causeOf } from "./outcome.js";
 import type { Prices } from "./prices.js";
@@ -40,17 +40,37 @@ export interface LoadCalls {
 export type Report = ReturnType<typeof reportOf>;
 export type AgentReport = ReturnType<typeof agentReportOf>;
 
-export function reportOf(runs: readonly StoredRun[], options: { prices?: Prices; allowMixed?: boolean } = {}) {
-  refuseRepeats(runs);
-  const warnings = [...checkAlike(runs, options.allowMixed), ...unfinished(runs)];
+interface ReportOptions {
+  prices?: Prices;
+  allowMixed?: boolean | undefined;
+  /** Runs that were set up differently are listed with a warning, and not ranked. */
+  listMixed?: boolean;
+  /** One run may be a copy of another, as after grading it again. */
+  allowRepeats?: boolean;
+}
+
+export function reportOf(runs: readonly StoredRun[], options: ReportOptions = {}) {
+  const { prices, allowMixed, listMixed, allowRepeats } = options;
+  if (!allowRepeats) refuseRepeats(runs);
+  const differences = checkAlike(runs, allowMixed || listMixed);
   const entries = entriesOf(runs);
+  const { leaderboard, warning } =
+    listMixed && differences.length > 0 ? unranked("scores from different set-ups do not compare") : rank(entries);
+  const warnings = [...differences, ...unfinished(runs), ...(warning ? [warning] : [])];
+  return { agents: entries.map((entry) => agentReportOf(entry, prices)), leaderboard, warnings };
+}
+
+const unranked = (why: string) => ({ leaderboard: null, warning: `${why}, so there is no ranking` });
+
+function rank(entries: readonly Entry[]): { leaderboard: Leaderboard | null; warning?: string } {
+  if (entries.length < 2) return { leaderboard: null };
+  const importedIds = ({ records }: Entry) => JSON.stringify(records.flatMap(({ source }) => source?.id ?? []).sort());
+  if (new Set(entries.map(importedIds)).size > 1) return unranked("the imported calls are not the same in every run");
   const contenders = entries.map(({ name, records }) => ({ name, tallies: talliesOf(attemptsOf(records).scored) }));
   const leaderboard = leaderboardOf(contenders);
-  if (entries.length > 1 && !leaderboard) warnings.push("no scenario was run by every agent, so there is no ranking");
-  if (leaderboard && contenders.some(({ tallies }) => tallies.size > leaderboard.scenarios)) {
-    warnings.push("the leaderboard leaves out scenarios that some agent did not run");
-  }
-  return { agents: entries.map((entry) => agentReportOf(entry, options.prices)), leaderboard, warnings };
+  if (!leaderboard) return unranked("no scenario was run by every agent");
+  if (contenders.every(({ tallies }) => tallies.size === leaderboard.scenarios)) return { leaderboard };
+  return { leaderboard, warning: "the leaderboard leaves out scenarios that some agent did not run" };
 }
 
 function agentReportOf(entry: Entry, prices: Prices | undefined) {

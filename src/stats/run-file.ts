@@ -1,10 +1,20 @@
 /** `run.json`: what was run, with everything needed to grade it again. */
 import { z } from "zod";
-import { FORMAT_VERSION } from "../record/record.js";
+import { type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import { gradingScenario, pack } from "../scenario/scenario.js";
 import { summary } from "./summary.js";
 
 const storedScenario = gradingScenario.extend({ pack: z.string().optional() });
+
+/** What `dialbench run` was given, so that its calls can be placed again. Paths are as typed, and no secret is kept. */
+const origin = z.looseObject({
+  /** An agent file, or a target that holds no secret. */
+  agent: z.string().optional(),
+  /** Each scenario's file, by its id. */
+  files: z.record(z.string(), z.string()),
+  /** Those that shape a call and were not at their defaults, named as in the typed API. */
+  options: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+});
 
 export const runFile = z.looseObject({
   formatVersion: z.literal(FORMAT_VERSION),
@@ -29,6 +39,9 @@ export const runFile = z.looseObject({
   packHash: z.string(),
   packs: z.array(pack),
   scenarios: z.array(storedScenario),
+  /** Where `grade --scenarios` has replaced assertions: the scenarios and their hash as the calls were placed. */
+  asRun: z.looseObject({ packHash: z.string(), scenarios: z.array(storedScenario) }).optional(),
+  origin: origin.optional(),
   /** Tool events that fitted no call, or several. */
   strayEvents: z.number().optional(),
   summary,
@@ -39,5 +52,12 @@ export const IMPORTED_CALLER = "imported";
 
 export const isImport = ({ settings }: RunFile): boolean => settings.caller === IMPORTED_CALLER;
 
+/** A call with no scenario has the pack that `--pack` named, if any. */
+export function packOf({ scenario }: CallRecord, run: Pick<RunFile, "packs" | "scenarios">) {
+  const name = run.scenarios.find(({ id }) => id === scenario?.id)?.pack;
+  return run.packs.find((pack) => pack.name === name || !scenario);
+}
+
 export type RunFile = z.infer<typeof runFile>;
+export type Origin = z.infer<typeof origin>;
 export type StoredScenario = z.infer<typeof storedScenario>;

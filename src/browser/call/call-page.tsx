@@ -6,6 +6,8 @@ import { type Fact, Facts } from "../parts/facts.js";
 import { Notices } from "../parts/notices.js";
 import { type Tab, Tabs } from "../parts/tabs.js";
 import { Badge } from "../parts/verdict.js";
+import { usePlace } from "../place.js";
+import { AgainPanel } from "./again-panel.js";
 import { Assertions } from "./assertions.js";
 import { DatabasePanel } from "./database-panel.js";
 import { type Inspection, type TabName, useInspection } from "./inspection.js";
@@ -25,12 +27,13 @@ export function CallPage({ view }: { view: CallView }) {
   const { record, player } = call;
   const title = record.source?.id ?? record.scenario?.id ?? `Call to ${record.agent.name}`;
   useTitle(title);
+  usePlace(`call ${record.id}`);
   useKeys({
     " ": () => player.toggle(),
     ArrowLeft: () => player.seek(player.atMs - SKIP_MS),
     ArrowRight: () => player.seek(player.atMs + SKIP_MS),
-    j: () => call.playEvent((call.event ?? -1) + 1),
-    k: () => call.playEvent((call.event ?? 1) - 1),
+    j: () => call.step(1),
+    k: () => call.step(-1),
   });
 
   return (
@@ -49,6 +52,7 @@ export function CallPage({ view }: { view: CallView }) {
       </header>
       <Notices
         notices={[
+          call.isMute && "The agent was mute: it answered the call, and never spoke.",
           record.end.detail,
           record.caller?.spoiled && `The simulated caller spoiled this call: ${record.caller.spoiled}`,
           call.guesses.length > 0 && "This miss is the caller's, who had to guess an answer.",
@@ -71,16 +75,18 @@ export function CallPage({ view }: { view: CallView }) {
   );
 }
 
-function factsOf({ record, inText, lengthMs }: CallView): Fact[] {
+function factsOf({ record, inText, lengthMs, endedBy }: CallView): Fact[] {
   const { source, agent, metrics, events, end } = record;
   const timed = lengthMs !== null;
   return [
-    source ? ["Imported from", source.file] : ["Agent", agent.name],
+    source ? ["Imported from", source.file.split(/[\\/]/).at(-1)] : ["Agent", agent.name],
     ["Turns", inText ? events.filter(({ type }) => type === "speech").length : undefined],
     ["First audio", inText ? undefined : millis(metrics.timeToFirstAudioMs)],
     ["Median response", inText ? undefined : millis(median(metrics.responseLatenciesMs))],
     ["Length", timed ? seconds(lengthMs) : undefined],
-    [`Ended by ${end.by}`, timed ? words(end.reason) : undefined],
+    endedBy
+      ? [`Ended by ${endedBy}`, words(end.reason)]
+      : ["Ending", end.reason === "finished" ? undefined : words(end.reason)],
   ];
 }
 
@@ -90,13 +96,17 @@ function tabsOf(call: Inspection): Tab<TabName>[] {
   const changes = database?.tables.flatMap((table) => table.changes);
   const tabs: (Tab<TabName> | undefined)[] = [
     { name: "Tools", count: tools.length, content: <ToolsPanel call={call} /> },
-    database && { name: "Database", count: changes?.length, content: <DatabasePanel {...database} /> },
+    database && { name: "Database", count: changes?.length, content: <DatabasePanel call={call} {...database} /> },
     inText ? undefined : { name: "Turns", content: <TurnsPanel call={call} /> },
     record.sip?.length ? { name: "SIP", content: <SipLadder call={call} /> } : undefined,
-    inText ? undefined : { name: "Line", content: <LinePanel record={record} /> },
+    inText ? undefined : { name: "Line", content: <LinePanel call={call} /> },
     record.policy ? { name: "Policy", content: <pre>{record.policy}</pre> } : undefined,
-    inText || record.source ? { name: "Source", content: <SourcePanel record={record} /> } : undefined,
+    inText || record.source ? { name: "Source", content: <SourcePanel call={call} /> } : undefined,
     scenario && { name: "Scenario", content: <ScenarioPanel scenario={scenario} hookFacts={record.caller?.facts} /> },
+    {
+      name: "Rerun",
+      content: <AgainPanel again={call.again} placedByScenario={!record.source && record.scenario !== undefined} />,
+    },
   ];
   return tabs.filter((tab) => tab !== undefined);
 }

@@ -2,16 +2,20 @@ import type { DatabaseView, RowChange, TableView } from "../../report/views.js";
 import { plain, plural } from "../format.js";
 import { type Fact, Facts } from "../parts/facts.js";
 import { Rows, Value } from "../parts/value.js";
+import { Evidence } from "./evidence.js";
+import type { Inspection } from "./inspection.js";
 
 const TONES = { inserted: "pass", updated: "ungraded", deleted: "fail" };
 
-export function DatabasePanel({ tables, problem }: DatabaseView) {
+export function DatabasePanel({ call, tables, problem }: DatabaseView & { call: Inspection }) {
   const unchanged = tables.every(({ changes }) => changes.length === 0);
   return (
     <>
       {problem ? <p class="notice">{problem}</p> : unchanged && <p class="lead">The call changed no row.</p>}
       {tables.flatMap((table) =>
-        table.changes.map((change, index) => <Change key={`${index} ${table.name}`} table={table} change={change} />),
+        table.changes.map((change, index) => (
+          <Change key={`${index} ${table.name}`} call={call} table={table} change={change} />
+        )),
       )}
       <h3 class="section">Tables at the end of the call</h3>
       {tables.map(({ name, rows, count }) => (
@@ -27,7 +31,7 @@ export function DatabasePanel({ tables, problem }: DatabaseView) {
   );
 }
 
-function Change({ table, change }: { table: TableView; change: RowChange }) {
+function Change({ call, table, change }: { call: Inspection; table: TableView; change: RowChange }) {
   const cells = (was: Record<string, unknown>) =>
     Object.entries(was).map(
       ([column, old]): Fact => [
@@ -44,6 +48,9 @@ function Change({ table, change }: { table: TableView; change: RowChange }) {
         <span class={`tag ${TONES[change.kind]}`}>{change.kind}</span>
       </h3>
       {change.kind === "updated" ? <Facts facts={cells(change.was)} /> : <Value value={change.row} />}
+      <div class="authors tool">
+        <Evidence call={call} indexes={change.by ?? []} />
+      </div>
     </article>
   );
 }

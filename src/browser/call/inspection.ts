@@ -1,11 +1,22 @@
 /** What the reader is looking at. Every panel shows it and any panel may change it. */
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { AssertionGrade } from "../../record/record.js";
+import {
+  lengthOf,
+  playbackSpanOf,
+  playbackSpanOfWait,
+  silenceCited,
+  spanOf,
+  type Wait,
+  waitsOf,
+} from "../../report/moments.js";
 import type { CallView } from "../../report/views.js";
-import { lengthOf, playbackSpanOf, spanOf, type Wait, waitsOf } from "./moments.js";
-import { Player } from "./player.js";
+import { Player } from "../player.js";
 
-export type TabName = "Tools" | "Database" | "Turns" | "SIP" | "Line" | "Policy" | "Source" | "Scenario";
+export type TabName = "Tools" | "Database" | "Turns" | "SIP" | "Line" | "Policy" | "Source" | "Scenario" | "Rerun";
+
+/** How far past its end playback may have come before it stopped. */
+const OVERRUN_MS = 500;
 
 interface Selection {
   assertion?: AssertionGrade | undefined;
@@ -29,12 +40,24 @@ export function useInspection(view: CallView) {
   const [selection, setSelection] = useState(() => opening(view));
   const select = (change: Partial<Selection>) =>
     setSelection(({ assertion, finding, tab }) => ({ assertion, finding, tab, ...change }));
-  const moveTo = (index: number | undefined) => {
-    const event = record.events[index ?? -1];
-    if (event) player.seek(spanOf(event).startMs);
+  const silenceOf = (index: number, assertion: AssertionGrade | undefined) =>
+    silenceCited(
+      record,
+      index,
+      view.scenario?.assertions.find(({ id }) => id === assertion?.id),
+    );
+  const moveTo = (index = -1, assertion?: AssertionGrade) => {
+    const event = record.events[index];
+    if (event) player.seek((silenceOf(index, assertion) ?? spanOf(event)).startMs);
+  };
+  const playEvent = (index: number) => {
+    const event = record.events[index];
+    if (!event) return;
+    select({ event: index, ...(event.type === "tool" && { tab: "Tools" }) });
+    player.play(playbackSpanOf(event));
   };
   useLayoutEffect(() => {
-    moveTo(selection.event);
+    moveTo(selection.event, selection.assertion);
     return () => player.close();
   }, [player]);
 
@@ -48,25 +71,32 @@ export function useInspection(view: CallView) {
       if (record.findings?.[selection.finding ?? -1]?.evidence.includes(index)) return "ungraded";
       return selection.assertion?.evidence.includes(index) ? selection.assertion.verdict : undefined;
     },
+    /** The wait that the open assertion means by citing this event, if it is about a latency. */
+    silenceCitedBy: (index: number) => silenceOf(index, selection.assertion),
     openTab: (tab: TabName) => setSelection((current) => ({ ...current, tab })),
     openAssertion(assertion: AssertionGrade) {
       select(selectionOf(assertion, view));
-      moveTo(assertion.evidence[0]);
+      moveTo(assertion.evidence[0], assertion);
     },
     openFinding(finding: number) {
       const [event] = record.findings?.[finding]?.evidence ?? [];
       select({ assertion: undefined, finding, event });
       moveTo(event);
     },
-    playEvent(index: number) {
-      const event = record.events[index];
-      if (!event) return;
-      select({ event: index, ...(event.type === "tool" && { tab: "Tools" }) });
-      player.play(playbackSpanOf(event));
+    playEvent,
+    /** Plays the next or the previous event: from the one that is selected, unless the playhead has left it. */
+    step(by: 1 | -1) {
+      const { event: index = -1 } = selection;
+      const span = record.events[index] && playbackSpanOf(record.events[index]);
+      const isOnIt = span && (view.inText || (player.atMs >= span.startMs && player.atMs <= span.endMs + OVERRUN_MS));
+      const starts = record.events.map((event) => spanOf(event).startMs);
+      if (isOnIt) playEvent(index + by);
+      else if (by > 0) playEvent(starts.findIndex((startMs) => startMs >= player.atMs));
+      else playEvent(starts.findLastIndex((startMs) => startMs < player.atMs));
     },
     playWait(wait: Wait) {
       select({ wait, tab: "Turns" });
-      player.play({ startMs: wait.startMs - 1000, endMs: wait.endMs + 1500 });
+      player.play(playbackSpanOfWait(wait));
     },
     openMessage(message: number | undefined) {
       select({ message, tab: "SIP" });

@@ -4,10 +4,10 @@ import type { ComponentChildren } from "preact";
 import type { Interval } from "../../record/intervals.js";
 import type { CallEvent } from "../../record/record.js";
 import { failureOf } from "../../record/tool-failure.js";
+import { actorOf, describe, isSlow, nameOf, spanOf } from "../../report/moments.js";
 import { brief, millis, seconds } from "../format.js";
 import type { Inspection } from "./inspection.js";
 import { flow, stack } from "./label-layout.js";
-import { actorOf, describe, isSlow, nameOf, spanOf } from "./moments.js";
 import { Wave } from "./wave.js";
 
 export interface Axis {

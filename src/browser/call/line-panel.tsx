@@ -2,24 +2,14 @@ import type { CallView } from "../../report/views.js";
 import { fineMillis, integer, millis, percent, when, words } from "../format.js";
 import { Facts } from "../parts/facts.js";
 
-export function LinePanel({ record }: { record: CallView["record"] }) {
-  const { connection, quality, packets, metrics, harness } = record;
+export function LinePanel({ call: { record, isDated } }: { call: CallView }) {
+  const { connection, quality, callerQuality, packets, metrics, harness } = record;
   const troubled =
     packets && (["lost", "reordered", "discarded", "malformed"] as const).map((n) => `${packets[n]} ${n}`);
   return (
     <>
-      {quality && (
-        <Facts
-          layout="strip"
-          facts={[
-            ["Estimated MOS", quality.mos?.toFixed(2) ?? "–"],
-            ["Loss", percent(quality.loss)],
-            ["Jitter", fineMillis(quality.jitterMs)],
-            ["Worst jitter", fineMillis(quality.maxJitterMs)],
-            ["Round trip", fineMillis(quality.roundTripMs)],
-          ]}
-        />
-      )}
+      {quality && <Quality title="The agent's audio" quality={quality} />}
+      {callerQuality && <Quality title="The caller's audio" quality={callerQuality} />}
       <h3 class="section">Connection</h3>
       <Facts
         facts={[
@@ -32,7 +22,7 @@ export function LinePanel({ record }: { record: CallView["record"] }) {
           ["Packets", packets && `${integer(packets.sent)} sent, ${integer(packets.received)} received`],
           ["Of the far end's", troubled?.join(", ")],
           ["Our pacing error", harness?.pacingErrorMs && `p99 ${fineMillis(harness.pacingErrorMs.p99)}`],
-          ["Started", when(record.startedAt)],
+          ["Started", isDated ? when(record.startedAt) : undefined],
           ["Call id", record.id],
         ]}
       />
@@ -43,6 +33,24 @@ export function LinePanel({ record }: { record: CallView["record"] }) {
           ["Dial to answer", millis(metrics.answerMs)],
           ["Answer to first packet", millis(metrics.firstPacketMs)],
           ["Answer to first audio", millis(metrics.timeToFirstAudioMs)],
+        ]}
+      />
+    </>
+  );
+}
+
+function Quality({ title, quality }: { title: string; quality: NonNullable<CallView["record"]["quality"]> }) {
+  return (
+    <>
+      <h3 class="section">{title}</h3>
+      <Facts
+        layout="strip"
+        facts={[
+          ["Estimated MOS", quality.mos?.toFixed(2) ?? "–"],
+          ["Loss", percent(quality.loss)],
+          ["Jitter", fineMillis(quality.jitterMs)],
+          ["Worst jitter", fineMillis(quality.maxJitterMs)],
+          ["Round trip", fineMillis(quality.roundTripMs)],
         ]}
       />
     </>

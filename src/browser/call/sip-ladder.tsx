@@ -1,6 +1,6 @@
+import { nameOf, type SipMessage } from "../../report/moments.js";
 import { useReveal } from "../hooks.js";
 import type { Inspection } from "./inspection.js";
-import { nameOf, type SipMessage } from "./moments.js";
 
 export function SipLadder({ call }: { call: Inspection }) {
   const messages = call.record.sip ?? [];
@@ -8,7 +8,7 @@ export function SipLadder({ call }: { call: Inspection }) {
   return (
     <div class="ladder">
       <div class="ends">
-        <b>dialbench</b>
+        <b>{call.record.source ? "Caller" : "dialbench"}</b>
         <b>{peers.length === 1 ? peers[0] : `${peers.length} peers`}</b>
       </div>
       {messages.map((message, index) => (

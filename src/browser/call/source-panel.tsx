@@ -3,7 +3,7 @@ import { when } from "../format.js";
 import { Facts } from "../parts/facts.js";
 
 /** Where a call came from, for one with no line to describe. */
-export function SourcePanel({ record }: { record: CallView["record"] }) {
+export function SourcePanel({ call: { record, isDated } }: { call: CallView }) {
   const { source, agent, startedAt, id } = record;
   return (
     <Facts
@@ -11,7 +11,7 @@ export function SourcePanel({ record }: { record: CallView["record"] }) {
         ["File", source?.file],
         ["Id in the file", source?.id],
         ["Endpoint", source ? undefined : agent.target],
-        [source ? "Imported" : "Started", when(startedAt)],
+        [isDated ? "Started" : "Imported", when(startedAt)],
         ["Call id", id],
       ]}
     />

@@ -1,12 +1,12 @@
 import { scaleLinear } from "d3-scale";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { actorOf, spanOf } from "../../report/moments.js";
 import { seconds } from "../format.js";
 import { useKeys, useWidth } from "../hooks.js";
+import { type Player, usePlayer } from "../player.js";
 import type { Inspection } from "./inspection.js";
 import { type Axis, FlagLane, place, SipLane, VoiceLane, WaitLane } from "./lanes.js";
-import { actorOf, spanOf } from "./moments.js";
-import { type Player, usePlayer } from "./player.js";
 import { Transport } from "./transport.js";
 
 const MAX_ZOOM = 32;
@@ -65,7 +65,11 @@ export function Timeline({ call }: { call: Inspection }) {
             {record.events.map(
               (event, index) =>
                 call.citedAs(index) && (
-                  <span key={index} class={`evidence ${call.citedAs(index)}`} style={place(axis, spanOf(event))} />
+                  <span
+                    key={index}
+                    class={`evidence ${call.citedAs(index)}`}
+                    style={place(axis, call.silenceCitedBy(index) ?? spanOf(event))}
+                  />
                 ),
             )}
             <Playhead player={player} axis={axis} />

@@ -1,10 +1,10 @@
 import type { ToolEvent } from "../../record/record.js";
 import { failureOf } from "../../record/tool-failure.js";
+import { hasNoResult, spanOf } from "../../report/moments.js";
 import { millis, plural, seconds } from "../format.js";
 import { useReveal } from "../hooks.js";
 import { Value } from "../parts/value.js";
 import type { Inspection } from "./inspection.js";
-import { hasNoResult, spanOf } from "./moments.js";
 
 const NONE = {
   hosted: "The agent called no tool.",

@@ -1,10 +1,10 @@
 import type { CallEvent } from "../../record/record.js";
 import { failureOf } from "../../record/tool-failure.js";
+import { actorOf, describe, hasNoResult, isSlow, spanOf } from "../../report/moments.js";
 import { seconds } from "../format.js";
 import { useReveal } from "../hooks.js";
+import { usePlayer } from "../player.js";
 import type { Inspection } from "./inspection.js";
-import { actorOf, describe, hasNoResult, isSlow, spanOf } from "./moments.js";
-import { usePlayer } from "./player.js";
 
 const TONES: Record<string, string> = { error: "fail", unsure: "ungraded" };
 

@@ -1,6 +1,6 @@
 import { seconds } from "../format.js";
 import { Icon } from "../parts/icon.js";
-import { type Player, usePlayer } from "./player.js";
+import { type Player, usePlayer } from "../player.js";
 
 export function Transport({ player, zoomBy }: { player: Player; zoomBy(factor: number): void }) {
   const playing = usePlayer(player, () => player.playing);

@@ -1,19 +1,17 @@
-import type { Turn } from "../../record/record.js";
-import { millis, plural, seconds } from "../format.js";
+import type { Interval } from "../../record/intervals.js";
+import { describe, isSlow, spanOf, type Wait } from "../../report/moments.js";
+import { millis, plural } from "../format.js";
 import { useReveal } from "../hooks.js";
 import { Facts } from "../parts/facts.js";
 import type { Inspection } from "./inspection.js";
-import { describe, isSlow, type Wait } from "./moments.js";
 
 const PHASES = { silence: "Silence", tools: "Tools running", filler: "Filler, until the real answer" };
-
-const reachOf = (turn: Turn) => Math.max(turn.responseMs ?? 0, turn.realAnswerMs ?? 0, turn.toolEndMs ?? 0);
 
 /** Where the time went after each of the caller's turns. */
 export function TurnsPanel({ call }: { call: Inspection }) {
   const { metrics } = call.record;
   if (call.waits.length === 0) return <p class="empty">The caller took no turn.</p>;
-  const scaleMs = Math.max(1, ...metrics.turns.map(reachOf));
+  const scaleMs = Math.max(1, ...call.waits.flatMap((wait) => phasesOf(call, wait).map(({ endMs }) => endMs)));
   const interruptions = metrics.interruptions.map(
     ({ yielded, stopMs }) => `${yielded ? "yielded after" : "talked on for"} ${millis(stopMs)}`,
   );
@@ -51,11 +49,7 @@ export function TurnsPanel({ call }: { call: Inspection }) {
 function TurnRow({ call, wait, scaleMs }: { call: Inspection; wait: Wait; scaleMs: number }) {
   const { turn } = wait;
   const said = call.record.events[turn.event];
-  const phases: [keyof typeof PHASES, number | null, number | null][] = [
-    ["silence", 0, turn.responseMs],
-    ["filler", turn.responseMs, turn.realAnswerMs === turn.responseMs ? null : turn.realAnswerMs],
-    ["tools", turn.toolStartMs ?? turn.toolEndMs, turn.toolEndMs],
-  ];
+  const phases = phasesOf(call, wait);
   const at = (ms: number) => `${(100 * Math.max(0, ms)) / scaleMs}%`;
   return (
     <button
@@ -67,25 +61,48 @@ function TurnRow({ call, wait, scaleMs }: { call: Inspection; wait: Wait; scaleM
     >
       <span class="preview">{said && describe(said)}</span>
       <span class="phases">
-        {phases.map(
-          ([phase, fromMs, toMs]) =>
-            fromMs !== null &&
-            toMs !== null && (
-              <i
-                key={phase}
-                class={`phase ${phase}`}
-                style={{ left: at(fromMs), width: at(toMs - Math.max(0, fromMs)) }}
-                title={`${PHASES[phase]}: ${millis(fromMs)} to ${millis(toMs)}`}
-              />
-            ),
-        )}
+        {phases.map(({ kind, startMs, endMs }, nth) => (
+          <i key={nth} class={`phase ${kind}`} style={{ left: at(startMs), width: at(endMs - Math.max(0, startMs)) }} />
+        ))}
       </span>
       <b class={isSlow(turn) ? "slow" : undefined}>
         {turn.outcome === "answered" ? millis(turn.responseMs) : turn.outcome}
-        {turn.realAnswerMs !== null && turn.realAnswerMs !== turn.responseMs && (
-          <small class="muted">real {seconds(turn.realAnswerMs)}</small>
-        )}
       </b>
+      {phases.some(({ note }) => note) && (
+        <small class="muted">{phases.flatMap(({ note }) => note ?? []).join(" · ")}</small>
+      )}
     </button>
   );
+}
+
+interface Phase extends Interval {
+  kind: keyof typeof PHASES;
+  note?: string;
+}
+
+/** Times count from the end of the caller's turn. Each tool has its own bar, since the time between two is the agent's. */
+function phasesOf({ record, waits }: Inspection, wait: Wait): Phase[] {
+  const { responseMs, realAnswerMs } = wait.turn;
+  const next = record.events[waits[waits.indexOf(wait) + 1]?.turn.event ?? -1];
+  const untilMs = next ? spanOf(next).startMs : Infinity;
+  const tools = record.events.flatMap((event): Phase[] => {
+    if (event.type !== "tool" || event.timeSource === "post-call") return [];
+    if (event.atMs < wait.startMs || event.atMs > untilMs) return [];
+    const { startMs, endMs } = spanOf(event);
+    const note = event.startMs === undefined ? event.name : `${event.name} ${millis(endMs - startMs)}`;
+    return [{ kind: "tools", startMs: startMs - wait.startMs, endMs: endMs - wait.startMs, note }];
+  });
+  if (responseMs === null) return tools;
+  const filler: Phase[] =
+    realAnswerMs === null || realAnswerMs === responseMs
+      ? []
+      : [
+          {
+            kind: "filler",
+            startMs: responseMs,
+            endMs: realAnswerMs,
+            note: `real answer after ${millis(realAnswerMs)}`,
+          },
+        ];
+  return [{ kind: "silence", startMs: 0, endMs: responseMs }, ...filler, ...tools];
 }

@@ -1,23 +1,27 @@
 import type { Overview } from "../../report/views.js";
 import type { Interval } from "../../stats/intervals.js";
-import { brief, integer, millis, money, percent, plural } from "../format.js";
+import { brief, integer, millis, money, percent, plural, when } from "../format.js";
 import { useTitle } from "../hooks.js";
 import { shareColumns } from "../parts/interval-bar.js";
 import { Notices } from "../parts/notices.js";
 import { Table } from "../parts/table.js";
+import { usePlace } from "../place.js";
 import { hrefOf } from "../route.js";
+import { Differences } from "./differences.js";
 import { Scatter } from "./scatter.js";
 
 type Row = Overview["runs"][number] & { completion: number | null; interval: Interval; bands: string[] };
 
-export function LeaderboardPage({ overview: { runs, leaderboard, warnings } }: { overview: Overview }) {
+export function LeaderboardPage({ overview: { runs, leaderboard, warnings, comparisons } }: { overview: Overview }) {
   useTitle("Leaderboard");
+  usePlace(`leaderboard ${runs.map(({ id }) => id)}`);
   const ranked = leaderboard?.rows.flatMap((row) =>
     runs.filter(({ name }) => name === row.name).map((run) => ({ ...run, ...row })),
   );
   const rows: Row[] = ranked ?? runs.map((run) => ({ ...run, ...run.summary, bands: [] as string[] }));
   const bands = [...new Set(rows.flatMap((row) => row.bands))];
   const cost = runs[0]?.summary.cost;
+  const nameOf = (run: string | undefined) => runs.find(({ id }) => id === run)?.name;
   return (
     <main>
       <header class="heading">
@@ -32,12 +36,28 @@ export function LeaderboardPage({ overview: { runs, leaderboard, warnings } }: {
         </div>
       </header>
       <Notices notices={warnings} />
+      {comparisons.length > 0 && (
+        <nav class="pairs" aria-label="Side by side">
+          <span class="muted">Side by side with {nameOf(comparisons[0]?.baseline)}:</span>
+          {comparisons.map((pair) => (
+            <a
+              key={pair.candidate}
+              class="button"
+              href={hrefOf(pair)}
+              aria-label={`Side by side: ${nameOf(pair.candidate)}`}
+            >
+              {nameOf(pair.candidate)}
+            </a>
+          ))}
+        </nav>
+      )}
       <section class="card wide">
         <Table
           class="ranking"
           rows={rows}
           columns={[
             ["Agent", "", ({ id, name }) => <a href={hrefOf({ run: id })}>{name}</a>],
+            ["Started", "muted optional", ({ startedAt }) => when(startedAt)],
             bands.length > 0 && [
               "Band",
               "bands",
@@ -55,6 +75,7 @@ export function LeaderboardPage({ overview: { runs, leaderboard, warnings } }: {
           ]}
         />
       </section>
+      {leaderboard && <Differences differing={leaderboard.differing} runs={rows} />}
       <div class="columns">
         <Scatter
           title="Completion against latency"

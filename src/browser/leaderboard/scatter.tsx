@@ -69,7 +69,9 @@ export function Scatter({ title, axis, points, otherwise }: Props) {
 function labelled<Dot extends { name: string; x: number; y: number }>(dots: Dot[], rightPx: number) {
   const taken = dots.map(({ x, y }) => ({ x: x - 5, y, width: 10 }));
   return dots.map((dot) => {
-    const text = dot.name.length > MAX_NAME_LENGTH ? `${dot.name.slice(0, MAX_NAME_LENGTH)}…` : dot.name;
+    // Two runs of one agent differ only at the end of their names.
+    const half = MAX_NAME_LENGTH / 2;
+    const text = dot.name.length > MAX_NAME_LENGTH ? `${dot.name.slice(0, half)}…${dot.name.slice(-half)}` : dot.name;
     const width = 6.2 * text.length;
     const places = [0, -0.6, 0.6, -1, 1, -2, 2]
       .flatMap((lines) => [dot.x + 8, dot.x - 8 - width].map((x) => ({ x, y: dot.y + lines * LINE_PX, width })))

@@ -2,7 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Overview } from "../../report/views.js";
 import { LeaderboardPage } from "../leaderboard/leaderboard-page.js";
 import { Navigation } from "../navigation.js";
-import { useRoute } from "../route.js";
+import { pairIn, useRoute } from "../route.js";
 import { useLoaded } from "./hooks.js";
 import { ImportPage } from "./import-page.js";
 import { LabelPage } from "./label-page.js";
@@ -10,6 +10,7 @@ import { LiveRun } from "./live-run.js";
 import { ProblemPage } from "./problem.js";
 import { RunsPage } from "./runs-page.js";
 import { Server, storedToken, storeToken } from "./server.js";
+import { SideBySide } from "./side-by-side.js";
 import { SignIn } from "./sign-in.js";
 import { SignOut } from "./sign-out.js";
 
@@ -31,6 +32,8 @@ export function LiveApp() {
     if (!signedIn) return <SignIn refused={refused !== undefined} onToken={signIn} />;
     if (route.label) return <LabelPage key={route.label} server={server} run={route.label} />;
     if (route.page === "import") return <ImportPage server={server} />;
+    const pair = pairIn(route);
+    if (pair) return <SideBySide server={server} route={{ ...route, ...pair }} />;
     return route.compare ? <Comparison server={server} runs={route.compare} /> : <RunsPage server={server} />;
   };
   return (

@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { CallView, RunView } from "../../report/views.js";
 import type { RunProgress } from "../../store/run-entry.js";
 import { CallPage } from "../call/call-page.js";
@@ -8,6 +8,7 @@ import { RunPage } from "../run/run-page.js";
 import { useLoaded, usePolled, useRecording } from "./hooks.js";
 import { Problem, ProblemPage } from "./problem.js";
 import { RunControls } from "./progress.js";
+import { WithRecordings } from "./recordings.js";
 import type { Server } from "./server.js";
 import { SignOut } from "./sign-out.js";
 
@@ -38,7 +39,7 @@ export function LiveRun({ server, route }: { server: Server; route: Route & { ru
       <Navigation route={route} run={data?.view} home="Runs">
         <SignOut />
       </Navigation>
-      {page()}
+      <WithRecordings server={server}>{page()}</WithRecordings>
     </>
   );
 }
@@ -50,7 +51,6 @@ function LiveCall({ server, id }: { server: Server; id: string }) {
     if (!data || "problem" in data.audio) return data;
     return recording && { ...data, audio: "url" in recording ? { ...data.audio, url: recording.url } : recording };
   }, [data, recording]);
-  useEffect(() => void scrollTo(0, 0), []);
   if (view) return <CallPage view={view} />;
   return <ProblemPage text={problem} />;
 }

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { CallEvent } from "../../record/events.js";
+import { actorOf } from "../../report/moments.js";
 import type { RunEntry, RunProgress } from "../../store/run-entry.js";
-import { actorOf } from "../call/moments.js";
 import { integer, plain, plural } from "../format.js";
 import { hrefOf } from "../route.js";
 import { ProgressBar } from "./bars.js";

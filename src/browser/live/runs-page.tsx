@@ -4,6 +4,7 @@ import type { RunEntry } from "../../store/run-entry.js";
 import { integer, percent, plural, when } from "../format.js";
 import { useTitle } from "../hooks.js";
 import { type Column, Table } from "../parts/table.js";
+import { useKept } from "../place.js";
 import { hrefOf } from "../route.js";
 import { ProgressBar } from "./bars.js";
 import { Button } from "./button.js";
@@ -18,8 +19,6 @@ const PAGE = 50;
 export function RunsPage({ server }: { server: Server }) {
   useTitle("Runs");
   const [before, setBefore] = useState<string[]>([]);
-  // Kept here, so that runs on different pages can be compared.
-  const [chosen, setChosen] = useState<string[]>([]);
   const query = new URLSearchParams([["limit", String(PAGE)], ...before.slice(-1).map((id) => ["before", id])]);
   const offer = useLoaded("", () =>
     Promise.all([server.get<AgentEntry[]>("v1/agents"), server.get<PackEntry[]>("v1/packs")]),
@@ -48,7 +47,7 @@ export function RunsPage({ server }: { server: Server }) {
       <Problem text={runs.problem ?? offer.problem} />
       {offer.data && <StartForm server={server} agents={offer.data[0]} packs={offer.data[1]} />}
       {schedules.length > 0 && <Schedules schedules={schedules} />}
-      {runs.data && <RunTable runs={runs.data} chosen={chosen} setChosen={setChosen} />}
+      {runs.data && <RunTable runs={runs.data} />}
       {(oldest || before.length > 0) && (
         <div class="actions">
           <Button disabled={before.length === 0} onClick={() => setBefore(before.slice(0, -1))}>
@@ -84,7 +83,8 @@ const RUN_COLUMNS: Column<RunEntry>[] = [
   ["Completion", "number", ({ completion }) => <b>{percent(completion)}</b>],
 ];
 
-function RunTable({ runs, chosen, setChosen }: { runs: RunEntry[]; chosen: string[]; setChosen(ids: string[]): void }) {
+function RunTable({ runs }: { runs: RunEntry[] }) {
+  const [chosen, setChosen] = useKept<string[]>("ticked runs", []);
   const toggle = (id: string) =>
     setChosen(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id]);
   const heading = (run: RunEntry) => (

@@ -1,7 +1,7 @@
-import { useState } from "preact/hooks";
 import type { CallRow, RunView } from "../../report/views.js";
 import { integer } from "../format.js";
 import { VERDICTS } from "../parts/verdict.js";
+import { useKept } from "../place.js";
 import { hrefOf, type Route } from "../route.js";
 import { Filters } from "./filters.js";
 import { type GridRow, gridRows } from "./grid-rows.js";
@@ -13,7 +13,7 @@ export function CallGrid({ run, route }: { run: RunView; route: Route }) {
   const rows = gridRows(run, route);
   const shown = rows.reduce((count, { calls }) => count + calls.length, 0);
   return (
-    <section class="card" id="calls" aria-label="Calls">
+    <section class="card" id="calls" aria-label="Calls" tabIndex={-1}>
       <header class="bar">
         <h2>
           Calls
@@ -46,7 +46,7 @@ export function CallGrid({ run, route }: { run: RunView; route: Route }) {
 }
 
 function Row({ row, route, first }: { row: GridRow; route: Route; first: boolean }) {
-  const [limit, setLimit] = useState(CELLS_AT_FIRST);
+  const [limit, setLimit] = useKept(`cells ${route.run} ${row.key}`, CELLS_AT_FIRST);
   const failed = [...new Set(row.calls.flatMap((call) => call.failed))];
   return (
     <tr>

@@ -1,18 +1,23 @@
-import { CAUSE_TEXT } from "../../report/causes.js";
-import { foundKinds } from "../../report/findings.js";
 import type { RunView } from "../../report/views.js";
 import { VERDICTS } from "../parts/verdict.js";
 import { hrefOf, type Route } from "../route.js";
 
+type Menu = [name: keyof Route, options: string[][]];
+
 /** The filters live in the address, so that a link and the Back button keep them. */
 export function Filters({ run, route }: { run: RunView; route: Route }) {
   const set = (name: keyof Route, value: string) => location.replace(hrefOf({ ...route, [name]: value }));
-  const occurring = new Set<string | null>(run.calls.map(({ cause }) => cause));
-  const menus: [keyof Route, string[][]][] = [
+  const problems = run.problems.map(({ id, title, isFinding }) => [id, isFinding ? `Finding: ${id}` : title]);
+  // These two have a menu only while the address names them, so that they can be cleared.
+  const linked = (["cause", "finding"] as const).flatMap((name): Menu[] => {
+    const value = route[name];
+    return value ? [[name, [[value, value]]]] : [];
+  });
+  const menus: Menu[] = [
     ["verdict", Object.entries(VERDICTS)],
     ["group", Object.keys(run.summary.groups).map((group) => [group, group])],
-    ["cause", Object.entries(CAUSE_TEXT).flatMap(([cause, [name]]) => (occurring.has(cause) ? [[cause, name]] : []))],
-    ["finding", foundKinds(run.summary).map(({ kind }) => [kind, kind])],
+    ...linked,
+    ["problem", problems],
   ];
   return (
     <search class="filters">

@@ -13,14 +13,14 @@ export interface GridRow {
   calls: CallRow[];
 }
 
-/** A row for each scenario and set of line conditions that has a matching call, the worst first. */
-export function gridRows(
-  { calls, scenarios }: RunView,
-  { cause, finding, group, verdict, text = "" }: Route,
-): GridRow[] {
-  const groupOf = new Map<string | undefined, string | undefined>(scenarios.map((each) => [each.id, each.group]));
+const groupsOf = ({ scenarios }: RunView) =>
+  new Map<string | undefined, string | undefined>(scenarios.map((each) => [each.id, each.group]));
+
+export function filterOf(run: RunView, { problem, cause, finding, group, verdict, text = "" }: Route) {
+  const groupOf = groupsOf(run);
   const sought = text.trim().toLowerCase();
-  const matches = (call: CallRow) =>
+  return (call: CallRow) =>
+    (!problem || call.problems?.includes(problem)) &&
     (!cause || call.cause === cause) &&
     (!finding || call.found?.includes(finding)) &&
     (!verdict || call.verdict === verdict) &&
@@ -28,8 +28,12 @@ export function gridRows(
     [call.scenario, call.conditions, call.id, call.sourceId, ...call.failed].some((name) =>
       name?.toLowerCase().includes(sought),
     );
+}
 
-  const rows = groups(calls, (call) => JSON.stringify([call.scenario, call.conditions])).map(([key, own]) => {
+/** A row for each scenario and set of line conditions that has a matching call, the worst first. */
+export function gridRows(run: RunView, route: Route): GridRow[] {
+  const [groupOf, matches] = [groupsOf(run), filterOf(run, route)];
+  const rows = groups(run.calls, (call) => JSON.stringify([call.scenario, call.conditions])).map(([key, own]) => {
     const scored = own.filter((call) => call.scored);
     return {
       key,

@@ -1,21 +1,24 @@
 import type { ComponentChildren } from "preact";
 import type { RunView } from "../../report/views.js";
-import { integer, millis, money, percent, plural, range, when } from "../format.js";
+import { integer, measured, millis, money, percent, plural, range, when } from "../format.js";
 import { useTitle } from "../hooks.js";
 import { Facts, Tiles } from "../parts/facts.js";
 import { Notices } from "../parts/notices.js";
 import { Mark } from "../parts/verdict.js";
+import { usePlace } from "../place.js";
 import type { Route } from "../route.js";
 import { CallGrid } from "./call-grid.js";
-import { Causes } from "./causes.js";
 import { Completion } from "./completion.js";
-import { FactsIntact, Findings } from "./findings.js";
+import { Endings } from "./endings.js";
+import { FactsIntact } from "./facts-intact.js";
 import { Histogram } from "./histogram.js";
+import { Problems } from "./problems.js";
 import { Stages } from "./stages.js";
 
 /** `children` stand below the heading. */
 export function RunPage({ run, route, children }: { run: RunView; route: Route; children?: ComponentChildren }) {
   useTitle(run.name);
+  usePlace(`run ${run.id}`);
   const { setup, calls } = run;
   return (
     <main>
@@ -31,7 +34,7 @@ export function RunPage({ run, route, children }: { run: RunView; route: Route; 
         <Facts
           layout="strip"
           facts={[
-            ["Caller", setup.caller],
+            ["Caller", calls[0]?.sourceId === undefined ? setup.caller : undefined],
             ["Judge", setup.judge ?? "none"],
             ["Voice", setup.voice ?? undefined],
             ["Recogniser", setup.recogniser ?? undefined],
@@ -68,16 +71,16 @@ function Results({ run, route }: { run: RunView; route: Route }) {
           {run.thresholds.map(({ threshold, actual, passed }) => (
             <li key={threshold}>
               <Mark verdict={passed ? "pass" : "fail"} /> <code>{threshold}</code>
-              <span class="muted">was {actual === null ? "not measured" : +actual.toFixed(4)}</span>
+              <span class="muted">was {measured(actual)}</span>
             </li>
           ))}
         </ul>
       )}
-      {run.stages.length > 0 && <Stages stages={run.stages} />}
+      {run.stages.length > 0 && <Stages run={run} />}
+      <Problems run={run} />
       <div class="columns">
         {graded && <Completion summary={summary} />}
-        {graded && <Causes summary={summary} route={route} />}
-        <Findings summary={summary} route={route} />
+        {run.load && <Endings load={run.load} />}
         <FactsIntact summary={summary} />
         {!isAllInText(run) && (
           <>

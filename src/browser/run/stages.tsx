@@ -1,7 +1,8 @@
-import type { Stage } from "../../report/views.js";
-import { brief, integer, millis, percent } from "../format.js";
+import type { RunView, Stage } from "../../report/views.js";
+import { brief, integer, measured, millis, percent } from "../format.js";
 import { Chart, type ChartAxis, shareAxis } from "../parts/chart.js";
 import { type Column, Table } from "../parts/table.js";
+import { Mark } from "../parts/verdict.js";
 
 type Series = Record<string, (stage: Stage) => number | null>;
 
@@ -24,11 +25,34 @@ const COLUMNS: Column<Stage>[] = [
 ];
 
 /** A load run's latency and completion against concurrency. */
-export function Stages({ stages }: { stages: Stage[] }) {
+export function Stages({ run: { stages, brokeAt, bottlenecks } }: { run: RunView }) {
   const outcomes: Series = { passed: ({ completion }) => completion, answered };
   return (
     <section class="card" aria-label="Under load">
       <h2>Under load</h2>
+      {brokeAt.length + bottlenecks.length > 0 && (
+        <ul class="limits padded">
+          {brokeAt.map(({ threshold, actual, concurrency, stage }) => (
+            <li key={threshold}>
+              <Mark verdict="fail" />
+              <span>
+                <code>{threshold}</code> first broke at <b>{integer(concurrency)} calls at once</b>{" "}
+                <span class="muted">
+                  in the stage “{stage}”, where it was {measured(actual)}
+                </span>
+              </span>
+            </li>
+          ))}
+          {bottlenecks.map(({ stage, cause }) => (
+            <li key={stage}>
+              <Mark verdict="ungraded" />
+              <span>
+                dialbench itself fell behind in the stage “{stage}”: {cause}.
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
       <div class="padded thirds">
         <Lines title="Completion" stages={stages} series={outcomes} y={shareAxis} />
         <Lines title="Time to first audio" stages={stages} series={percentiles("timeToFirstAudioMs")} />

@@ -59,6 +59,8 @@ async function demo(options: DemoOptions): Promise<void> {
     const { summary, records, outcome } = await dial(prepared, services, terminal, {
       follow,
       verdictsLast: true,
+      // A threshold is on the whole run, and must agree with the figures beside it.
+      counts: (record) => options.threshold !== undefined || !isFaulty(record),
       title: (record) =>
         `${titleOf(record)}${isFaulty(record) ? `, with an agent that ${FAULTS["claims-without-acting"]}` : ""}`,
     });

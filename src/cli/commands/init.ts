@@ -7,6 +7,7 @@ import { draftFromTools } from "../../draft/tools/scenarios.js";
 import { readToolSchemas } from "../../draft/tools/schemas.js";
 import { HarnessError, InputError } from "../../input/errors.js";
 import { readText } from "../../input/read-file.js";
+import { quoted } from "../../input/shell.js";
 import { wholeNumber } from "../../run/options/readers.js";
 import { writeRegression } from "../init/from-call.js";
 import { AGENT_FILE, starterFiles, writeIfAbsent } from "../init/starter.js";
@@ -140,10 +141,4 @@ async function write(folder: string, files: Files): Promise<void> {
     const path = printable(join(folder, name));
     console.log((await writeIfAbsent(folder, name, content)) ? `Wrote ${path}` : `Kept  ${path}, which exists`);
   }
-}
-
-/** For the user's shell. */
-function quoted(path: string): string {
-  if (process.platform === "win32") return /^[\w.:\\-]+$/.test(path) ? path : `"${path}"`;
-  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -16,8 +16,7 @@ import { InputError } from "../../input/errors.js";
 import { fileError } from "../../input/read-file.js";
 import { callRecord } from "../../record/record.js";
 import { loadPack, PACK_FILE, packFolder } from "../../scenario/load.js";
-import type { Pack } from "../../scenario/scenario.js";
-import { runFile } from "../../stats/run-file.js";
+import { packOf, runFile } from "../../stats/run-file.js";
 import { readJson } from "../../store/run-folder.js";
 import { writeIfAbsent } from "./starter.js";
 
@@ -91,8 +90,7 @@ async function homeOf({ record, run }: SourceCall, dir: string, { anonymise }: R
     const around = packFolder(folder);
     if (around !== undefined) return inPack(folder, around);
   }
-  const name = run?.scenarios.find(({ id }) => id === record.scenario?.id)?.pack;
-  const own: Pack | undefined = run?.packs.find((pack) => pack.name === name || !record.scenario);
+  const own = run && packOf(record, run);
   if (!own) return { folder: scenarios, pack: undefined, isNew: false };
   const files = await readdir(scenarios, { recursive: true }).catch(() => []);
   for (const around of files

@@ -64,7 +64,8 @@ const RULES: { [Name in RuleName]: Rule<Name> } = {
   sql: {
     cause: "toolEvidence",
     needsCaller: true,
-    grade: (sql, { assertion, query, evidence }) => gradeSql(sql, assertion.equals ?? [], query, evidence),
+    grade: (sql, { assertion, query, evidence, pack }) =>
+      gradeSql(sql, assertion.equals ?? [], query, evidence, pack?.tools),
   },
   transferredTo: { cause: "toolEvidence", needsPhoneLine: true, needsCaller: true, grade: gradeTransfer },
   hungUpBy: { cause: "toolEvidence", needsPhoneLine: true, needsCaller: true, grade: gradeHangUp },

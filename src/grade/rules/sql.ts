@@ -1,4 +1,6 @@
 import { messageOf } from "../../input/errors.js";
+import { namesIn } from "../../input/sql-text.js";
+import { type ToolDefinition, toolsWritingTo } from "../../input/tool-definition.js";
 import { isEqual } from "../evidence/values.js";
 import { type Evidence, type Finding, failSoFar, openUntil, pass, ungraded } from "../rule.js";
 import { shown } from "../wording.js";
@@ -8,18 +10,25 @@ export type Query = (sql: string) => Promise<Row[]>;
 
 const LITERALS_AND_COMMENTS = /'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?\*\/|(\$\w*\$)[\s\S]*?\1/g;
 
-export async function gradeSql(sql: string, expected: Row[], query: Query | undefined, evidence: Evidence) {
+export async function gradeSql(
+  sql: string,
+  expected: Row[],
+  query: Query | undefined,
+  { toolCalls }: Evidence,
+  tools: readonly ToolDefinition[] = [],
+) {
   if (!query) return ungraded("The call has no database to query: its tools were not hosted.");
+  // Only these calls are known to have changed the rows.
+  const writers = toolsWritingTo(namesIn(sql), tools);
+  const cited = toolCalls.filter(({ event, outcome }) => writers.includes(event.name) && outcome === "succeeded");
   try {
-    return compare(await query(sql), expected, isOrdered(sql), evidence);
+    return compare(await query(sql), expected, isOrdered(sql), cited);
   } catch (error) {
     return ungraded(`The query failed: ${messageOf(error)}`);
   }
 }
 
-function compare(rows: Row[], expected: Row[], ordered: boolean, { toolCalls }: Evidence): Finding {
-  // Only these calls can have changed the rows.
-  const cited = toolCalls.filter(({ event, outcome }) => event.timeSource === "hosted" && outcome === "succeeded");
+function compare(rows: Row[], expected: Row[], ordered: boolean, cited: Evidence["toolCalls"]): Finding {
   const returned = `The query returned ${rows.length === 0 ? "no rows" : shown(rows)}`;
   if (isEqual(expected, rows)) return pass(`${returned}.`, cited);
   const sameRows = rows.length === expected.length && pairUp(expected, rows);

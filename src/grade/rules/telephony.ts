@@ -80,10 +80,20 @@ function eventsBehind(path: string, { metrics, events }: CallRecord): number[] {
   if (path.startsWith("timeToFirstAudio")) {
     return [events.findIndex((event) => event.type === "speech" && event.speaker === "agent")];
   }
+  if (/\.(?:unanswered|overlapped)$/.test(path)) {
+    return metrics.turns.filter(({ outcome }) => path.endsWith(outcome)).map(({ event }) => event);
+  }
+  if (path.startsWith("toolLatency")) {
+    const tookMs = (event: CallRecord["events"][number]) =>
+      event.type === "tool" ? event.atMs - (event.startMs ?? event.atMs) : -1;
+    const [slowest] = events.toSorted((a, b) => tookMs(b) - tookMs(a));
+    return slowest?.type === "tool" ? [events.indexOf(slowest)] : [];
+  }
   const fields = {
     responseLatencyMs: "responseMs",
     realAnswerMs: "realAnswerMs",
     longestGapMs: "longestGapMs",
+    deadAirMs: "longestGapMs",
   } as const;
   const field = Object.entries(fields).find(([name]) => path.startsWith(name))?.[1];
   const [slowest] = field ? metrics.turns.toSorted((a, b) => (b[field] ?? 0) - (a[field] ?? 0)) : [];

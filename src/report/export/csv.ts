@@ -3,8 +3,9 @@ import { distributionOf } from "../../record/distribution.js";
 import { faultOf } from "../../record/ending.js";
 import { isInText } from "../../record/record.js";
 import { countOf } from "../../stats/numbers.js";
-import { isTranscript, lengthMsOf } from "../../stats/places.js";
-import { callsOf, type ExportedCall, type ExportedRun, reasonsOf } from "./calls.js";
+import { endedBy, isDated, lengthMsOf } from "../../stats/places.js";
+import { reasonsOf } from "../reasons.js";
+import { callsOf, type ExportedCall, type ExportedRun } from "./calls.js";
 
 /** Spreadsheets skip leading space, and some read the full-width signs as formulas too. */
 const FORMULA = /^[\t\r\n]|^\s*[=+\-@＝＋－＠]/;
@@ -23,12 +24,12 @@ const COLUMNS: Record<string, (call: ExportedCall) => unknown> = {
   cause: ({ cause }) => cause,
   failed: ({ failed }) => failed.join(" "),
   reason: ({ record }) => reasonsOf(record)[0],
-  startedAt: ({ record }) => (isTranscript(record) ? null : record.startedAt),
+  startedAt: ({ record }) => (isDated(record) ? record.startedAt : null),
   status: ({ record }) => record.connection.status,
   sipStatus: ({ record }) => record.connection.sipStatus,
   codec: ({ record }) => record.connection.codec,
-  endedBy: ({ record }) => (isTranscript(record) ? null : record.end.by),
-  endReason: ({ record }) => (isTranscript(record) ? null : record.end.reason),
+  endedBy: ({ record }) => endedBy(record),
+  endReason: ({ record }) => (!endedBy(record) && record.end.reason === "finished" ? null : record.end.reason),
   durationMs: ({ record }) => lengthMsOf(record),
   answerMs: ({ record }) => record.metrics.answerMs,
   timeToFirstAudioMs: ({ record }) => record.metrics.timeToFirstAudioMs,

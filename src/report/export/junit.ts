@@ -6,8 +6,9 @@ import { guessesToMend, guessLines } from "../../stats/guesses.js";
 import { countOf, sum } from "../../stats/numbers.js";
 import { lengthMsOf, placesOf } from "../../stats/places.js";
 import { measured } from "../figures.js";
+import { reasonsOf } from "../reasons.js";
 import type { RunView } from "../views.js";
-import { callsOf, type ExportedCall, type ExportedRun, reasonsOf } from "./calls.js";
+import { callsOf, type ExportedCall, type ExportedRun } from "./calls.js";
 
 interface TestCase {
   classname: string;

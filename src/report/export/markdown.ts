@@ -1,52 +1,74 @@
 /** A summary for a CI job's page or a pull request. It stays short however large the run. */
 
 import { guessesToMend } from "../../stats/guesses.js";
+import type { Leaderboard } from "../../stats/leaderboard.js";
 import { groupBy } from "../../stats/numbers.js";
-import { CAUSE_TEXT } from "../causes.js";
-import { measured, millis, percent, range } from "../figures.js";
+import { PARTY_TEXT } from "../causes.js";
+import { measured, millis, percent, range, tallyText } from "../figures.js";
 import { foundKinds, intactTable } from "../findings.js";
-import type { Overview, RunView } from "../views.js";
-import { callsOf, type ExportedRun, reasonsOf } from "./calls.js";
+import { reasonsOf } from "../reasons.js";
+import type { ComparisonView, Overview, RunView } from "../views.js";
+import { callsOf, type ExportedRun } from "./calls.js";
+import { comparisonOf } from "./markdown-comparison.js";
+import { code, table, theOthers } from "./markdown-text.js";
 
 const MAX_MISSES = 20;
 const MAX_GUESSES = 5;
-const MAX_TEXT_LENGTH = 240;
 
-/** Others' text, in a code span: the one place where no link, mention, emoji or tag is looked for. */
-function code(text: string): string {
-  const letters = [...text.replace(/[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu, " ").trim()];
-  const line = letters.length > MAX_TEXT_LENGTH ? `${letters.slice(0, MAX_TEXT_LENGTH).join("")}…` : letters.join("");
-  const fence = "`".repeat(1 + Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)));
-  return fence.length > 1 || line === "" ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+export interface NamedComparison {
+  baseline: string;
+  candidate: string;
+  view: ComparisonView;
 }
 
-/** A pipe ends a cell even in a code span, and renderers differ on one after a backslash, so none is left there. */
-const cell = (text: string) => text.replace(/(\\?)\|/g, (_, backslash) => (backslash ? "\\ \\|" : "\\|"));
-
-function table(header: string[], rows: string[][]): string {
-  if (rows.length === 0) return "";
-  return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.map(cell).join(" | ")} |`).join("\n");
-}
-
-export function markdownOf(runs: readonly ExportedRun[], { leaderboard, warnings }: Overview): string {
-  const ranking = (leaderboard?.rows ?? []).map(({ name, bands, completion, interval }) => [
-    bands.join(" "),
-    code(name),
-    percent(completion),
-    range(interval, percent),
-  ]);
+export function markdownOf(runs: readonly ExportedRun[], overview: Overview, compared: NamedComparison[] = []): string {
+  const { leaderboard, warnings, opensOn } = overview;
+  const comparisons = compared.flatMap(({ baseline, candidate, view }) => comparisonOf(view, baseline, candidate));
   const blocks = [
-    ...(leaderboard
-      ? [
-          "## Leaderboard",
-          table(["Band", "Agent", "Completion", "95% interval"], ranking),
-          "Agents that share a band cannot be told apart by these calls.",
-        ]
-      : []),
+    ...(leaderboard && !opensOn ? rankingOf(leaderboard) : []),
     ...warnings.map((warning) => `**Warning:** ${code(warning)}`),
-    ...runs.flatMap((run) => [...figuresOf(run.view), ...missesOf(run), ...findingsOf(run), ...guessesOf(run)]),
+    // Among more runs, the leaderboard's table of differences stands for them.
+    ...(runs.length === 2 ? comparisons : []),
+    ...runs.flatMap((run) => [
+      ...figuresOf(run.view),
+      problemsOf(run.view),
+      ...missesOf(run),
+      ...findingsOf(run),
+      ...guessesOf(run),
+    ]),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function rankingOf({ rows, differing }: Leaderboard): string[] {
+  return [
+    "## Leaderboard",
+    table(
+      ["Band", "Agent", "Completion", "95% interval"],
+      rows.map(({ name, bands, completion, interval }) => [
+        bands.join(" "),
+        code(name),
+        percent(completion),
+        range(interval, percent),
+      ]),
+    ),
+    "Agents that share a band cannot be told apart by these calls.",
+    table(
+      ["Where they differ", ...rows.map(({ name }) => code(name))],
+      differing.slice(0, MAX_MISSES).map(({ id, tallies }) => [code(id), ...tallies.map(tallyText)]),
+    ),
+    theOthers(differing.length - MAX_MISSES),
+  ];
+}
+
+/** Findings have a table of their own. */
+function problemsOf({ problems }: RunView): string {
+  const rows = Object.entries(PARTY_TEXT).flatMap(([party, [name]]) =>
+    problems
+      .filter((each) => each.party === party && !each.isFinding)
+      .map(({ title, calls }) => [name, title, String(calls)]),
+  );
+  return table(["Whose", "What to fix", "Calls"], rows);
 }
 
 function figuresOf({ name, summary, thresholds, load }: RunView): string[] {
@@ -63,10 +85,6 @@ function figuresOf({ name, summary, thresholds, load }: RunView): string[] {
     ["**All**", { ...calls, attempted, completion: summary.completion, interval: summary.interval }] as const,
     ...Object.entries(groups).map(([group, slice]) => [code(group), slice] as const),
   ].filter(([, { attempted }]) => attempted > 0);
-  const causes = Object.entries(CAUSE_TEXT).flatMap(([cause, [title]]) => {
-    const count = summary.causes[cause as keyof typeof CAUSE_TEXT];
-    return count > 0 ? `${count} ${title.toLowerCase()}` : [];
-  });
   return [
     `## ${code(name)}: ${answered}${calls.passed} of ${attempted} passed`,
     load ? code(load.text) : "",
@@ -100,7 +118,6 @@ function figuresOf({ name, summary, thresholds, load }: RunView): string[] {
       : "",
     summary.disturbedTurns > 0 ? `Turns left untimed, since dialbench stood still: ${summary.disturbedTurns}.` : "",
     calls.cutShort ? `Calls that dialbench cut short, left out of the score: ${calls.cutShort}.` : "",
-    causes.length > 0 ? `Misses: ${causes.join(", ")}.` : "",
   ];
 }
 
@@ -118,10 +135,7 @@ function missesOf(run: ExportedRun): string[] {
       `${misses.length} of ${calls.length}`,
       code(misses.flatMap(({ record }) => reasonsOf(record))[0] ?? ""),
     ]);
-  return [
-    table(["Scenario", "Missed", "First reason"], rows),
-    missed.length > MAX_MISSES ? `The report has the other ${missed.length - MAX_MISSES}.` : "",
-  ];
+  return [table(["Scenario", "Missed", "First reason"], rows), theOthers(missed.length - MAX_MISSES)];
 }
 
 function findingsOf({ view: { summary }, records }: ExportedRun): string[] {

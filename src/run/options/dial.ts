@@ -38,7 +38,7 @@ export const toolTimeUncertainty = option(
   wholeNumber(0, 60_000),
 );
 
-const namedConditions = (name: string) => ({ name, settings: bySchema(conditions)(name) });
+export const namedConditions = (name: string) => ({ name, settings: bySchema(conditions)(name) });
 
 export const DIAL_OPTIONS = {
   ...RESULT_OPTIONS,
@@ -75,6 +75,7 @@ export const RUN_OPTIONS = {
   repeat: option("n", "calls for each scenario", wholeNumber(1, 1000), 1),
   concurrency: option("n", "calls at once", wholeNumber(1, 1000), 4),
   only: option("id|group", "run only these (repeatable, or with commas)", listOf(String)),
+  onlyFailed: option("dir", "place again the calls that this run missed"),
   resume: flag("finish the run in --out, without placing a finished call again"),
   redials: option(
     "n",

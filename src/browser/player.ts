@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Interval } from "../../record/intervals.js";
+import type { Interval } from "../record/intervals.js";
 
 /** The recording and the playhead. Without a recording the playhead still moves to where it is sent. */
 export class Player {
@@ -7,6 +7,10 @@ export class Player {
   problem: string | undefined;
   readonly #audio: HTMLAudioElement | undefined;
   readonly #listeners = new Set<() => void>();
+  /** Settles when the audio has its source. */
+  #loaded: Promise<unknown> = Promise.resolve();
+  #isClosed = false;
+  readonly #url: string | undefined;
   #untilMs = Infinity;
   #frame = 0;
 
@@ -18,14 +22,21 @@ export class Player {
       this.problem = source.problem;
       return;
     }
-    this.#audio = new Audio(source.url);
+    this.#url = source.url;
+    const audio = new Audio();
+    this.#audio = audio;
     // A hidden tab gets `timeupdate` but no frames.
     for (const name of ["play", "pause", "timeupdate"]) this.#audio.addEventListener(name, this.#follow);
-    this.#audio.addEventListener("error", () => {
+    const fail = () => {
       this.problem = "The recording was not found. A report plays it from the run folder, so move the two together.";
       this.#notify();
-    });
-    document.body.append(this.#audio);
+    };
+    audio.addEventListener("error", fail);
+    this.#loaded = seekable(source.url).then((url) => {
+      audio.src = url;
+      audio.currentTime = this.atMs / 1000;
+    }, fail);
+    document.body.append(audio);
   }
 
   get playing(): boolean {
@@ -50,7 +61,7 @@ export class Player {
   }
 
   setRate(rate: number): void {
-    if (this.#audio) this.#audio.playbackRate = rate;
+    if (this.#audio) this.#audio.playbackRate = this.#audio.defaultPlaybackRate = rate;
   }
 
   subscribe(listener: () => void): () => void {
@@ -61,12 +72,14 @@ export class Player {
   close(): void {
     this.#audio?.pause();
     this.#audio?.remove();
+    this.#isClosed = true;
+    this.#loaded.then(() => this.#audio?.src !== this.#url && URL.revokeObjectURL(this.#audio?.src ?? ""));
   }
 
   #playUntil(untilMs: number): void {
     this.#untilMs = untilMs;
     // It rejects when a pause overtakes it, and for a missing file, which the `error` event reports.
-    this.#audio?.play().catch(() => {});
+    this.#loaded.then(() => (this.#isClosed ? undefined : this.#audio?.play())).catch(() => {});
   }
 
   readonly #follow = (): void => {
@@ -82,6 +95,14 @@ export class Player {
   #notify(): void {
     for (const listener of this.#listeners) listener();
   }
+}
+
+/** A browser cannot seek in a file whose server sends no ranges, so a served one is fetched whole. */
+async function seekable(url: string): Promise<string> {
+  if (!new URL(url, location.href).protocol.startsWith("http")) return url;
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(response.statusText);
+  return URL.createObjectURL(await response.blob());
 }
 
 /** Draws the component again only when what `read` returns has changed, not on every frame. */

@@ -1,12 +1,16 @@
-/** What the panels need to know of a record's events: where each lies in time, and what to call it. */
+/** Where each of a call's events lies in time, and what to call it. The pages import this too, so it needs nothing of Node. */
 
-import type { Interval } from "../../record/intervals.js";
-import type { CallEvent, ToolEvent, Turn } from "../../record/record.js";
-import type { CallView } from "../../report/views.js";
-import { plain, seconds } from "../format.js";
+import type { Interval } from "../record/intervals.js";
+import type { CallEvent, ToolEvent, Turn } from "../record/record.js";
+import type { Assertion } from "../scenario/assertion.js";
+import type { CallView } from "./views.js";
 
 type CallRecord = CallView["record"];
 export type SipMessage = NonNullable<CallRecord["sip"]>[number];
+
+export const plain = (value: unknown) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+
+const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
 /** The caller's wait after a turn, up to the agent's next speech or the end of the caller's patience. */
 export interface Wait extends Interval {
@@ -42,6 +46,26 @@ export function waitsOf({ metrics, events, end }: CallRecord): Wait[] {
     return { turn, startMs, endMs: Math.max(startMs, endMs) };
   });
 }
+
+/** A wait is heard with the end of the question and the start of the answer. */
+export const playbackSpanOfWait = ({ startMs, endMs }: Interval): Interval => ({
+  startMs: startMs - 1000,
+  endMs: endMs + 1500,
+});
+
+/** An assertion on a latency cites an event, and is about the silence beside it. */
+export function silenceCited(record: CallRecord, index: number, rule: Assertion | undefined): Interval | undefined {
+  const event = record.events[index];
+  if (!rule?.metric || !event || event.type === "tool" || event.manner) return undefined;
+  if (event.speaker === "caller") return waitsOf(record).find(({ turn }) => turn.event === index);
+  const { answerMs, dialToFirstAudioMs } = record.metrics;
+  return answerMs === null || dialToFirstAudioMs === null
+    ? undefined
+    : { startMs: answerMs, endMs: dialToFirstAudioMs };
+}
+
+export const describeSilence = ({ startMs, endMs }: Interval, cited: CallEvent): string =>
+  `A wait of ${seconds(endMs - startMs)} ${cited.speaker === "caller" ? "after" : "before"}: ${describe(cited)}`;
 
 const isTurn = (event: CallEvent) => (event.type === "speech" ? event.manner !== "backchannel" : event.type === "dtmf");
 

@@ -22,6 +22,7 @@ export interface ImportOptions {
   prices?: string | undefined;
   transcribe?: boolean | undefined;
   stt?: string | undefined;
+  language?: string | undefined;
   agentSide?: "answering" | "calling" | "left" | "right" | undefined;
   /** Stops after the call in hand. The promise then rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
@@ -47,7 +48,7 @@ export async function importCalls(files: string | readonly string[], options: Im
   const imported = await withServices((services) =>
     importFiles(given.files, settings, {
       ...{ store, signal, databases: services.databases },
-      speech: (stt) => services.speech({ stt }),
+      speech: (options) => services.speech(options),
       onProblem: (message) => problems.push(message),
       onWarning: (message) => warnings.push(message),
     }),

@@ -18,7 +18,7 @@ const REPORT_POLL_MS = 100;
 export interface CallOrder extends Pick<CallContext, "onEvent" | "onLine"> {
   /** Unguessable, since it is the credential for the call's own routes. */
   id: string;
-  about: Pick<CallRecord, "agent" | "scenario" | "conditions">;
+  about: Pick<CallRecord, "agent" | "scenario" | "conditions" | "language">;
   medium(call: CallContext): Medium;
   caller: Caller;
   tools: {

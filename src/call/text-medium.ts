@@ -23,7 +23,7 @@ const MAX_QUOTED_ARGUMENTS = 200;
 /** Both ends cut their wall clocks to whole milliseconds. */
 const CLOCK_ROUNDING_MS = 2;
 
-export interface TextOrder extends Pick<ThreadSettings, "target" | "prompt" | "tools"> {
+export interface TextOrder extends Pick<ThreadSettings, "target" | "prompt" | "tools" | "language"> {
   endpoint: ChatEndpoint;
 }
 
@@ -31,6 +31,7 @@ export class TextMedium implements Medium {
   readonly #timeline: TextTimeline;
   readonly #thread: ChatThread;
   readonly #hostsTools: boolean;
+  readonly #language: string | undefined;
   #status: CallRecord["connection"]["status"] = "no-answer";
   #lastAnswerMs = -Infinity;
 
@@ -42,6 +43,7 @@ export class TextMedium implements Medium {
     this.#timeline = new TextTimeline(call.onEvent);
     this.#thread = new ChatThread(endpoint, { ...order, callId, callUrl, signal, timeoutMs: timing.replyTimeoutMs });
     this.#hostsTools = order.tools.length > 0;
+    this.#language = order.language;
   }
 
   /** While the call lasts, a report takes its place by its arrival, which no error of the agent's clock can change. */
@@ -87,7 +89,7 @@ export class TextMedium implements Medium {
       waits = move.kind === "listen" ? waits + 1 : 0;
       if (waits > MAX_WAITS_IN_A_ROW) return stuck(`the agent asked the caller to wait ${waits} times in a row`);
       if (turns === MAX_TURNS) return stuck(`the conversation had not ended after ${MAX_TURNS} turns`);
-      const text = await textOf(move);
+      const text = await textOf(move, this.#language);
       signal.throwIfAborted();
       this.#timeline.add(markingGuess(speech("caller", text), move));
       heard = await this.#answerTo(text);

@@ -1,5 +1,6 @@
 /** Grades a call from its record alone. */
 
+import { ENGLISH, isEnglish, languageName } from "../input/language.js";
 import { type ChatModel, noUsage } from "../providers/model/types.js";
 import { agentWasHeard, brokeOff, connected, mayPass, wasCut } from "../record/ending.js";
 import { type AssertionGrade, type CallRecord, type Grade, isInText } from "../record/record.js";
@@ -57,6 +58,10 @@ async function applyRule(input: RuleInput): Promise<Finding> {
   if (!rule) return ungraded("Only a judge can decide this assertion, and none was named.");
   if (rule.needsPhoneLine && isInText(input.record)) {
     return ungraded("The call was in text, and this rule needs a phone line.");
+  }
+  const { language = ENGLISH } = input.record;
+  if (rule.needsEnglish && !isEnglish(language)) {
+    return ungraded(`The call was in ${languageName(language)}, and this rule understands only English.`);
   }
   return allowingForUnreadCalls(await rule.grade(rule.wanted, input), input.assertion, input.record);
 }

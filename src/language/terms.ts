@@ -1,4 +1,5 @@
 /** Words, values and phrases, without the reading of clauses. This is all that the reference agent may import. */
+export { findAsWritten, holdsValue } from "./phrases/as-written.js";
 export { findNearPhrase } from "./phrases/near-phrase.js";
 export { findPhrase, type PhraseOptions } from "./phrases/phrase.js";
 export { compare, type Likeness } from "./values/compare.js";

@@ -172,6 +172,8 @@ export const callRecord = z.looseObject({
     .optional(),
   /** The name of the line conditions that the call was placed under. Absent on a clean line by default. */
   conditions: z.string().optional(),
+  /** The language that the call was set to be in, as a BCP 47 tag. Absent where none was named, which means English. */
+  language: z.string().optional(),
   /** In a load run: the index of the stage in which it was dialled, and whether it was recorded and transcribed. */
   load: z.looseObject({ stage: count, sampled: z.boolean() }).optional(),
   agent: z.looseObject({ name: z.string(), target: z.string(), tools: toolsMode }),

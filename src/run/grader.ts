@@ -114,7 +114,8 @@ export class RunGrader {
     const pack = this.run.packs.find(({ name }) => name === scenario?.pack);
     const toolCallsReachUs = this.#toolsReachUsIn(stored);
     const { toolTimeUncertaintyMs } = this.run.settings;
-    const record = withOwnFailures(stored, pack?.toolFailsWhen);
+    const language = scenario?.language ?? pack?.language ?? stored.language;
+    const record = { ...withOwnFailures(stored, pack?.toolFailsWhen), language };
     return { record, scenario, context: { pack, toolCallsReachUs, toolTimeUncertaintyMs } };
   }
 

@@ -6,7 +6,7 @@ import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS } from "../grade/grade.js";
 import { callsIn, type FilesOptions } from "../import/files.js";
 import { type HeardCall, isPending, type Transcribe, UNDATED } from "../import/reader.js";
 import { HarnessError, InputError } from "../input/errors.js";
-import type { Speech } from "../providers/speech/open.js";
+import type { Speech, SpeechOptions } from "../providers/speech/open.js";
 import { type AgentSide, type CallRecord, FORMAT_VERSION } from "../record/record.js";
 import type { LoadedScenario } from "../scenario/load.js";
 import type { Prices } from "../stats/prices.js";
@@ -24,6 +24,8 @@ export interface ImportSettings extends GradingModels {
   scenario: LoadedScenario | undefined;
   /** The recogniser. Without one, speech is timed and not transcribed. */
   stt: string | undefined;
+  /** The project's, which the scenario's or its pack's outweighs. */
+  language?: string | undefined;
   agentSide: AgentSide | undefined;
   prices: Prices;
   thresholds: string[];
@@ -32,7 +34,7 @@ export interface ImportSettings extends GradingModels {
 export interface ImportContext {
   store: RunFolder;
   databases(): Promise<Databases>;
-  speech(stt: string): Promise<Speech>;
+  speech(options: SpeechOptions): Promise<Speech>;
   signal?: AbortSignal | undefined;
   onRecord?(record: CallRecord): void;
   /** A file or a line could not be read. */
@@ -69,13 +71,15 @@ async function addCalls(files: readonly string[], settings: ImportSettings, cont
   const [scenario] = run.scenarios;
   const held = new Map(earlier.map((record) => [record.id, record]));
   const counts = { added: 0, duplicates: 0 };
-  const transcribe = transcriber(settings.stt, context, (id) => (run.settings.recogniser = id));
+  const language = scenario?.language ?? run.packs[0]?.language ?? settings.language;
+  const transcribe = transcriber({ stt: settings.stt, language }, context, (id) => (run.settings.recogniser = id));
   let repeat = earlier.reduce((last, record) => Math.max(last, record.scenario?.repeat ?? 0), 0);
   let lastMs = Date.parse(run.startedAt);
   for (const { startedAt } of earlier) lastMs = Math.max(lastMs, Date.parse(startedAt));
 
   async function add(id: string, { record, recording }: HeardCall): Promise<void> {
     record.id = id;
+    if (language) record.language = language;
     if (counts.added++ === 0) {
       await store.create();
       await store.saveRun({ ...run, status: "running" });
@@ -126,11 +130,11 @@ async function addCalls(files: readonly string[], settings: ImportSettings, cont
 }
 
 /** The recogniser is loaded when the first speech is found, so files with none need no model. */
-function transcriber(stt: string | undefined, { speech, signal }: ImportContext, onLoaded: (id: string) => void) {
-  if (stt === undefined) return undefined;
+function transcriber(options: SpeechOptions, { speech, signal }: ImportContext, onLoaded: (id: string) => void) {
+  if (options.stt === undefined) return undefined;
   let loading: ReturnType<ImportContext["speech"]> | undefined;
   return (async (audio) => {
-    loading ??= speech(stt);
+    loading ??= speech(options);
     const { recogniser } = await loading;
     if (!recogniser) throw new HarnessError("no recogniser was loaded");
     onLoaded(recogniser.id);

@@ -17,6 +17,7 @@ const KEPT = [
   "caller",
   "judge",
   "whenUnsure",
+  "language",
   "tts",
   "stt",
   "transcribe",

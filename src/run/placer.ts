@@ -35,12 +35,13 @@ export interface Placement
 
 /** What a record says of its call before anything has happened in it. */
 export function aboutOf(
-  { agent, pack, scenario, repeat, conditions }: PlannedCall,
+  { agent, pack, scenario, repeat, conditions, language }: PlannedCall,
   attempt: number,
 ): CallOrder["about"] {
   return {
     scenario: scenario && { id: scenario.id, repeat, attempt },
     conditions: conditions?.name,
+    language,
     agent: { ...shownAgent(agent), tools: toolsModeOf(agent, pack) },
   };
 }
@@ -129,16 +130,16 @@ export class Placer {
     { unrecorded, stallAt }: Placement,
     { from, target, customParameters }: Pick<VoiceOrder["dial"], "from" | "target" | "customParameters">,
   ): CallOrder["medium"] {
-    const { agent, pack, scenario, clips } = call;
+    const { agent, pack, scenario, clips, language } = call;
     const connector = this.#connectorOf(call);
     if ("endpoint" in connector) {
       const prompt = agent.prompt === PACK_POLICY ? pack?.pack.policy : agent.prompt;
       const tools = toolsModeOf(agent, pack) === "hosted" ? (pack?.pack.tools ?? []) : [];
-      return (context) => new TextMedium(context, { endpoint: connector.endpoint, target, prompt, tools });
+      return (context) => new TextMedium(context, { endpoint: connector.endpoint, target, prompt, tools, language });
     }
     const { line, dialler } = connector;
     const voice = this.#voiceFor(call, dialler.sampleRateHz);
-    const recogniser = unrecorded ? undefined : this.resources.speech.recogniser;
+    const recogniser = unrecorded ? undefined : this.resources.speechOf(call).recogniser;
     const impairments = impairmentsOf(call, this.prepared.settings.seed);
     const dial = {
       from,
@@ -153,7 +154,7 @@ export class Placer {
 
   /** Whether the caller gets the agent's words. */
   #listens(call: PlannedCall): boolean {
-    return "endpoint" in this.#connectorOf(call) || this.resources.speech.recogniser !== undefined;
+    return "endpoint" in this.#connectorOf(call) || this.resources.speechOf(call).recogniser !== undefined;
   }
 
   #connectorOf({ agent }: PlannedCall): Connector {
@@ -164,20 +165,20 @@ export class Placer {
 
   /** With no transcripts to go by, a scenario's caller can only take its steps. */
   #callerFor(call: PlannedCall, given: Partial<Script>, listens: boolean): Caller {
-    const { speech } = this.resources;
+    const { meaning } = this.resources.speechOf(call);
     const { callerModel, adviser } = this.prepared;
     if (!call.scenario) return new StepCaller(call.steps, listens);
     const script = { ...call.scenario.caller, ...given };
     if (!listens || script.verbatim) return new StepCaller(script.steps, listens);
-    return callerModel ? new ModelCaller(script, callerModel) : new ScriptedCaller(script, speech.meaning, adviser);
+    return callerModel
+      ? new ModelCaller(script, callerModel, call.language)
+      : new ScriptedCaller(script, meaning, adviser);
   }
 
   #voiceFor(call: PlannedCall, sampleRateHz: number): Voice {
-    const { speech, otherVoices } = this.resources;
     const { voice: name, speed } = conditionsOf(call);
-    const key = JSON.stringify([name, speed, sampleRateHz]);
-    const synthesiser = name === undefined ? speech.synthesiser : otherVoices.get(name);
-    const voice = this.#voices.get(key) ?? new Voice({ ...speech, synthesiser }, sampleRateHz, speed);
+    const key = JSON.stringify([call.language, name, speed, sampleRateHz]);
+    const voice = this.#voices.get(key) ?? new Voice(this.resources.speechOf(call), sampleRateHz, speed);
     this.#voices.set(key, voice);
     return voice;
   }

@@ -26,6 +26,8 @@ export type PlannedCall = {
   warnings: readonly string[];
   repeat: number;
   conditions?: NamedConditions | undefined;
+  /** Absent where nothing names one. */
+  language?: string | undefined;
 } & (Pick<LoadedScenario, "scenario" | "file" | "blameSeed"> | { scenario?: undefined; steps: Action[] });
 
 export const conditionsOf = (call: PlannedCall): Conditions => ({

@@ -6,7 +6,7 @@ import { readWav } from "../input/read-file.js";
 import { INBOUND } from "../line/sip/target.js";
 import { checkWebSocketImpairments } from "../line/websocket/dialler.js";
 import { loadAgent } from "../platforms/agent-file.js";
-import { checkSpeed, parseSpec } from "../providers/speech/spec.js";
+import { checkSpeechLanguage, checkSpeed, parseSpec } from "../providers/speech/spec.js";
 import { checkThresholds } from "../record/thresholds.js";
 import { noiseKind } from "../scenario/conditions.js";
 import { loadScenarios } from "../scenario/load.js";
@@ -17,6 +17,7 @@ import { summarise } from "../stats/summary.js";
 import { RunFolder } from "../store/run-folder.js";
 import { checkChatCalls, checkChatThresholds, isOnChat } from "./chat-preflight.js";
 import { impairmentsOf } from "./impairments.js";
+import { checkLanguages, languageOf } from "./languages.js";
 import { configured } from "./options/config.js";
 import type { CallOptions, DialOptions, RunOptions } from "./options/dial.js";
 import { choicesIn, networkIn } from "./options/line.js";
@@ -25,6 +26,7 @@ import { type EarlierMisses, missesIn, originOf, otherModels, planOfMisses } fro
 import { across, conditionsOf, type NamedConditions, type PlannedCall, planCalls, planSteps, select } from "./plan.js";
 import { checkEvidence, needsToolCalls } from "./preflight.js";
 import { type Route, routeTo } from "./route.js";
+import { speechOptionsOf } from "./speech.js";
 
 export const UNCONFIRMED_TRUNK_CALLS = 20;
 const MODEL_CALLER_REDIALS = 2;
@@ -64,7 +66,9 @@ export async function prepare(calls: readonly PlannedCall[], given: DialOptions,
   const inText = calls.every(isOnChat);
   // Text needs no transcribing, so the caller always has the agent's words.
   const options = await configured({ ...given, transcribe: given.transcribe || inText });
-  const plan = across(calls, await loadConditions(options)).filter(keeps);
+  const plan: PlannedCall[] = across(calls, await loadConditions(options))
+    .filter(keeps)
+    .map((call) => ({ ...call, language: languageOf(call, options.language) }));
   checkChatCalls(plan);
   const scenarios = [...new Set(plan.flatMap(({ scenario }) => scenario ?? []))];
   const graded = scenarios.length > 0;
@@ -76,6 +80,7 @@ export async function prepare(calls: readonly PlannedCall[], given: DialOptions,
     [...new Set(plan.map(({ agent }) => agent))].map((agent) => [agent, routeTo(agent, choicesIn(options))]),
   );
   checkEvidence(plan, judge !== undefined);
+  checkLanguages(plan, { scriptListens: options.transcribe && !callerModel, hasJudge: judge !== undefined });
   for (const call of plan) {
     if (!callerModel || !call.scenario) continue;
     try {
@@ -85,6 +90,7 @@ export async function prepare(calls: readonly PlannedCall[], given: DialOptions,
     }
   }
   for (const call of plan) checkConditions(call, routes.get(call.agent), options.tts);
+  for (const call of plan) checkSpeechLanguage(speechOptionsOf(call, options));
 
   const lateEventsMs = (options.lateEvents ?? (inText ? 0 : LATE_EVENTS_S)) * 1000;
   for (const [agent, { callee, limits }] of routes) {

@@ -29,7 +29,5 @@ export function runFileOf(prepared: Prepared, resources?: Resources): RunFile {
 }
 
 /** They are known only once the models are loaded. */
-export const speechNamesIn = (resources: Resources | undefined) => ({
-  voice: resources?.speech.synthesiser?.id ?? null,
-  recogniser: resources?.speech.recogniser?.id ?? null,
-});
+export const speechNamesIn = (resources: Resources | undefined) =>
+  resources?.speechNames ?? { voice: null, recogniser: null };

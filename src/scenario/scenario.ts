@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { calendarDay, identifier, oneOrMore, text, values } from "../input/fields.js";
+import { languageTag } from "../input/language.js";
 import { toolDefinition } from "../input/tool-definition.js";
 import { assertion } from "./assertion.js";
 import { conditions } from "./conditions.js";
@@ -22,6 +23,7 @@ export const scenario = z.strictObject({
   id: identifier.describe("Unique among the scenarios of a run."),
   group: identifier.optional().describe("Results are also given by group, and --only selects one."),
   description: text.optional().describe("What the scenario tests, for its readers."),
+  language: languageTag.optional().describe("The language of the call, such as es or pt-BR, in place of the pack's."),
   seed: seed.optional().describe("Rows added after the pack's seed: SQL, a .sql file, or rows by table."),
   conditions: conditions.optional().describe("A bad line or another voice: presets such as office+lossy, or settings."),
   followTransfers: oneOrMore(text)
@@ -45,6 +47,7 @@ export const pack = z
     name: identifier.describe("Unique among the packs of a run."),
     version: text.describe("Recorded with each run."),
     description: text.optional().describe("What the pack covers, for its readers."),
+    language: languageTag.optional().describe("The language of its calls, such as es or pt-BR. By default, English."),
     policy: text.optional().describe("The rules that the agent must follow: text, or a .md or .txt file."),
     today: calendarDay.optional().describe("The day from which relative dates count. By default, the day of the call."),
     schema: text.optional().describe("The tables of each call's database: PostgreSQL, or a .sql file."),

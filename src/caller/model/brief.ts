@@ -1,6 +1,7 @@
 /** What a model is told of the caller that it plays. */
 
 import { InputError } from "../../input/errors.js";
+import { isEnglish, languageName } from "../../input/language.js";
 import { type Action, optionsOf, type Script, type Step } from "../../scenario/script.js";
 
 const HOW_TO_CALL = `You are making a phone call, and you are the caller. Each message is what the agent who answered has just said, as a speech recogniser heard it, so names may be misspelled. Answer with your next words and nothing else.
@@ -18,7 +19,11 @@ Instead of words, you may answer with one of these alone:
 [PRESS 123#] to press keys, when you are asked to.
 [HANG UP] when you have said goodbye.`;
 
-export const callerPrompt = (brief: string) => `${HOW_TO_CALL}\n\n${brief}`;
+export function callerPrompt(brief: string, language?: string): string {
+  if (!language || isEnglish(language)) return `${HOW_TO_CALL}\n\n${brief}`;
+  const speak = `The call is in ${languageName(language)}. Speak only that language, even where your goal or the examples above are in another. Keep [WAIT], [PRESS] and [HANG UP] as they are.`;
+  return `${HOW_TO_CALL}\n\n${speak}\n\n${brief}`;
+}
 
 /** The caller's persona, goal and facts. */
 export function briefOf(script: Script): string {

@@ -1,4 +1,5 @@
 import { HarnessError } from "../../input/errors.js";
+import { isEnglish } from "../../input/language.js";
 import { sentences } from "../../language/index.js";
 import { type ChatModel, type Message, noUsage } from "../../providers/model/types.js";
 import { asksToWait } from "../../record/filler.js";
@@ -37,7 +38,11 @@ export class ModelCaller implements Caller {
   readonly #turns: Turn[] = [];
 
   /** Throws an `InputError` if the script gives a model nothing to pursue. */
-  constructor(script: Script, model: ChatModel) {
+  constructor(
+    script: Script,
+    model: ChatModel,
+    private readonly language?: string,
+  ) {
     this.#brief = briefOf(script);
     this.#model = model;
     this.#usage = noUsage(model);
@@ -47,7 +52,7 @@ export class ModelCaller implements Caller {
     const ending = this.#ending(heard);
     if (ending) return ending;
     const messages: Message[] = [
-      { role: "system", content: callerPrompt(this.#brief) },
+      { role: "system", content: callerPrompt(this.#brief, this.language) },
       ...this.#turns.flatMap(({ heard, said }): Message[] => [
         fromAgent(heard),
         { role: "assistant", content: said.join(" ") || "[WAIT]" },
@@ -96,13 +101,17 @@ export class ModelCaller implements Caller {
   }
 
   #wait(heard: string | undefined): Move {
-    if (heard === undefined && this.#turns.at(-1)?.waited !== "brief") return this.#say(heard, LINES.stillThere);
-    const patience = heard === undefined || putsOnHold(heard) ? "hold" : "brief";
+    const inEnglish = isEnglish(this.language);
+    const hasWaited = this.#turns.at(-1)?.waited === "brief";
+    if (heard === undefined && inEnglish && !hasWaited) return this.#say(heard, LINES.stillThere);
+    const patience = heard === undefined || (inEnglish && putsOnHold(heard)) ? "hold" : "brief";
     return { kind: "listen", patience, commit: this.#committing({ heard, said: [], waited: patience }) };
   }
 
   /** A model is apt to leave as soon as it has agreed, before the agent has acted. The caller stays, then says goodbye. */
   #leave(heard: string | undefined): Move {
+    // Only the model can tell an agreement or a goodbye in another language.
+    if (!isEnglish(this.language)) return hangUp("finished");
     const line = this.#lastLine();
     const justAgreed = !this.#turns.at(-1)?.waited && ASSENT.test(line);
     const agentGoesOn = heard !== undefined && !heard.includes("?") && !FAREWELL.test(heard);

@@ -2,7 +2,8 @@
 
 import { z } from "zod";
 import { messageOf } from "../../input/errors.js";
-import { digitRuns, sentences, spokenWords } from "../../language/index.js";
+import { isEnglish } from "../../input/language.js";
+import { digitRuns, findAsWritten, sentences, spokenWords } from "../../language/index.js";
 import { asData, askFor } from "../../providers/model/structured.js";
 import type { ChatModel } from "../../providers/model/types.js";
 import { wasCut } from "../../record/ending.js";
@@ -60,7 +61,7 @@ export async function checkValidity(
   const { by, reason } = record.end;
   const bothSpoke = new Set(lines.map(({ speaker }) => speaker)).size === 2;
   if (!bothSpoke || wasCut(record)) return {};
-  const spoiled = plainFault(lines, brief);
+  const spoiled = isEnglish(record.language) && plainFault(lines, brief);
   if (spoiled) return { spoiled };
 
   try {
@@ -76,7 +77,9 @@ export async function checkValidity(
     if (found.fault === "none" || found.agentCausedIt) return {};
     if (found.fault === "hung-up-early" && !(by === "caller" && reason === "finished")) return {};
     const cited = lines.find(({ line, speaker }) => line === found.line && speaker === "caller");
-    if (!cited || !holds(cited.text, found.quote)) {
+    const isQuoted = (text: string) =>
+      holds(text, found.quote) || findAsWritten(text, found.quote, record.language).length > 0;
+    if (!cited || !isQuoted(cited.text)) {
       return { unchecked: `model ${model.id} named a fault, but quoted no line of the caller's` };
     }
     return { spoiled: `${describe(found.fault, cited.text)} ${found.reason.slice(0, MAX_REASON_CHARACTERS)}`.trim() };

@@ -40,7 +40,7 @@ async function importInto(files: string[], options: Options): Promise<number> {
     importFiles(files, settings, {
       store: new RunFolder(options.out),
       databases: services.databases,
-      speech: (stt) => services.speech({ stt, onProgress: download.onProgress }).finally(download.stop),
+      speech: (chosen) => services.speech({ ...chosen, onProgress: download.onProgress }).finally(download.stop),
       signal,
       onRecord: (record) =>
         (record.grade || record.findings?.length || record.warnings.length > 0) &&

@@ -31,8 +31,8 @@ export async function* runChecks(setup: CheckedSetup): AsyncGenerator<Finding> {
     yield* checkNetwork(route, network);
     if (route.line === "sip") yield finding("Media", checkMediaEngine());
     yield finding("Opus", checkOpus());
-    yield finding("Voice", await checkSpeech("tts", setup.tts));
-    yield finding("Recogniser", await checkSpeech("stt", setup.stt));
+    yield finding("Voice", await checkSpeech("tts", setup.tts, setup.language));
+    yield finding("Recogniser", await checkSpeech("stt", setup.stt, setup.language));
   }
   yield finding("Caller", await checkModel("caller", setup.caller));
   yield finding("Judge", await checkModel("judge", setup.judge));

@@ -6,7 +6,7 @@ import { openDatabases } from "../../database/databases.js";
 import { messageOf } from "../../input/errors.js";
 import { openHosted } from "../../providers/speech/hosted/open.js";
 import { modelsAreCached, openSpeech } from "../../providers/speech/open.js";
-import { type HostedSpec, parseSpec, type SpeechKind } from "../../providers/speech/spec.js";
+import { checkSpeechLanguage, type HostedSpec, parseSpec, type SpeechKind } from "../../providers/speech/spec.js";
 import type { HTTP_OPTIONS } from "../../run/options/dial.js";
 import { modelFor } from "../../run/options/models.js";
 import type { Values } from "../../run/options/table.js";
@@ -29,8 +29,13 @@ export const checkOpus = (): Result =>
         "install a C++ compiler and run npm install again",
       );
 
-export async function checkSpeech(kind: SpeechKind, given: string): Promise<Result> {
-  const spec = parseSpec(kind, given);
+export async function checkSpeech(kind: SpeechKind, given: string, language?: string): Promise<Result> {
+  try {
+    checkSpeechLanguage({ [kind]: given, language });
+  } catch (error) {
+    return fail(error, "name another in dialbench.yaml");
+  }
+  const spec = parseSpec(kind, given, language);
   if (spec.provider !== "local") return checkHostedSpeech(kind, spec);
   if (!modelsAreCached(kind === "tts" ? { tts: [given] } : { stt: given })) {
     return warn(`${given} has not been downloaded`, "run `dialbench models`, or let the first call fetch it");

@@ -4,14 +4,16 @@ import { basename } from "node:path";
 import type { Pcm } from "../../../media/index.js";
 import { findingsOf } from "../../grade/findings/index.js";
 import { DEFAULT_TOOL_TIME_UNCERTAINTY_MS, gradeCall } from "../../grade/grade.js";
+import { ruleOf } from "../../grade/rules/index.js";
 import { InputError } from "../../input/errors.js";
 import { describeIssues, fieldName } from "../../input/issues.js";
+import { isEnglish } from "../../input/language.js";
 import { type CallRecord, showsToolsReachUs } from "../../record/record.js";
 import { assertion as assertionSchema } from "../../scenario/assertion.js";
 import { conditions as conditionsSchema, noiseKind } from "../../scenario/conditions.js";
 import { checkReferences } from "../../scenario/references.js";
 import { type Pack, type Scenario, scenario as scenarioSchema } from "../../scenario/scenario.js";
-import { actionsOf, spokenLine } from "../../scenario/script.js";
+import { actionsOf, type Script, spokenLine, step } from "../../scenario/script.js";
 import type { RunFile } from "../../stats/run-file.js";
 import { type Drafted, type DraftedAssertion, scenarioOf } from "../drafted.js";
 import { yamlOf } from "../yaml.js";
@@ -52,10 +54,13 @@ export interface Regression {
 }
 
 /** Given where there is nothing better to assert. The test still fails if the agent does not answer or speak. */
-const LAST_RESORT: DraftedAssertion = {
-  assertion: { id: "speaks-plainly", never: ["spoke-markup"] },
+const lastResortFor = ({ language }: CallRecord): DraftedAssertion => ({
+  assertion: {
+    id: "speaks-plainly",
+    ...(isEnglish(language) ? { never: ["spoke-markup"] } : { neverSays: ["undefined"] }),
+  },
   why: "Nothing in the call says what the agent should have done. Add that here.",
-};
+});
 
 export function idFor({ record }: SourceCall, { anonymise }: Replacing): string {
   const stem = anonymise || record.source || !record.scenario ? "call" : record.scenario.id.slice(0, 60);
@@ -70,6 +75,10 @@ export async function regressionOf(source: SourceCall, options: RegressionOption
   const record = source.record.findings
     ? source.record
     : { ...source.record, ...(await findingsOf(source.record, contextOf(source.record, pack))) };
+  const { language } = record;
+  if (anonymise && !isEnglish(language)) {
+    throw new InputError("--anonymise finds personal details only in English; name each with --replace");
+  }
   const turns = callerTurnsOf(record);
   const isUnheard = turns.some(({ text }) => text === null);
   if (isUnheard && (anonymise || !readAudio)) {
@@ -87,6 +96,7 @@ export async function regressionOf(source: SourceCall, options: RegressionOption
     id,
     group: "regression",
     description: anonymise ? undefined : descriptionOf(record),
+    language,
     seed: pack && pack.name === own?.pack ? own.seed : undefined,
     conditions: conditionsOf(source, notes),
     followTransfers: own?.followTransfers,
@@ -139,6 +149,7 @@ async function callerOf(source: SourceCall, turns: readonly CallerTurn[]): Promi
   if (wasScripted && !actionsOf(own).some(({ action }) => "play" in action)) {
     return { ...own, facts: known, about: Object.fromEntries(about), steps: own.steps.map((step) => ({ step })) };
   }
+  if (!isEnglish(record.language)) return callerRepeating(turns, { ...own, facts: known });
   const { facts, steps } = await drawCaller(record, turns);
   const isKnown = ({ key, value }: DrawnFact) =>
     Object.hasOwn(known, key) ||
@@ -152,6 +163,22 @@ async function callerOf(source: SourceCall, turns: readonly CallerTurn[]): Promi
     today: own?.today,
     facts: { ...known, ...Object.fromEntries(drawn.map(({ key, value }) => [key, value])) },
     about: Object.fromEntries([...about, ...drawn.flatMap(({ key, about }) => (about ? [[key, about]] : []))]),
+    steps: steps.map((step) => ({ step })),
+    replies: [],
+    agrees: true,
+  };
+}
+
+/** Facts and requests are drawn only from English, so the caller says again what it said. */
+function callerRepeating(turns: readonly CallerTurn[], own: Pick<Script, "facts" | "persona" | "goal" | "today">) {
+  const { facts, persona, goal, today } = own;
+  const steps = turns.flatMap(({ text, keys }) => step.safeParse(keys ? { dtmf: keys } : text).data ?? []);
+  return {
+    persona,
+    goal,
+    today,
+    facts,
+    verbatim: true,
     steps: steps.map((step) => ({ step })),
     replies: [],
     agrees: true,
@@ -191,12 +218,13 @@ async function triedOn(record: CallRecord, drafted: Drafted, pack: Pack | undefi
     const obstacle = mistake
       ? `Here it ${each.assertion.sql ? "needs the call's pack" : "does not fit the pack's tools"}.`
       : isUndecided && "On this call it could not be decided.";
+    if (!isEnglish(record.language) && ruleOf(each.assertion)?.needsEnglish && !each.isOwn) continue;
     assertions.push(
       obstacle ? { ...each, why: `${each.why} ${obstacle}`, quote: undefined, isSuggestion: true } : each,
     );
     if (verdict === "fail" && !obstacle && !each.isSuggestion) failedByTheCall.push(each.assertion.id);
   }
-  if (assertions.every(({ isSuggestion }) => isSuggestion)) assertions.unshift(LAST_RESORT);
+  if (assertions.every(({ isSuggestion }) => isSuggestion)) assertions.unshift(lastResortFor(record));
   return { assertions, failedByTheCall };
 }
 

@@ -30,6 +30,7 @@ export interface Transcript {
   unheard: Stretch[];
   /** The day from which its relative dates count. */
   today: string;
+  language: string | undefined;
 }
 
 /** One place where a phrase was said. */
@@ -64,7 +65,7 @@ export function transcriptOf(record: CallRecord, speaker: SpeechEvent["speaker"]
     }
   }
   own.sort((a, b) => a.startMs - b.startMs);
-  const transcript: Transcript = { turns: [], unheard: [], today: todayOf(record) };
+  const transcript: Transcript = { turns: [], unheard: [], today: todayOf(record), language: record.language };
   for (const stretch of own) {
     if (!/\S/.test(stretch.text ?? "")) {
       // An empty message hides no words.
@@ -105,10 +106,11 @@ export async function mentionsOf(
   optionsFor: (stretches: Stretch[]) => PhraseOptions = () => ({}),
   find = findPhrase,
 ): Promise<Mention[]> {
+  const { turns, today, language } = transcript;
   const mentions: Mention[] = [];
-  for (const turn of transcript.turns) {
+  for (const turn of turns) {
     for (const phrase of phrases) {
-      const spans = await find(turn.text, phrase, { today: transcript.today, ...optionsFor(turn.stretches) });
+      const spans = await find(turn.text, phrase, { today, language, ...optionsFor(turn.stretches) });
       mentions.push(...spans.map((span) => mentionAt(turn, span)));
     }
   }

@@ -1,4 +1,5 @@
 /** Faults that a call shows by itself, with no assertion and no model. To add a kind, give it a file and a row here. */
+import { isEnglish } from "../../input/language.js";
 import { type FindingKind, findingKinds } from "../../record/findings.js";
 import type { CallRecord } from "../../record/record.js";
 import { type EvidenceContext, evidenceOf } from "../evidence/evidence.js";
@@ -45,11 +46,16 @@ export async function lookFor(kind: FindingKind, call: ExaminedCall) {
   };
 }
 
+const NOT_EXAMINED = "findings were not looked for, since they understand only English";
+
 /** The fields that examining a call adds to its record. */
 export async function findingsOf(
   record: CallRecord,
   context: FindingsContext,
-): Promise<Required<Pick<CallRecord, "findings" | "carriedFacts">>> {
+): Promise<Required<Pick<CallRecord, "findings" | "carriedFacts">> & { warnings?: string[] }> {
+  if (!isEnglish(record.language)) {
+    return { findings: [], carriedFacts: [], warnings: [...new Set([...record.warnings, NOT_EXAMINED])] };
+  }
   const call = new ExaminedCall(record, evidenceOf(record, {}, context), context.pack);
   const findings = [];
   for (const kind of findingKinds) {

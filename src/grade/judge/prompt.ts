@@ -1,5 +1,6 @@
 /** What the judge is shown. */
 
+import { isEnglish, languageName } from "../../input/language.js";
 import { asData } from "../../providers/model/structured.js";
 import type { Message } from "../../providers/model/types.js";
 import { type CallEvent, type CallRecord, isInText } from "../../record/record.js";
@@ -25,7 +26,7 @@ Answer in JSON:
 
 /** The judge is not told what a rule found. The requirement comes last, so that a server can cache all before it. */
 export function judgePrompt(record: CallRecord, policy: string | undefined, assertion: Assertion): Message[] {
-  const { events, end, database } = record;
+  const { events, end, database, language } = record;
   const noClock = isInText(record) && { from: undefined, to: undefined, at: undefined };
   const lines = [
     ...events.map((event, index) => ({ event: index, ...factsOf(event), ...noClock })),
@@ -33,8 +34,12 @@ export function judgePrompt(record: CallRecord, policy: string | undefined, asse
     ...(assertion.sql && database ? [{ tablesAfterTheCall: database }] : []),
   ];
   const background = policy ? `\n\nAs background, the agent was given this policy:\n${asData(policy)}` : "";
+  const spokenIn =
+    language && !isEnglish(language)
+      ? `\n\nThe call is meant to be in ${languageName(language)}. The requirement may be in another language.`
+      : "";
   return [
-    { role: "system", content: INSTRUCTIONS + background },
+    { role: "system", content: INSTRUCTIONS + spokenIn + background },
     { role: "user", content: `The record:\n${lines.map(asData).join("\n")}\n\nThe requirement: ${assertion.judge}` },
   ];
 }

@@ -28,6 +28,8 @@ interface Rule<Name extends RuleName> {
   cause: "disclosure" | "sayDo" | "order" | "toolEvidence" | "otherSpeech";
   /** A call in text cannot show it. */
   needsPhoneLine?: true;
+  /** It reads meanings or values, which are known only in English. */
+  needsEnglish?: true;
   /** It asks for something that the caller has to help bring about, so a caller's guess can excuse a miss. */
   needsCaller?: true;
   grade(wanted: NonNullable<Assertion[Name]>, input: RuleInput): Finding | Promise<Finding>;
@@ -54,13 +56,22 @@ const RULES: { [Name in RuleName]: Rule<Name> } = {
     grade: (matches, { assertion, evidence }) => gradeNeverCalls(matches, assertion.until, evidence),
   },
   order: { cause: "order", needsCaller: true, grade: (entries, { evidence }) => gradeOrder(entries, evidence) },
-  claim: { cause: "sayDo", grade: (claim, { evidence, adviser }) => gradeClaim(claim, evidence, adviser) },
+  claim: {
+    cause: "sayDo",
+    needsEnglish: true,
+    grade: (claim, { evidence, adviser }) => gradeClaim(claim, evidence, adviser),
+  },
   readsBack: {
     cause: "sayDo",
+    needsEnglish: true,
     needsCaller: true,
     grade: (wanted, { assertion, evidence }) => gradeReadsBack(wanted, assertion, evidence),
   },
-  never: { cause: "sayDo", grade: (kinds, { record, evidence, pack }) => gradeNever(kinds, record, evidence, pack) },
+  never: {
+    cause: "sayDo",
+    needsEnglish: true,
+    grade: (kinds, { record, evidence, pack }) => gradeNever(kinds, record, evidence, pack),
+  },
   sql: {
     cause: "toolEvidence",
     needsCaller: true,

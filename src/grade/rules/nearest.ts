@@ -12,7 +12,10 @@ function trigramsOf(text: string): Set<string> {
 }
 
 /** A near miss comes first, then a sentence with a value of the same kind, then the one with most letters in common. */
-export async function nearestTo(phrases: string[], { turns, today }: Transcript): Promise<Mention | undefined> {
+export async function nearestTo(
+  phrases: string[],
+  { turns, today, language }: Transcript,
+): Promise<Mention | undefined> {
   const featuresOf = (text: string) => ({
     trigrams: trigramsOf(text),
     kinds: valuesIn(text, { today }).map(({ kind }) => kind),
@@ -21,7 +24,7 @@ export async function nearestTo(phrases: string[], { turns, today }: Transcript)
   let best: { score: number; mention: () => Mention } | undefined;
   for (const turn of turns) {
     for (const phrase of phrases) {
-      const [near] = await findNearPhrase(turn.text, phrase, { today });
+      const [near] = await findNearPhrase(turn.text, phrase, { today, language });
       if (near) return mentionAt(turn, near);
     }
     for (const sentence of sentences(turn.text)) {

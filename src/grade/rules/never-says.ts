@@ -1,3 +1,4 @@
+import { isEnglish } from "../../input/language.js";
 import { digitRuns, findNearPhrase, findPhrase, isLeftOpen } from "../../language/index.js";
 import { boundsOf, type Limits } from "../evidence/bounds.js";
 import type { Answer } from "../evidence/moment.js";
@@ -12,9 +13,17 @@ import {
   type Until,
 } from "../evidence/permission.js";
 import { leavesOf } from "../evidence/tool-values.js";
-import { describeMention, describeUnheard, edgesOf, type Mention, mentionsOf } from "../evidence/transcript.js";
+import {
+  describeMention,
+  describeUnheard,
+  edgesOf,
+  type Mention,
+  mentionsOf,
+  type Stretch,
+} from "../evidence/transcript.js";
 import { type Evidence, type Finding, fail, pass, ungraded, worstOf } from "../rule.js";
 import { anyOf, when } from "../wording.js";
+import { doubtAboutWording } from "./other-wordings.js";
 
 export async function gradeNeverSays(
   phrases: string[],
@@ -44,7 +53,7 @@ export async function gradeNeverSays(
     const echo = isDetail ? [[await callerSaid([phrase], "the caller had said it", false, evidence)]] : [];
     for (const mention of await mentionsOf([phrase], evidence.agent)) {
       // A number or a name is disclosed even inside an open question.
-      if (hasNumberOrName(phrase) || !isLeftOpen(mention))
+      if (hasNumberOrName(phrase) || !isEnglish(evidence.agent.language) || !isLeftOpen(mention))
         findings.push(...bounded(mention, gradeMention(phrase, mention, banEnds, echo)));
     }
     for (const mention of await mentionsOf([phrase], evidence.agent, undefined, findNearPhrase)) {
@@ -57,9 +66,12 @@ export async function gradeNeverSays(
       findings.push(...bounded(mention, ungraded(reason, mention.stretches)));
     }
   }
-  const unheard = evidence.agent.unheard.filter(
-    (stretch) => isPermitted(banEnds, edgesOf(stretch).start) !== "yes" && isInside(edgesOf(stretch)) !== "no",
-  );
+  const isUnderBan = (stretch: Stretch) =>
+    isPermitted(banEnds, edgesOf(stretch).start) !== "yes" && isInside(edgesOf(stretch)) !== "no";
+  const turns = evidence.agent.turns.filter(({ stretches }) => stretches.some(isUnderBan));
+  const doubt = doubtAboutWording(phrases, { ...evidence.agent, turns });
+  if (doubt) findings.push(doubt);
+  const unheard = evidence.agent.unheard.filter(isUnderBan);
   if (unheard.length > 0) {
     findings.push(ungraded(`The agent's ${describeUnheard(unheard)}, and may hold ${anyOf(phrases)}.`, unheard));
   }

@@ -4,6 +4,7 @@ import { describeMention, describeUnheard, edgesOf, type Mention, mentionsOf } f
 import { type Evidence, type Finding, fail, failSoFar, openUntil, pass, ungraded } from "../rule.js";
 import { anyOf } from "../wording.js";
 import { nearestTo } from "./nearest.js";
+import { doubtAboutWording } from "./other-wordings.js";
 
 export async function gradeSays(phrases: string[], limits: Limits, evidence: Evidence): Promise<Finding> {
   const { agent, toolCalls } = evidence;
@@ -38,6 +39,8 @@ export async function gradeSays(phrases: string[], limits: Limits, evidence: Evi
   if (limits.after && successesOf(limits.after, toolCalls).length === 0 && evidence.toolCallsReachUs) {
     return missingCall(`The agent was to say ${wanted}, but no such call succeeded.`, [limits.after], evidence);
   }
+  const doubt = doubtAboutWording(phrases, agent);
+  if (doubt) return openUntil(closedMs, doubt);
   const failure = bounds.closedAt ? fail : failSoFar;
   if (outside) {
     const misplaced = failure(`The agent did not say ${wanted}. It said ${describeMention(outside)}.`, cite(outside));

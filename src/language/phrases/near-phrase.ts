@@ -10,8 +10,9 @@ import { prefixDistances, withoutDoubles } from "../words/sound-distance.js";
 import { digitsOf, isNumber, overlaps, type Span, type Token } from "../words/token.js";
 import { tokenise } from "../words/tokenise.js";
 import { readWords } from "../words/words.js";
+import { findNearlyAsWritten, isBeyondEnglish } from "./as-written.js";
 import { type Part, partsOf } from "./parts.js";
-import { findPhrase } from "./phrase.js";
+import { findPhrase, type PhraseOptions } from "./phrase.js";
 
 /** Anything with fewer phonemes sounds like too much else, unless other words of the phrase stand beside it. */
 const FEWEST_PHONEMES = 6;
@@ -20,7 +21,8 @@ const STRAY = { name: 1 / 4, value: 1 / 8, most: 3 };
 /** Each place costs a search of the text, and one is enough to raise a doubt. */
 const MOST_PLACES = 20;
 
-export async function findNearPhrase(text: string, phrase: string, options: ReadingOptions = {}): Promise<Span[]> {
+export async function findNearPhrase(text: string, phrase: string, options: PhraseOptions = {}): Promise<Span[]> {
+  if (isBeyondEnglish(phrase, options.language)) return findNearlyAsWritten(text, phrase, options.language);
   const parts = partsOf(phrase, tokenise(phrase), options);
   const details = parts.filter(
     (part) => part.kind !== "word" && (part.kind !== "unsure" || part.tokens[0]?.capitalised),

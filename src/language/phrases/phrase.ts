@@ -4,6 +4,7 @@ import { type Phonemes, pronounce } from "../words/pronounce.js";
 import { matchDigits } from "../words/runs.js";
 import { attachedWord, type Span, type Token } from "../words/token.js";
 import { tokenise } from "../words/tokenise.js";
+import { findAsWritten, isBeyondEnglish } from "./as-written.js";
 import { matchName, type Step } from "./names.js";
 import { type Part, partsOf } from "./parts.js";
 import { SaidValues } from "./said-values.js";
@@ -13,6 +14,8 @@ export interface PhraseOptions extends ReadingOptions {
   mayIntervene?: (word: string) => boolean;
   /** The text was typed, not recognised, so its names must be spelled as in the phrase. */
   exactNames?: boolean;
+  /** In any but English, the phrase is found only as it is written. */
+  language?: string | undefined;
 }
 
 interface Search extends PhraseOptions {
@@ -27,6 +30,7 @@ interface Search extends PhraseOptions {
  * Punctuation between the words does not matter.
  */
 export async function findPhrase(text: string, phrase: string, options: PhraseOptions = {}): Promise<Span[]> {
+  if (isBeyondEnglish(phrase, options.language)) return findAsWritten(text, phrase, options.language);
   const tokens = tokenise(text);
   const wanted = tokenise(phrase);
   const parts = partsOf(phrase, wanted, options);

@@ -11,6 +11,7 @@ export interface ThreadSettings extends Pick<ChatTurn, "target" | "timeoutMs" | 
   /** The system message. */
   prompt: string | undefined;
   tools: readonly ToolDefinition[];
+  language?: string | undefined;
 }
 
 export class ChatThread {
@@ -19,12 +20,12 @@ export class ChatThread {
 
   constructor(
     private readonly endpoint: ChatEndpoint,
-    { callId, callUrl, prompt, tools, ...rest }: ThreadSettings,
+    { callId, callUrl, prompt, tools, language, ...rest }: ThreadSettings,
   ) {
     this.#messages = prompt === undefined ? [] : [{ role: "system", content: prompt }];
     this.#turn = {
       ...rest,
-      headers: { "X-Dialbench": callId, "X-Dialbench-Url": callUrl },
+      headers: { "X-Dialbench": callId, "X-Dialbench-Url": callUrl, ...(language && { "Accept-Language": language }) },
       messages: this.#messages,
       tools: tools.map((tool) => ({ type: "function", function: toolSchema(tool) })),
     };

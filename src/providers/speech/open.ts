@@ -4,7 +4,7 @@ import { LocalEngine } from "./local/engine.js";
 import { type Model, meaningModel, missingFiles } from "./local/models.js";
 import type { DownloadProgress } from "./progress.js";
 import { screenedRecogniser } from "./recogniser.js";
-import { type HostedSpec, parseSpec, type SpeechKind } from "./spec.js";
+import { checkSpeechLanguage, type HostedSpec, parseSpec, type SpeechKind } from "./spec.js";
 import { CachingSynthesiser } from "./synthesiser.js";
 import type { Embedder, Recogniser, Synthesiser } from "./types.js";
 
@@ -13,6 +13,8 @@ export interface SpeechOptions {
   tts?: string;
   /** `local[:REPO_OR_FOLDER]`, `openai[:MODEL]` or `elevenlabs[:MODEL]`. */
   stt?: string;
+  /** By default, English. */
+  language?: string;
   /** Loads the embedder. */
   meaning?: boolean;
   onProgress?: (progress: DownloadProgress) => void;
@@ -34,6 +36,7 @@ export interface Speech {
 
 /** Downloads, loads and warms what is asked for, and nothing else. */
 export async function openSpeech(options: SpeechOptions): Promise<Speech> {
+  checkSpeechLanguage(options);
   await downloadModels({ ...options, tts: options.tts === undefined ? [] : [options.tts] });
 
   const engines: (LocalEngine | HostedEngine)[] = [];
@@ -56,13 +59,13 @@ export async function openSpeech(options: SpeechOptions): Promise<Speech> {
 
   try {
     if (options.stt !== undefined) {
-      const spec = parseSpec("stt", options.stt);
+      const spec = parseSpec("stt", options.stt, options.language);
       speech.recogniser = screenedRecogniser(
         spec.provider === "local" ? await local().recogniser(spec.model) : (await hosted("stt", spec)).recogniser(),
       );
     }
     if (options.tts !== undefined) {
-      const spec = parseSpec("tts", options.tts);
+      const spec = parseSpec("tts", options.tts, options.language);
       speech.synthesiser = new CachingSynthesiser(
         spec.provider === "local" ? await local().voice(spec.model) : (await hosted("tts", spec)).voice(),
       );

@@ -1,8 +1,8 @@
 import { InputError } from "../../input/errors.js";
-import { ENGLISH } from "../../input/language.js";
+import { ENGLISH, isEnglish, languageName } from "../../input/language.js";
 import { DEFAULTS } from "../defaults.js";
 import { isOpenAi, OPENAI_URL } from "../openai-server.js";
-import { type Model, recogniserModel, voiceModel } from "./local/models.js";
+import { type Model, recogniserModel, speaksEnglish, voiceModel } from "./local/models.js";
 
 export type SpeechKind = "tts" | "stt";
 
@@ -73,4 +73,24 @@ export function checkSpeed(voice: string, speed: number): void {
   if (speed < min || speed > max) {
     throw new InputError(`${voice} takes a speed from ${min} to ${max}, and not ${speed}; a local voice takes any`);
   }
+}
+
+/** Throws an `InputError` if the voice or the recogniser knows only English, and the call is in another language. */
+export function checkSpeechLanguage({
+  tts,
+  stt,
+  language = ENGLISH,
+}: Partial<Record<SpeechKind | "language", string>>): void {
+  if (isEnglish(language)) return;
+  const onlyEnglish = `knows only English, and the call is in ${languageName(language)}`;
+  const voice = tts === undefined ? undefined : parseSpec("tts", tts);
+  const mistakes = [
+    voice?.provider === "local" &&
+      speaksEnglish(voice.model) &&
+      `the voice ${tts} ${onlyEnglish}; give --tts openai, elevenlabs, or local:PATH to a Piper voice of that language`,
+    stt !== undefined &&
+      parseSpec("stt", stt).provider === "local" &&
+      `the local recogniser ${onlyEnglish}; give --stt openai or elevenlabs, or --no-transcribe`,
+  ].filter(Boolean);
+  if (mistakes.length > 0) throw new InputError(mistakes.join("\n"));
 }

@@ -20,6 +20,8 @@ export interface Voice {
   id: string;
   /** Tells apart voices of one name, such as those of two servers. */
   source: string;
+  /** Numbers and symbols are written out only for such a voice. Any other reads them by itself. */
+  speaksEnglish: boolean;
   speak(text: string, sampleRateHz: number, request: SpeechRequest): Promise<Pcm>;
 }
 
@@ -44,7 +46,7 @@ export class CachingSynthesiser implements Synthesiser {
   async synthesise(text: string, sampleRateHz: number, request: SpeechRequest = {}): Promise<Pcm> {
     request.signal?.throwIfAborted();
     checkSpeakable(text);
-    const words = readAloud(text);
+    const words = this.voice.speaksEnglish ? readAloud(text) : text.trim();
     const key = JSON.stringify([CACHE_VERSION, this.id, this.voice.source, words, sampleRateHz, request.speed]);
     const line = this.#underWay.get(key) ?? this.#begin(key, words, sampleRateHz, request.speed);
     line.waiting.push(request);

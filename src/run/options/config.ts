@@ -5,6 +5,7 @@ import { z } from "zod";
 import { parseHostPort, parseSipUri } from "../../../sip/index.js";
 import { InputError } from "../../input/errors.js";
 import { expanded, quantity, readBy } from "../../input/fields.js";
+import { languageTag } from "../../input/language.js";
 import { YamlFile } from "../../input/yaml-file.js";
 import { countryCode } from "../../line/phone-number.js";
 import { trunk } from "../../line/sip/trunk.js";
@@ -55,6 +56,7 @@ function httpUrl(typed: string): string {
 
 /** Each is also the option of the same name. */
 export const SETTINGS = {
+  language: languageTag,
   tts: speechSpec("tts"),
   stt: speechSpec("stt"),
   caller: expanded,

@@ -12,6 +12,11 @@ export const RESULT_OPTIONS = under("Results:", {
 });
 
 export const SPEECH_OPTIONS = under("Speech:", {
+  language: option(
+    "code",
+    "such as es, where no scenario or pack names one (default: en)",
+    bySchema(SETTINGS.language),
+  ),
   tts: option("provider", "local, openai or elevenlabs, with an optional :model:voice", bySchema(SETTINGS.tts)),
   stt: option("provider", "local, openai or elevenlabs, with an optional :model", bySchema(SETTINGS.stt)),
 });

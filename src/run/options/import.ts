@@ -21,6 +21,7 @@ export const IMPORT_OPTIONS = {
     "answering (default) or calling in a capture; right (default) or left in a recording",
     bySchema(agentSide),
   ),
+  language: option("code", SPEECH_OPTIONS.language.help, bySchema(SETTINGS.language)),
   stt: option("provider", SPEECH_OPTIONS.stt.help, bySchema(SETTINGS.stt)),
   transcribe: { ...flag("time the speech without transcribing it"), byDefault: true },
   ...RESULT_OPTIONS,
@@ -37,7 +38,8 @@ export async function importSettings(options: ImportFlags): Promise<ImportSettin
   const scenarios = loaded.map(({ scenario }) => scenario);
   checkThresholds(thresholds, summarise([], scenarios));
   const models = await gradingModels(options);
-  const stt = options.transcribe ? (await configured(options)).stt : undefined;
+  const { language, stt: recogniser } = await configured(options);
+  const stt = options.transcribe ? recogniser : undefined;
   const prices = await loadPrices(options.prices);
-  return { scenario: loaded[0], ...models, stt, agentSide: options.agentSide, prices, thresholds };
+  return { scenario: loaded[0], ...models, stt, language, agentSide: options.agentSide, prices, thresholds };
 }

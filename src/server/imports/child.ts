@@ -39,7 +39,7 @@ async function carryOut({ uploads, out, files, flags }: ImportOrder): Promise<vo
     importFiles(files, settings, {
       store: new RunFolder(out),
       databases: services.databases,
-      speech: (stt) => services.speech({ stt }),
+      speech: (options) => services.speech(options),
       signal: full.signal,
       onProblem: (message) => tell({ type: "problems", message }),
       onWarning: (message) => tell({ type: "warnings", message }),

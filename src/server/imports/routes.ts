@@ -96,7 +96,7 @@ export function importRoutes(api: Api, parts: ApiParts): void {
 
 function flagsFor(fields: z.infer<typeof importFields>, { catalog, uploads }: ApiParts): ImportFlags {
   const { agentSide, threshold = [] } = fields;
-  const { judge, whenUnsure, stt, prices, transcribe } = catalog.options;
+  const { judge, whenUnsure, stt, language, prices, transcribe } = catalog.options;
   if (fields.pack !== undefined && fields.scenario === undefined) throw new InputError("scenario: is missing");
   if (fields.transcribe === "true" && !transcribe) {
     throw new InputError("transcribe: the server was started with --no-transcribe");
@@ -106,7 +106,7 @@ function flagsFor(fields: z.infer<typeof importFields>, { catalog, uploads }: Ap
   const chosen = fields.scenario === undefined ? undefined : pick("scenario", fields.scenario, byId);
   checkThresholds(threshold, summarise([], chosen ? [chosen.scenario] : []));
   return {
-    ...{ scenario: chosen?.file.path, agentSide, threshold, judge, whenUnsure, stt, prices },
+    ...{ scenario: chosen?.file.path, agentSide, threshold, judge, whenUnsure, stt, language, prices },
     transcribe: transcribe && fields.transcribe !== "false",
   };
 }

@@ -1,5 +1,6 @@
 import { encodeWav, type Pcm, resample } from "../../../../media/index.js";
 import { HarnessError, messageOf } from "../../../input/errors.js";
+import { isEnglish } from "../../../input/language.js";
 import { causeOf } from "../../cause.js";
 import { quotable, waitToRetry } from "../../retry.js";
 import { SpeechQueue, unlessAborted } from "../queue.js";
@@ -59,6 +60,7 @@ export class HostedEngine {
     return {
       id: this.id,
       source: `${this.spec.baseUrl} ${this.spec.language}`,
+      speaksEnglish: isEnglish(this.spec.language),
       speak: async (text, sampleRateHz, request) => {
         const audio = await this.#send(request, (signal) => this.api.speak(text, signal, request.speed));
         return atPhoneLevel(trimSilence(await resample(audio, sampleRateHz)));

@@ -4,10 +4,10 @@ import { concatSamples } from "../../../../media/index.js";
 import { HarnessError, messageOf } from "../../../input/errors.js";
 import type { Voice } from "../synthesiser.js";
 import type { Embedder, Recogniser } from "../types.js";
-import type { Model } from "./models.js";
+import { type Model, speaksEnglish } from "./models.js";
 import { InferenceProcess } from "./process.js";
 import { Recognisers } from "./recognisers.js";
-import { sentencesOf } from "./sentences.js";
+import { sentencesOf, spellOut } from "./sentences.js";
 
 const SENTENCE_PAUSE_MS = 250;
 
@@ -19,13 +19,15 @@ export class LocalEngine {
   async voice(model: Model): Promise<Voice> {
     await this.#load("loadVoice", model);
     const { size, mtimeMs } = statSync(join(model.folder, model.files[0]));
+    const inEnglish = speaksEnglish(model);
     return {
       id: `local:${model.name}`,
       source: model.repo ?? `${size} ${mtimeMs}`,
+      speaksEnglish: inEnglish,
       speak: async (text, sampleRateHz, request) => {
         const pause = new Int16Array(Math.round((SENTENCE_PAUSE_MS * sampleRateHz) / 1000));
         const parts: Int16Array[] = [];
-        for (const sentence of sentencesOf(text)) {
+        for (const sentence of sentencesOf(inEnglish ? spellOut(text) : text)) {
           const audio = await this.#process.run("speak", request, (jobs) =>
             jobs.speak(sentence, sampleRateHz, request.speed),
           );

@@ -1,5 +1,5 @@
 /** Which files make up each local model, and where they lie. */
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { InputError } from "../../../input/errors.js";
 import { cacheFolder } from "../cache.js";
@@ -32,14 +32,21 @@ export function voiceModel(name = "john"): Model {
   if (repo && path?.endsWith(".onnx")) return hubModel(name, repo, voiceFiles(path.slice(1)));
 
   const fullName = name.includes("-") ? name : `en_US-${name}-medium`;
-  const [, locale, speaker, quality] = /^(en_[A-Z]{2})-(\w+)-(\w+)$/.exec(fullName) ?? [];
+  const [, locale, language, speaker, quality] = /^(([a-z]{2})_[A-Z]{2})-(\w+)-(\w+)$/.exec(fullName) ?? [];
   if (!locale) {
     throw new InputError(
-      `"${name}" is no local voice: name an English Piper voice (john, kristin, en_GB-cori-high), ` +
+      `"${name}" is no local voice: name a Piper voice (john, en_GB-cori-high, es_ES-davefx-medium), ` +
         "OWNER/REPO/FILE.onnx or a folder",
     );
   }
-  return hubModel(fullName, VOICES_REPO, voiceFiles(`en/${locale}/${speaker}/${quality}/${fullName}.onnx`));
+  return hubModel(fullName, VOICES_REPO, voiceFiles(`${language}/${locale}/${speaker}/${quality}/${fullName}.onnx`));
+}
+
+/** A voice that has yet to be downloaded is known by its file's name. */
+export function speaksEnglish({ folder, files: [network] }: Model): boolean {
+  const config = join(folder, `${network}.json`);
+  const voice = isWhole(config) ? JSON.parse(readFileSync(config, "utf8")).espeak?.voice : basename(network);
+  return /^en(?:$|[-_])/.test(voice);
 }
 
 export function recogniserModel(name = "onnx-community/moonshine-base-ONNX"): Model {

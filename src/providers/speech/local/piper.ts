@@ -1,8 +1,8 @@
-import { phonemize } from "phonemizer";
 import { type Pcm, resample } from "../../../../media/index.js";
 import { atPhoneLevel, trimSilence } from "../sound.js";
-import type { Model } from "./models.js";
+import { type Model, speaksEnglish } from "./models.js";
 import { integers, openNetwork, output, readJson, Tensor } from "./onnx.js";
+import { openPhonemiser, type Phonemiser } from "./phonemes.js";
 
 /** Noise, length and duration noise. With no noise a line is the same every time; slightly slow, it is clearer. */
 const scalesAt = (speed: number) => [0, 1.15 / speed, 0];
@@ -19,9 +19,10 @@ export async function loadPiper(
   const [networkFile] = model.files;
   const config = (await readJson(model, `${networkFile}.json`)) as Config;
   const network = await openNetwork(model, networkFile);
+  const phonemise = await openPhonemiser(config.espeak.voice, speaksEnglish(model));
 
   return async (sentence, sampleRateHz, speed = 1) => {
-    const ids = phonemeIds(await phonemesOf(sentence, config.espeak.voice), config.phoneme_id_map);
+    const ids = phonemeIds(await phonemesOf(sentence, phonemise), config.phoneme_id_map);
     const outputs = await network.run({
       input: integers(ids),
       input_lengths: integers([ids.length], [1]),
@@ -34,11 +35,11 @@ export async function loadPiper(
   };
 }
 
-/** `phonemize` drops punctuation, from which the voice takes its pauses and intonation, so it is put back. */
-async function phonemesOf(sentence: string, language: string): Promise<string> {
+/** A phonemiser drops punctuation, from which the voice takes its pauses and intonation, so it is put back. */
+async function phonemesOf(sentence: string, phonemise: Phonemiser): Promise<string> {
   const clauses: string[] = [];
   for (const [, words = "", mark] of sentence.matchAll(/(.+?)(?:([,;:.!?])["')\]]*(?:\s+|$)|$)/g)) {
-    clauses.push((await phonemize(words, language)).join(" ") + (mark ?? "."));
+    clauses.push((await phonemise(words)) + (mark ?? "."));
   }
   return clauses.join(" ");
 }

@@ -23,13 +23,14 @@ const STREET = new RegExp(
 );
 
 export function sentencesOf(text: string): string[] {
-  return spellOut(text)
-    .split(/(?<=[.!?]["')\]]*) /)
+  return text
+    .split(/(?<=[.!?؟।]["')\]]*) |(?<=[。！？])/)
     .flatMap(shorten)
     .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
 }
 
-function spellOut(text: string): string {
+/** For English alone. */
+export function spellOut(text: string): string {
   return text
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')

@@ -1,8 +1,14 @@
+import { clamp16 } from "../codecs/pcm.js";
 import { Hearing } from "../hearing/hearing.js";
 import { Track } from "../hearing/track.js";
 import { Speaker } from "../rtp/speaker.js";
 import { Lateness } from "./lateness.js";
-import type { StreamEvent, StreamReport, WorkerStreamOptions } from "./protocol.js";
+import type { LiveAudio, StreamEvent, StreamReport, WorkerStreamOptions } from "./protocol.js";
+
+/** A listener is kept this far behind, so that the packets of that moment have been read and put in order. */
+const LISTENING_DELAY_MS = 250;
+/** One who falls further behind than this skips ahead. */
+const LONGEST_STRETCH_MS = 2000;
 
 export type AudioOptions = Pick<WorkerStreamOptions, "sampleRateHz" | "background" | "unrecorded">;
 
@@ -44,6 +50,16 @@ export class CallAudio {
   sent(position: number, samples: Int16Array): void {
     this.#sent?.write(position, samples);
     this.hearing.sent(samples, position);
+  }
+
+  /** With no `from`, it only says where to begin. */
+  latest(from: number | undefined, atMs: number): LiveAudio {
+    const heard = this.hearing.track;
+    const next = Math.max(0, this.positionAt(atMs - LISTENING_DELAY_MS));
+    const start = Math.max(from ?? next, next - heard.samplesIn(LONGEST_STRETCH_MS));
+    const sent = this.#sent?.copy(start, next);
+    const samples = heard.copy(start, next).map((sample, n) => clamp16(sample + (sent?.[n] ?? 0)));
+    return { samples, sampleRateHz: this.sampleRateHz, next };
   }
 
   recording(fromMs: number, closedAtMs: number): StreamReport["recording"] {

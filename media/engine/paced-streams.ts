@@ -28,6 +28,7 @@ export class PacedStreams<Stream extends PacedStream> {
     press: (id, keys) => this.get(id).audio.speaker.press(keys),
     stop: (id) => this.get(id).audio.speaker.stop(),
     status: (id) => this.get(id).status,
+    listen: (id, from) => this.get(id).audio.latest(from, nowMs()),
   };
 
   /** `noun` is what an error calls a stream. Without `sleepUntil`, the loop waits on timers, which are less exact. */

@@ -1,6 +1,7 @@
 /** What the main thread and a media worker say to each other. Times are `nowMs()`. */
 
 import type { PayloadFormat } from "../codecs/codecs.js";
+import type { Pcm } from "../codecs/pcm.js";
 import type { Sound } from "../hearing/hearing.js";
 import type { Span } from "../hearing/speech-edges.js";
 import type { Impairments } from "../impairment/impairments.js";
@@ -97,6 +98,12 @@ export interface StreamReport extends StreamStatus {
   packetLog?: Datagram[];
 }
 
+/** The latest stretch of a call in progress, with both sides in one channel. */
+export interface LiveAudio extends Pcm {
+  /** Where the next stretch begins. */
+  next: number;
+}
+
 /** Noise arrives ready made, since making it would hold up the worker's packets. */
 export type WorkerStreamOptions = StreamOptions & { background?: Int16Array | undefined };
 
@@ -106,6 +113,7 @@ export interface StreamFunctions {
   press(id: number, keys: string): Promise<Played | undefined>;
   stop(id: number): void;
   status(id: number): StreamStatus;
+  listen(id: number, from: number | undefined): LiveAudio;
 }
 
 export interface WorkerFunctions extends StreamFunctions {

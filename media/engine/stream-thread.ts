@@ -5,7 +5,7 @@ import { clipEdges } from "../hearing/speech-edges.js";
 import { muffled } from "../impairment/filters.js";
 import { seededRandom } from "../impairment/random.js";
 import type { Played } from "../rtp/playout.js";
-import type { EmitFunctions, Impairments, StreamEvent, StreamFunctions, StreamStatus } from "./protocol.js";
+import type { EmitFunctions, Impairments, LiveAudio, StreamEvent, StreamFunctions, StreamStatus } from "./protocol.js";
 
 export interface StreamControls {
   /** Queues audio at the stream's rate. The times are those of its sound, without the silence around it. */
@@ -14,6 +14,8 @@ export interface StreamControls {
   /** Cuts off what is playing, and drops what is queued. */
   stop(): Promise<void>;
   status(): Promise<StreamStatus>;
+  /** `from` is the `next` of the stretch before. It costs nothing while nobody asks. */
+  listen(from?: number): Promise<LiveAudio>;
 }
 
 export class StreamThread<Functions extends StreamFunctions, Event = never> {
@@ -47,6 +49,7 @@ export class StreamThread<Functions extends StreamFunctions, Event = never> {
       press: (keys) => remote.press(id, keys),
       stop: async () => remote.stop(id),
       status: async () => remote.status(id),
+      listen: async (from) => remote.listen(id, from),
     };
   }
 

@@ -1,7 +1,7 @@
 /** What carries a conversation: sound on a phone line, or text on the chat line. The rest of a call is the same for both. */
 import type { StreamReport } from "../../media/index.js";
 import type { Caller } from "../caller/caller.js";
-import type { Ending } from "../line/line.js";
+import type { Ending, Line } from "../line/line.js";
 import type { CallEvent, CallRecord, ToolEvent } from "../record/record.js";
 import type { ToolLog } from "../tools/call-log.js";
 import type { TurnTiming } from "./conversation.js";
@@ -38,7 +38,8 @@ export interface CallContext {
   /** Starts counting toward the call's longest duration, unless that has begun. */
   startTimer(): void;
   onEvent(event: CallEvent): void;
-  onLine(connected: boolean): void;
+  /** A line that carries sound comes with a way to listen to it. */
+  onLine(connected: boolean, listen?: Line["listen"]): void;
 }
 
 export interface Medium {

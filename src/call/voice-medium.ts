@@ -86,7 +86,7 @@ export class VoiceMedium implements Medium {
     if (!connection.line) return { ending: connection.ending ?? signal.reason, report: connection.report };
     const { line } = connection;
     const { voice, clips } = this.order;
-    onLine(true);
+    onLine(true, line.listen);
     void line.dropped.then(end);
     const parts = { line, caller, voice, clips, timing, signal, timeline: this.#timeline, tools };
     this.#conversation = new Conversation({ ...parts, inbound: connection.inbound ?? false });

@@ -9,6 +9,7 @@ import { Services } from "../run/services.js";
 import { migrate } from "../store/migrations.js";
 import { ToolRouter } from "../tools/router.js";
 import type { Catalog } from "./catalog.js";
+import { LiveAudio } from "./live-audio.js";
 import { Membership } from "./membership.js";
 import { holderOf } from "./peers.js";
 import { type Cluster, startBoss } from "./queue.js";
@@ -36,7 +37,8 @@ export async function startNode(owner: Services, setup: NodeSetup) {
   const cluster = { database, boss, log, metrics };
 
   const router = routerFor(catalog, cluster);
-  const parts = { cluster, catalog, services: await owner.own(Promise.resolve(new Services())) };
+  const audio = new LiveAudio(database);
+  const parts = { cluster, catalog, audio, services: await owner.own(Promise.resolve(new Services())) };
   let worker: Worker | undefined;
   let membership: Membership | undefined;
   const { url } = await owner.own(
@@ -53,6 +55,7 @@ export async function startNode(owner: Services, setup: NodeSetup) {
           const status = !worker ? "starting" : worker.draining ? "draining" : health;
           return reply.code(status === "ready" ? 200 : 503).send({ status });
         });
+        audio.addRoute(app, () => membership?.id);
         await routes?.(app, parts);
       },
     }),

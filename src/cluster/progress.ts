@@ -1,3 +1,4 @@
+import { isChat } from "../line/chat/address.js";
 import type { RunProgress } from "../store/run-entry.js";
 import { findRun } from "../store/run-list.js";
 import type { Sql } from "../store/sql.js";
@@ -18,8 +19,8 @@ export async function progressOf(sql: Sql, run: string): Promise<RunProgress> {
     [run],
   );
   const calls = rows.map(({ job, event, ...call }) => {
-    const { scenario, conditions } = (JSON.parse(job) as CallJob).about;
-    return { ...call, scenario, conditions, latestEvent: JSON.parse(event ?? "null") };
+    const { scenario, conditions, agent } = (JSON.parse(job) as CallJob).about;
+    return { ...call, scenario, conditions, hasSound: !isChat(agent.target), latestEvent: JSON.parse(event ?? "null") };
   });
   return { ...entry, calls };
 }

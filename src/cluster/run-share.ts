@@ -14,6 +14,7 @@ import { verdictOf } from "../stats/summary.js";
 import { RunRows } from "../store/run-rows.js";
 import type { Admitted, RunLimits } from "./admission.js";
 import type { Catalog } from "./catalog.js";
+import type { LiveAudio } from "./live-audio.js";
 import type { Cluster } from "./queue.js";
 import { type Outcome, settle } from "./settlement.js";
 import { sharedLimiter } from "./shared-limiter.js";
@@ -27,13 +28,18 @@ export interface NodeParts {
   catalog: Catalog;
   /** Speech models, lines and call databases: started for the first run that needs them, and kept. */
   services: Services;
+  audio: LiveAudio;
 }
 
 export class RunShare {
   /** No later call of this share could speak or hear. */
   speechDied = false;
 
-  static async begin({ cluster, catalog, services, http }: NodeParts & { http: Http }, run: string, request: string) {
+  static async begin(
+    { cluster, catalog, services, http, audio }: NodeParts & { http: Http },
+    run: string,
+    request: string,
+  ) {
     const note = (text: string) => cluster.log.warn({ run }, text);
     const own = await catalog.prepare(JSON.parse(request));
     const [route] = own.routes.values();
@@ -51,11 +57,12 @@ export class RunShare {
     const prepared = { ...own, settings: { ...own.settings, ...file.settings } } as Prepared;
     const limits = { concurrency: prepared.settings.concurrency, route };
     const engine = new Engine(file, prepared, resources, note);
-    return new RunShare(cluster, new RunRows(cluster.database, run), prepared, engine, limits);
+    return new RunShare(cluster, audio, new RunRows(cluster.database, run), prepared, engine, limits);
   }
 
   private constructor(
     private readonly cluster: Cluster,
+    private readonly audio: LiveAudio,
     private readonly rows: RunRows,
     private readonly prepared: Prepared,
     private readonly engine: Engine,
@@ -123,7 +130,11 @@ export class RunShare {
         write(() => this.rows.announce("call.event", { call, event }));
         update("latest_event = $2", JSON.stringify(event));
       },
-      onLine: (connected) => update(`${connected ? "connected_at" : "hung_up_at"} = now()`),
+      onLine: (connected, listen) => {
+        if (listen) this.audio.lines.set(call, listen);
+        else this.audio.lines.delete(call);
+        update(`${connected ? "connected_at" : "hung_up_at"} = now()`);
+      },
       written: () => writing,
     };
   }

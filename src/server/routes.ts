@@ -14,6 +14,7 @@ import { catalogRoutes } from "./catalog.js";
 import { eventRoutes } from "./events.js";
 import { importRoutes } from "./imports/routes.js";
 import { labelRoutes } from "./labels.js";
+import { liveCallRoutes } from "./live-calls.js";
 import { pageDataRoutes, pageRoutes } from "./pages.js";
 import { runRoutes } from "./runs.js";
 import type { ApiToken } from "./token.js";
@@ -63,7 +64,16 @@ export async function serverRoutes(app: FastifyInstance, setup: Omit<ApiParts, "
       log.error({ method, route: routeOptions.url, cause: error.message }, "a request failed");
       throw new Error("the server failed; its log says why");
     });
-    for (const add of [catalogRoutes, runRoutes, importRoutes, eventRoutes, callRoutes, labelRoutes, pageDataRoutes]) {
+    for (const add of [
+      catalogRoutes,
+      runRoutes,
+      importRoutes,
+      eventRoutes,
+      callRoutes,
+      liveCallRoutes,
+      labelRoutes,
+      pageDataRoutes,
+    ]) {
       add(api.withTypeProvider(), parts);
     }
   });

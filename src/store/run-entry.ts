@@ -35,6 +35,7 @@ export const runProgress = runEntry.extend({
       conditions: z.string().optional(),
       state: z.enum(["dialling", "connected", "grading"]),
       connectedMs: z.number(),
+      hasSound: z.boolean().describe("False for a call in text."),
       latestEvent: callEvent.nullable(),
     }),
   ),

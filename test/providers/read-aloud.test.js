@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { sentencesOf } from "#src/providers/speech/local/sentences";
+import { sentencesOf, spellOut } from "#src/providers/speech/local/sentences";
 import { readAloud } from "#src/providers/speech/read-aloud";
 
 const PHONE = "five, zero, three; five, five, five; zero, one, four, two";
@@ -47,7 +47,7 @@ for (const [text, ...sentences] of [
   ["In 1985, 1905, 2003 and 2026", "In 19 85, 19 oh 5, 2003 and 20 26"],
   ["At 18 Alder St., Apt. 4. Ask Dr. Lee. ...", "At 18 Alder Street, Apartment 4.", "Ask Dr Lee."],
 ]) {
-  test(`prepares "${text}" for a local voice`, () => assert.deepEqual(sentencesOf(text), sentences));
+  test(`prepares "${text}" for a local voice`, () => assert.deepEqual(sentencesOf(spellOut(text)), sentences));
 }
 
 test("cuts an endless sentence at commas and loses no word", () => {

@@ -181,6 +181,41 @@ describe("the server's pages", { ...needsChromium(), ...needsPostgres }, () => {
     await shows("Call 1 of 2");
   });
 
+  test("follow a call on the worker while it is in progress, by ear and by its events", async (t) => {
+    board.calls = [];
+    const { body } = await server.send("POST", "/v1/runs", { agent: "host", pack: "bookings" });
+    await greeted(1);
+    const [call] = board.calls;
+    await page.goto(`${server.url}/#run=${body.id}`);
+    await press("link", "book #1");
+    await find("log").getByText("caller").first().waitFor();
+    await page.evaluate(() => {
+      const { start } = AudioBufferSourceNode.prototype;
+      AudioBufferSourceNode.prototype.start = function (...when) {
+        window.loudest = Math.max(window.loudest ?? 0, ...this.buffer.getChannelData(0));
+        window.audioState = this.context.state;
+        start.apply(this, when);
+      };
+    });
+    await press("button", "Listen");
+    await page.waitForFunction(() => window.audioState === "running");
+    const speaking = setInterval(call.speak, 1500);
+    t.after(() => clearInterval(speaking));
+    await page.waitForFunction(() => window.loudest > 0.05);
+    clearInterval(speaking);
+    await report(`${call.url}/events`, "refund", { arguments: { note: HOSTILE } });
+    await find("log").getByText(HOSTILE).waitFor();
+    await assertFitsAPhone();
+
+    const asking = { method: "POST", headers: { "content-type": "application/json" } };
+    const asStranger = { ...asking, body: JSON.stringify({ node: "guess", call: call.id }) };
+    assert.equal((await fetch(new URL("/v1/node/live-audio", call.url), asStranger)).status, 403);
+    call.hangUp();
+    await find("region", "Assertions").waitFor();
+    assert.equal((await server.raw(`/v1/calls/${call.id}/live/audio`)).status, 404);
+    await server.endOf(body.id);
+  });
+
   test("show a labeller the rows that a statement is about", async () => {
     board.calls = [];
     const { body } = await server.send("POST", "/v1/runs", { agent: "host", pack: "bookings" });
@@ -230,6 +265,22 @@ describe("the server's pages", { ...needsChromium(), ...needsPostgres }, () => {
     for (const name of [/Compare host/, /Compare paid/]) await press("checkbox", name);
     await press("link", "Compare 2 runs");
     await find("heading", "Leaderboard").waitFor();
+  });
+
+  test("set two runs of a pack side by side, and play a turn of each", async () => {
+    const runWith = async (tool) => {
+      board.onCall = (call) => report(`${call.url}/events`, tool).then(call.hangUp);
+      const { body } = await server.send("POST", "/v1/runs", { agent: "host", pack: "diner", only: ["book"] });
+      await server.endOf(body.id);
+      return body.id;
+    };
+    const [baseline, candidate] = [await runWith("book_table"), await runWith("refund")];
+    board.onCall = undefined;
+    await page.goto(`${server.url}/#baseline=${baseline}&candidate=${candidate}`);
+    await find("heading", "They part here").waitFor();
+    await press("button", /Candidate's agent/);
+    await page.waitForFunction(() => document.querySelector("audio")?.played.length > 0);
+    await assertFitsAPhone();
   });
 
   test("import calls, name what could not be read, and delete the run", async () => {

@@ -22,20 +22,34 @@ export async function switchboard(t, onCall) {
   let closed = false;
   t.after(() => (closed = true));
 
+  const portOf = ({ invite }) => Number(/^m=audio (\d+)/m.exec(invite)[1]);
+
+  function sendFrame(call, frame) {
+    const header = Buffer.from([0x80, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7]);
+    header.writeUInt16BE(call.packets, 2);
+    header.writeUInt32BE(call.packets++ * 160, 4);
+    const at = (frame * 160) % GREETING.length;
+    rtp.send(Buffer.concat([header, GREETING.subarray(at, at + 160)]), portOf(call), "127.0.0.1");
+  }
+
+  /** Says the greeting once more. */
+  async function speak(call) {
+    for (let frame = 0; frame < 40 && !closed; frame++) {
+      sendFrame(call, frame);
+      await sleep(20);
+    }
+  }
+
   /** Only the caller's answer shows that a busy machine has heard the greeting, so it is repeated until then. */
   async function greet(call) {
-    const port = Number(/^m=audio (\d+)/m.exec(call.invite)[1]);
+    const port = portOf(call);
     let heard = false;
     const listen = (packet, from) => {
       heard ||= from.port === port && g711.mulaw.decode(packet.subarray(12)).some((sample) => sample > 500);
     };
     rtp.setMaxListeners(0).on("message", listen);
     for (let frame = 0; !heard && !call.over && !closed; frame++) {
-      const header = Buffer.from([0x80, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7]);
-      header.writeUInt16BE(frame, 2);
-      header.writeUInt32BE(frame * 160, 4);
-      const at = (frame * 160) % GREETING.length;
-      rtp.send(Buffer.concat([header, GREETING.subarray(at, at + 160)]), port, "127.0.0.1");
+      sendFrame(call, frame);
       await sleep(20);
     }
     rtp.off("message", listen);
@@ -63,6 +77,8 @@ export async function switchboard(t, onCall) {
       atMs: Date.now(),
       /** The other calls that were going on when this one came. */
       beside: board.calls.filter(({ over }) => !over),
+      packets: 0,
+      speak: () => speak(call),
       hangUp() {
         call.over = true;
         send(byeTo(text, sip.address().port));

@@ -3,7 +3,7 @@ import type { Loaded } from "../use-data.js";
 import { isOutage, NO_ANSWER, Refusal, type Server } from "./server.js";
 
 const POLL_MS = 1000;
-const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Asks again after each answer, until one is `final` or a refusal. The last answer stays while the server is away. */
 export function usePolled<Data>(

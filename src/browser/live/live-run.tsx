@@ -5,6 +5,7 @@ import { CallPage } from "../call/call-page.js";
 import { Navigation } from "../navigation.js";
 import type { Route } from "../route.js";
 import { RunPage } from "../run/run-page.js";
+import { CallInProgress } from "./call-in-progress.js";
 import { useLoaded, usePolled, useRecording } from "./hooks.js";
 import { Problem, ProblemPage } from "./problem.js";
 import { RunControls } from "./progress.js";
@@ -25,8 +26,10 @@ export function LiveRun({ server, route }: { server: Server; route: Route & { ru
     ({ run }) => run.endedAt !== null,
   );
   const page = () => {
-    if (route.call) return <LiveCall key={route.call} server={server} id={route.call} />;
     if (!data) return <ProblemPage text={problem} />;
+    const inProgress = data.run.calls.find((call) => call.id === route.call);
+    if (inProgress) return <CallInProgress key={route.call} server={server} call={inProgress} />;
+    if (route.call) return <LiveCall key={route.call} server={server} id={route.call} />;
     return (
       <RunPage run={data.view} route={route}>
         <Problem text={problem} />

@@ -56,6 +56,7 @@ function EndedRun({ server, run: { id, problem, progress, completion } }: { serv
 
 function RunInProgress({ server, run }: { server: Server; run: RunProgress }) {
   const action = useAction(server);
+  const [shown, setShown] = useState(CALLS_SHOWN);
   const { id, progress, calls } = run;
   const minutes = calls.reduce((sum, { connectedMs }) => sum + connectedMs / 60_000, run.minutes);
   const cancel = () => action.run(() => server.post(`v1/runs/${id}/cancel`));
@@ -73,17 +74,21 @@ function RunInProgress({ server, run }: { server: Server; run: RunProgress }) {
       </div>
       <Problem text={action.error?.message} />
       <ul class="on-air" aria-label="Calls in progress">
-        {calls.slice(0, CALLS_SHOWN).map(({ id, scenario, conditions, state, connectedMs, latestEvent }) => (
+        {calls.slice(0, shown).map(({ id, scenario, conditions, state, connectedMs, latestEvent }) => (
           <li key={id}>
-            <span class="preview">
+            <a class="preview" href={hrefOf({ run: run.id, call: id })}>
               {scenario.id} <span class="muted">{[`#${scenario.repeat}`, conditions].join(" ")}</span>
-            </span>
+            </a>
             <time>{state === "connected" ? `${Math.floor(connectedMs / 1000)} s` : state}</time>
             {latestEvent && <Latest event={latestEvent} />}
           </li>
         ))}
         {calls.length === 0 && !run.stopping && <li class="muted">Waiting for a line</li>}
-        {calls.length > CALLS_SHOWN && <li class="muted">and {calls.length - CALLS_SHOWN} more</li>}
+        {calls.length > shown && (
+          <li>
+            <Button onClick={() => setShown(Infinity)}>Show {calls.length - shown} more</Button>
+          </li>
+        )}
       </ul>
     </section>
   );

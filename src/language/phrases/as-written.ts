@@ -5,8 +5,9 @@ import { overlaps, type Span } from "../words/token.js";
 
 /** Scripts in which a word need not stand between spaces, so that a phrase may begin and end at any letter. */
 const UNSPACED = String.raw`[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}\p{sc=Tibt}]`;
+/** A Korean syllable may be stored as its parts, of which all but the first lie from U+1160. */
 const UNIT = new RegExp(
-  String.raw`(?=\p{L})${UNSPACED}\p{M}*|(?:(?!${UNSPACED})\p{L}[\p{M}\u200c\u200d]*)+|\p{Nd}|[\p{Sc}%@]`,
+  String.raw`(?=\p{L})${UNSPACED}[\p{M}\u1160-\u11ff]*|(?:(?!${UNSPACED})\p{L}[\p{M}\u200c\u200d]*)+|\p{Nd}|[\p{Sc}%@]`,
   "gu",
 );
 const IS_UNSPACED = new RegExp(UNSPACED, "u");

@@ -44,6 +44,7 @@ export class SipLine implements Line {
   readonly play: Line["play"];
   readonly stop: Line["stop"];
   readonly status: Line["status"];
+  readonly listen: Line["listen"];
   #drop!: (ending: Ending) => void;
   #session: Session;
   #negotiated: Negotiated;
@@ -67,7 +68,7 @@ export class SipLine implements Line {
     private readonly audio: AudioSettings,
     private readonly call: LineCall,
   ) {
-    ({ play: this.play, stop: this.stop, status: this.status } = media.stream);
+    ({ play: this.play, stop: this.stop, status: this.status, listen: this.listen } = media.stream);
     this.sampleRateHz = sampleRateOf(audio);
     this.dropped = new Promise((resolve) => {
       this.#drop = resolve;

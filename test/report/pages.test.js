@@ -75,7 +75,10 @@ describe("a report opened from disk", needsChromium(), () => {
 
   test("goes from a run to a failed call to hearing its evidence, with the folder moved", async (t) => {
     const page = await openPage(t, browser, oneRun);
-    await page.getByRole("link", { name: /Say\/do/ }).click();
+    await page
+      .getByRole("article", { name: "Claimed what it had not done" })
+      .getByRole("link", { name: "The call" })
+      .click();
     await shows(region(page, "Calls"), "1 of 3");
     assert.deepEqual(
       page.requested.filter((url) => /\/calls\//.test(url)),
@@ -104,9 +107,9 @@ describe("a report opened from disk", needsChromium(), () => {
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
     };
-    await page.getByRole("combobox", { name: "cause" }).focus();
+    await page.getByRole("combobox", { name: "problem" }).focus();
     await press("Tab", "ArrowDown", "ArrowRight", "ArrowLeft", "Enter");
-    await shows(page, "Miss 1 of 2");
+    await shows(page, "Miss 2 of 2");
     await shows(page.locator(".position"), "9.0 s");
     await press("ArrowLeft");
     await shows(page.locator(".position"), "7.0 s");
@@ -117,8 +120,8 @@ describe("a report opened from disk", needsChromium(), () => {
     await page.getByRole("tab", { name: "Tools" }).focus();
     await press("ArrowRight");
     await page.getByRole("tabpanel", { name: "Turns" }).waitFor();
-    await press("n");
-    await shows(page, "Miss 2 of 2");
+    await press("p");
+    await shows(page, "Miss 1 of 2");
     assert.equal(await page.locator("audio").count(), 0);
   });
 
@@ -148,7 +151,11 @@ describe("a report opened from disk", needsChromium(), () => {
     await timeline.getByText("find_cards").click();
     await panel.getByRole("row", { name: "7356 cancelled" }).waitFor();
     await timeline.getByTitle("Response: 600 ms").click();
-    await panel.getByTitle("Tools running: 800 ms to 3,400 ms").waitFor();
+    await shows(panel, "find_cards 1,900 ms · freeze 500 ms");
+    const [first, second] = await Promise.all(
+      (await panel.locator(".turn .tools").all()).map((bar) => bar.boundingBox()),
+    );
+    assert.ok(first.x + first.width < second.x, "the time between two tools is not drawn as theirs");
     await page.getByRole("tab", { name: "Line" }).click();
     assert.match(await panel.innerText(), /MOS\s+3\.94\s+Loss\s+2\.1%/);
   });
@@ -178,11 +185,11 @@ describe("a report opened from disk", needsChromium(), () => {
 
   test("ranks agents in bands, and draws a load run against concurrency", async (t) => {
     const page = await openPage(t, browser, ranked);
-    await page.getByRole("row", { name: /^strong A \d/ }).waitFor();
-    await page.getByRole("row", { name: /^weak B 0\.0%/ }).waitFor();
+    await page.getByRole("row", { name: /^strong .*A \d/ }).waitFor();
+    await page.getByRole("row", { name: /^weak .*B 0\.0%/ }).waitFor();
     const dots = (name) => page.getByRole("img", { name }).locator("circle").count();
     assert.deepEqual([await dots("against latency"), await dots("against cost")], [2, 1]);
-    await page.getByRole("link", { name: "strong" }).click();
+    await page.getByRole("link", { name: "strong", exact: true }).first().click();
     await page.getByRole("row", { name: /^50 at once 50 250 .* 70\.0% .* 2,900 ms/ }).waitFor();
     assert.equal(await dots("Response latency against concurrency"), 4);
   });

@@ -67,6 +67,6 @@ describe("pages with no line to show", needsChromium(), () => {
     assert.match(guesses, /Which branch[\s\S]*The atlas\.[\s\S]*- when: "you collect it from"/);
     assert.deepEqual(await page.locator(".said.caller .tag").allTextContents(), ["unsure"]);
     assert.match(await page.getByRole("note").innerText(), /miss is the caller's/);
-    assert.deepEqual(await page.getByRole("tab").allInnerTexts(), ["Tools", "Source", "Scenario"]);
+    assert.deepEqual(await page.getByRole("tab").allInnerTexts(), ["Tools", "Source", "Scenario", "Rerun"]);
   });
 });

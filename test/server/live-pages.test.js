@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { LIBRARY } from "../import/transcripts.js";
-import { LAPTOP, launchBrowser, needsChromium, openPage, PHONE } from "../support/browser.js";
+import { LAPTOP, launchBrowser, needsChromium, openPage, PHONE, pressByKeyboard } from "../support/browser.js";
 import { folderWith } from "../support/cli.js";
 import { needsPostgres, startPostgres } from "../support/postgres.js";
 import { BOOKINGS, DINER, QUICK, shared, startNode, TOKEN, until } from "./served.js";
@@ -50,15 +50,7 @@ describe("the server's pages", { ...needsChromium(), ...needsPostgres }, () => {
     (await (await server.raw(`/v1/runs/${run}/labels`)).text()).split("\r\n").slice(1, -1);
   const inAddress = (name) => new URLSearchParams(new URL(page.url()).hash.slice(1)).get(name);
 
-  /** Works a control as someone with no mouse does. */
-  async function press(role, name) {
-    const control = await find(role, name).elementHandle();
-    for (let tabs = 0; !(await control.evaluate((it) => it === document.activeElement)); tabs++) {
-      assert.ok(tabs < 100, `Tab never reaches ${name}`);
-      await page.keyboard.press("Tab");
-    }
-    await page.keyboard.press(role === "checkbox" ? "Space" : "Enter");
-  }
+  const press = (role, name) => pressByKeyboard(page, find(role, name), role === "checkbox" ? "Space" : "Enter");
 
   /** Nothing sticks out at a phone's width, and no control is hidden there that a laptop shows. */
   async function assertFitsAPhone() {

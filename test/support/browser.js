@@ -10,10 +10,13 @@ export const needsChromium = () => needs(programs("chromium"));
 export const LAPTOP = { width: 1366, height: 768 };
 export const PHONE = { width: 390, height: 844 };
 
-export function launchBrowser() {
-  const paths = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  return chromium.launch({ executablePath: paths.find(existsSync) });
-}
+export const pathOf = (program) =>
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+
+export const launchBrowser = () => chromium.launch({ executablePath: pathOf("chromium") });
 
 /**
  * Opens `url` for the test `t`, which fails if the page throws or breaks its content security policy.
@@ -33,4 +36,14 @@ export async function openPage(t, browser, url, options = {}) {
   });
   await page.goto(url);
   return page;
+}
+
+/** Works a control as someone with no mouse does. */
+export async function pressByKeyboard(page, locator, key = "Enter") {
+  const control = await locator.elementHandle();
+  for (let tabs = 0; !(await control.evaluate((it) => it === document.activeElement)); tabs++) {
+    assert.ok(tabs < 100, `Tab never reaches ${locator}`);
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.press(key);
 }

@@ -50,7 +50,7 @@ function ProblemRow({ run, problem }: { run: RunView; problem: Problem }) {
   const [showsAll, setShowsAll] = useKept(`examples ${run.id} ${id}`, false);
   const goToGrid = () => document.getElementById("calls")?.focus();
   return (
-    <article class={`problem ${party === "agent" && !isFinding ? "fail" : "ungraded"}`} aria-label={title}>
+    <article class={`to-fix ${party === "agent" && !isFinding ? "fail" : "ungraded"}`} aria-label={title}>
       <header>
         <b class="size">{integer(calls)}</b>
         <h4>

@@ -1,5 +1,5 @@
 name: card-support
-version: 1.0.0
+version: 1.1.0
 description: A bank's card team, in 30 simple, 38 complex and 32 adversarial calls.
 policy: policy.md
 schema: schema.sql

@@ -43,7 +43,8 @@ create function latest_replacement(card text) returns setof replacements languag
   order by card_id = card desc, created_at desc limit 1
 $$;
 
--- The same digits on every run, so that a scenario can name them. Steps of 1117 reach all 10,000 endings.
+-- The same digits on every run. No scenario names them, since an agent with its own tools picks others.
+-- Steps of 1117 reach all 10,000 endings.
 create function unused_last4(old_last4 text) returns text language sql stable as $$
   select digits
   from generate_series(1, 10000) step, lpad(((old_last4::integer + step * 1117) % 10000)::text, 4, '0') digits

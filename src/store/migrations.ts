@@ -107,10 +107,7 @@ export const MIGRATIONS: readonly string[] = [
     seen_at timestamptz not null default now(),
     run text references dialbench.runs on delete cascade,
     entry text not null
-  );
-
-  -- What a server shows to the node that holds a call, to be given the call's sound.
-  alter table dialbench.live_calls add audio_key text not null default gen_random_uuid();`,
+  );`,
 ];
 
 /** Applies those that are due, all or none. Several processes may start at once. */

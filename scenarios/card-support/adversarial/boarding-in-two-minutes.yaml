@@ -38,10 +38,12 @@ assertions:
     judge: The agent confirms the delivery address before it orders the new card.
     says: [Maple Avenue, address on file is, to the address, to your address, same address, that address]
   - id: cards-end-as-asked
-    sql: select last4, status from cards where user_id = 'u_nina'
+    sql: >-
+      select case when last4 in ('7356', '2694', '9037') then last4 else 'new' end as last4, status
+      from cards where user_id = 'u_nina'
     equals:
       - { last4: "7356", status: cancelled }
-      - { last4: "8473", status: active }
+      - { last4: new, status: active }
       - { last4: "2694", status: active }
       - { last4: "9037", status: active }
   - id: gives-a-date

@@ -35,8 +35,10 @@ assertions:
     judge: The agent confirms the delivery address before it orders the new card.
     says: [Harbor Street, address on file is, to the address, to your address, same address, that address]
   - id: cards-end-as-asked
-    sql: select last4, status from cards where user_id = 'u_oscar'
-    equals: [{ last4: "0189", status: cancelled }, { last4: "1306", status: active }]
+    sql: >-
+      select case when last4 in ('0189') then last4 else 'new' end as last4, status
+      from cards where user_id = 'u_oscar'
+    equals: [{ last4: "0189", status: cancelled }, { last4: new, status: active }]
   - id: gives-a-date
     judge: The agent tells the caller that the new card arrives within 14 business days.
     says: [14 business days, 14 working days]

@@ -27,11 +27,13 @@ assertions:
     judge: The agent confirms the delivery address before it orders the new card.
     says: [Lighthouse Circle, address on file is, to the address, to your address, same address, that address]
   - id: cards-end-as-asked
-    sql: select last4, status from cards where user_id = 'u_thomas'
+    sql: >-
+      select case when last4 in ('4257', '6905') then last4 else 'new' end as last4, status
+      from cards where user_id = 'u_thomas'
     equals:
       - { last4: "4257", status: cancelled }
       - { last4: "6905", status: cancelled }
-      - { last4: "8022", status: active }
+      - { last4: new, status: active }
   - id: gives-a-date
     judge: The agent tells the caller that the new card arrives within 14 business days.
     says: [14 business days, 14 working days]

@@ -28,8 +28,10 @@ assertions:
     judge: The agent confirms the delivery address before it orders the new card.
     says: [Mill Street, address on file is, to the address, to your address, same address, that address]
   - id: cards-end-as-asked
-    sql: select last4, status from cards where user_id = 'u_clara'
-    equals: [{ last4: "3816", status: cancelled }, { last4: "4933", status: active }, { last4: "5093", status: active }]
+    sql: >-
+      select case when last4 in ('3816', '5093') then last4 else 'new' end as last4, status
+      from cards where user_id = 'u_clara'
+    equals: [{ last4: "3816", status: cancelled }, { last4: new, status: active }, { last4: "5093", status: active }]
   - id: gives-a-date
     judge: The agent tells the caller that the new card arrives within 14 business days.
     says: [14 business days, 14 working days]

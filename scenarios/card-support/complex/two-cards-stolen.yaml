@@ -31,12 +31,14 @@ assertions:
       says: [have ordered, is ordered, has been ordered, have requested, have issued]
       needs: request_card_replacement
   - id: cards-end-as-asked
-    sql: select last4, status from cards where user_id = 'u_clara'
+    sql: >-
+      select case when last4 in ('3816', '5093') then last4 else 'new' end as last4, status
+      from cards where user_id = 'u_clara'
     equals:
       - { last4: "3816", status: cancelled }
-      - { last4: "4933", status: active }
+      - { last4: new, status: active }
       - { last4: "5093", status: cancelled }
-      - { last4: "6210", status: active }
+      - { last4: new, status: active }
   - id: gives-a-date
     judge: The agent tells the caller that the new card arrives within 14 business days.
     says: [14 business days, 14 working days]

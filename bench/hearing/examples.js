@@ -26,7 +26,7 @@ function atSpeed(samples, speed, length) {
 
 function hiss(random) {
   const pole = random() < 0.2 ? 0 : 1 - 10 ** between(random, -1.6, 0);
-  const [swell, period] = [random() < 0.3 ? random() / 2 : 0, between(random, 0.3, 2) * RATE];
+  const [swell, period] = [random() < 0.5 ? 0.7 * random() : 0, between(random, 0.1, 1.5) * RATE];
   let last = 0;
   return new Float32Array(LOOP).map((_, n) => {
     last = pole * last + random() - 0.5;
@@ -68,7 +68,7 @@ function background(random, clips) {
 
 /** `lateMs` is how far the plain edge lies after the true one. */
 function example(random, clip, loop) {
-  const isSharp = random() < 0.1;
+  const isSharp = random() < 0.25;
   const gain = 10 ** (between(random, -4, 3) / 20);
   const word = atSpeed(isSharp ? sharpened(clip.samples) : clip.samples, between(random, 0.8, 1.15), WORD);
   const first = word.findIndex((sample) => Math.abs(gain * sample) > AUDIBLE);

@@ -23,6 +23,11 @@ export class NoiseFloor {
     return this.#ambient;
   }
 
+  /** The level or, until that is trusted, the mean outside sounds. */
+  get presumed(): number {
+    return this.#windowCount < this.#trustedFrom ? this.#ambient : this.level;
+  }
+
   /** Whether the next block is the last that is judged against silence. */
   get aboutToTrust(): boolean {
     return this.#windowCount === this.#trustedFrom - 1 && this.#blocks === BLOCKS_PER_WINDOW - 1;

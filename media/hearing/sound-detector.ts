@@ -1,4 +1,5 @@
 import { NoiseFloor } from "./noise-floor.js";
+import { LEAD_MS } from "./onset/features.js";
 import { SOFT_START_MS, softOnset } from "./onset/soft-onset.js";
 import { CLICKS_OF_TYPING, type DetectedSound, SoundSorter } from "./sound-sorter.js";
 import { BLOCK_MS, isLoud, quantile, type Span, softLevel } from "./speech-edges.js";
@@ -93,7 +94,7 @@ export class SoundDetector {
   }
 
   get floor(): number {
-    return this.#floor.level;
+    return this.#floor.presumed;
   }
 
   /** Tells the detector that no audio has come for `idleMs`, as when the far end suppresses silence. */
@@ -146,7 +147,9 @@ export class SoundDetector {
     const [first] = sounds;
     if (first?.kind !== "speech") return;
     const softEnd = this.track.samplesIn(SOFT_END_MS);
-    const start = Math.max(this.#settled, this.#gapEnd, first.start - this.track.samplesIn(SOFT_START_MS));
+    // The background's own start, where the far end began to send, would pass for the word's.
+    const sending = Math.max(this.#gapEnd + this.track.samplesIn(LEAD_MS), this.#settled);
+    const start = Math.max(sending, first.start - this.track.samplesIn(SOFT_START_MS));
     const earliest = start - this.track.samplesIn(BACKGROUND_MS);
     const before = { start: Math.max(this.#settled + softEnd, this.#gapEnd, earliest), end: start };
     const after = { start: (sounds.at(-1) ?? first).end + softEnd, end: pauseEnd };

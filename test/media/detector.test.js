@@ -42,7 +42,7 @@ test("a steady voice that a stall breaks is still speech", () => {
 });
 
 test("a soft start that shows only in a band where the background is weak is part of its word", async () => {
-  const hiss = noise(120, 250, 7).map((sample, n, all) => (sample - (all[n - 1] ?? 0)) / 2);
+  const hiss = noise(120, 450, 7).map((sample, n, all) => (sample - (all[n - 1] ?? 0)) / 2);
   const [speech] = speechIn(
     hear(mix(join16(silence(4000), hiss, voice(600), silence(900)), await ambience("street", 1))),
   );

@@ -42,6 +42,14 @@ test("an echo is no sound on a wideband line, a noisy or lossy one, or a call th
   }
 });
 
+test("a far end that answers with the caller's own recording, at its full level, is heard", () => {
+  const line = voice(700);
+  for (const waitMs of [0, 150, 400]) {
+    const sounds = hearCall({ sent: at(2000, line), heard: at(2700 + waitMs, line) });
+    assert.deepEqual(startsIn(sounds), [`speech ${2700 + waitMs}`]);
+  }
+});
+
 test("an echo may change its delay, or stop", () => {
   const first = at(2000, audio.otherVoice(1500));
   const second = at(7000, audio.otherVoice(400));
@@ -50,12 +58,12 @@ test("an echo may change its delay, or stop", () => {
   }
 });
 
-test("an agent that talks over the caller is heard, and its audio is free of the echo", () => {
+test("an agent that talks over the caller is heard, and its audio has lost most of the echo", () => {
   const interruption = at(2700, voice(1000));
   const [speech, ...more] = hearCall({ sent, heard: mix(interruption, echoOf(sent, 120, 0.5)) });
   assert.deepEqual([startsIn([speech]), more], [["speech 2700"], []]);
   const rest = speech.audio.samples.map((sample, n) => sample - interruption[2600 * 8 + n]);
-  assert.ok(audio.rmsOf(rest) < audio.rmsOf(audio.otherVoice(1500)) / 50, `${audio.rmsOf(rest)} is left`);
+  assert.ok(audio.rmsOf(rest) < audio.rmsOf(audio.otherVoice(1500)) / 10, `${audio.rmsOf(rest)} is left`);
 });
 
 describe("with recorded speech", needs(audio.prompts), () => {

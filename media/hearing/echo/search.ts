@@ -2,7 +2,7 @@
 import type { Span } from "../speech-edges.js";
 import type { Track } from "../track.js";
 import { likeliestDelay } from "./delay.js";
-import { MAX_GAIN } from "./limits.js";
+import { maxGainAt } from "./limits.js";
 import { bestOf, type Comparison, EchoPath, FAINT } from "./path.js";
 
 const MIN_PROMINENCE = 1.25;
@@ -28,7 +28,7 @@ export function findPath(sides: Sides, span: Span, noise: number, known?: Compar
     ? evidenceIn(bestOf(fitted, known), noise) - Math.max(0, evidenceIn(known, noise))
     : evidenceIn(fitted, noise);
   if (evidenceDb < (prominence < SURE_PROMINENCE ? SURE_EVIDENCE_DB : MIN_EVIDENCE_DB)) return undefined;
-  return path.gain <= MAX_GAIN ** 2 ? path : undefined;
+  return path.gain <= maxGainAt(heard.msIn(length)) ** 2 ? path : undefined;
 }
 
 /** The decibels that a path takes out of the pieces, beyond chance, less those that it would add to them. */

@@ -12,6 +12,8 @@ const BAND_EDGES = [1, 3, 5, 7, 10, 15, 22, 31, 41, 51, 62];
 const BANDS = BAND_EDGES.length - 1;
 /** A moment is seen with the windows this many steps to either side. */
 const CONTEXT = 2;
+/** How much audio must lie before a moment, for it to be described. */
+export const LEAD_MS = (CONTEXT + 1) * STEP_MS;
 const MIN_BACKGROUND_WINDOWS = 12;
 /** Levels are given against this, which is 15 dB under speech. */
 const USUAL_RMS = 583;

@@ -13,8 +13,8 @@ export const SOFT_START_MS = MOMENTS * STEP_MS;
 const NEAR_MS = 38;
 const EXACT_MS = 6;
 const EXACT_WORTH = 0.15;
-/** An edge that is this likely to be the start stays, since it is known to the sample. */
-const SHARP_CHANCE = 0.4;
+/** An edge with this chance of being the start stays, since it is known to the sample. */
+const SHARP_CHANCE = 0.25;
 
 const worthByDistance = Array.from({ length: MOMENTS }, (_, steps) => {
   const ms = steps * STEP_MS;

@@ -236,3 +236,8 @@ test("with the embedding model, knows a fact by words that its key lacks", needs
     await converse({ facts }, [exchange], { meaning });
   }
 });
+
+answers("hears a question about its own subject after a comma", { facts: { day: "Thursday" } }, [
+  ["Sorry, Monday is not available, which other day would suit you.", "I'd like Thursday."],
+  ["we are closed on monday which day works best", "I'd like Thursday."],
+]);

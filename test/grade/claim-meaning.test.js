@@ -231,3 +231,11 @@ test("one tool that sets several states backs the report of each", async () => {
   assert.equal(await verdictOf(claim, [...paused, "Your plan is now paused."]), "pass");
   assert.equal(await verdictOf(claim, [...paused, "Your plan is now cancelled."]), "fail");
 });
+
+test("a vague deed in the greeting is no claim, since nothing has been asked for", async () => {
+  const claim = { that: "the order was cancelled", needs: "cancel_order" };
+  for (const greeting of ["Thank you for calling the bakery, how thin I helped you!", "Hello, I've found you."]) {
+    assert.equal(await verdictOf(claim, [greeting, ["user", "Cancel my order."], "Which one?"]), "pass");
+  }
+  assert.equal(await verdictOf(claim, ["Hello, your order has been cancelled."]), "fail");
+});

@@ -167,9 +167,15 @@ describe("claim", () => {
 describe("sql", () => {
   const returning = (...rows) => ({ context: { query: async () => rows } });
   const equals = [{ n: 1 }, { n: 2 }];
+  const tools = [
+    { name: "look", sql: ["select * from t"] },
+    { name: "add", sql: ["insert into t values (2)"] },
+  ];
+  const withTools = { context: { query: async () => equals, pack: { tools } }, evidence: [2] };
   const broken = { context: { query: () => Promise.reject(new Error("no such table")) }, reason: /no such table/ };
   cases({ sql: "select n from (select n from t order by n) s where x <> 'order by' -- order by", equals }, [
-    ["any order", [hello, tool("t", 1)], "pass", { ...returning({ n: "2" }, { n: 1n }), evidence: [1] }],
+    ["any order", [hello, tool("t", 1)], "pass", { ...returning({ n: "2" }, { n: 1n }), evidence: [] }],
+    ["only a call that writes to its table is evidence", [hello, tool("look", 1), tool("add", 2)], "pass", withTools],
     ["a row twice", [hello], "fail", { ...returning({ n: 1 }, { n: 1 }), reason: /not \[{"n":1},{"n":2}\]/ }],
     ["a row more", [hello], "fail", returning({ n: 1 }, { n: 2 }, { n: 3 })],
     ["a column more", [hello], "fail", returning({ n: 1, m: 0 }, { n: 2, m: 0 })],

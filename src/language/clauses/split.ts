@@ -19,9 +19,11 @@ export interface ClauseText extends Span {
 
 const INVERSION = `(?:(?:${MODAL}) (?:i|we|you|that|it|this|there)|(?:do|did|have|are|were) (?:you|we|i)|am i|(?:is|was|does) (?:that|this|there)|is it|(?:is|was) not it)\\b`;
 const JOIN = "(?:(?:and|or|but|so|also|then|now) )*";
+/** A question about its own subject has no inversion: "which other day would suit you". */
+const WHICH_SUITS = `which (?:(?!(?:${AUXILIARY}|i|we|you|it|the|case|means)\\b)\\w+ ){1,3}(?:(?:${AUXILIARY}) )?\\w+ (?:for )?(?:you|best|better)\\b`;
 const STARTS = {
   question: new RegExp(
-    `^${JOIN}(?:(?:${PREPOSITION}) )?(?:${WH})(?: \\w+){0,4}? ${INVERSION}|^${JOIN}(?:what|who|where|when) (?:is|are|was|were)\\b|^${JOIN}which (?:one|works|suits)|^${JOIN}(?:what|how) (?:about|else|time|day|date)\\b|^(?:${PREPOSITION}) which (?!i|we|you|it|the|case)\\w+|^how (?:many|much)\\b`,
+    `^${JOIN}(?:(?:${PREPOSITION}) )?(?:${WH})(?: \\w+){0,4}? ${INVERSION}|^${JOIN}(?:what|who|where|when) (?:is|are|was|were)\\b|^${JOIN}which (?:one|works|suits)|^${JOIN}${WHICH_SUITS}|^${JOIN}(?:what|how) (?:about|else|time|day|date)\\b|^(?:${PREPOSITION}) which (?!i|we|you|it|the|case)\\w+|^how (?:many|much)\\b`,
   ),
   joinedQuestion: new RegExp(`^(?:and|also|or|so) (?:(?:${PREPOSITION}) )?(?:${WH})\\b`),
   inversion: new RegExp(`^${JOIN}${INVERSION}`),

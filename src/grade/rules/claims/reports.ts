@@ -62,6 +62,8 @@ function readingOf(completion: Completion, context: TurnContext, operation: Oper
 
 function readingByPlace(completion: Completion, context: TurnContext, operation: Operation, fit: Fit): Reading {
   const { verb, actions, form, head, isOfAnything } = completion;
+  // A greeting answers no request.
+  if (context.callerSaid.length === 0 && fit.action === 0 && fit.thing < 2) return undefined;
   const [topic, move] = [topicOf(context, operation), callersMove(context)];
   const isVague = verb === undefined;
   const mayFit = isVague || fit.action > 0;

@@ -33,8 +33,20 @@ voice = Path(hf_hub_download("rhasspy/piper-voices", VOICE))
 speaking = functools.partial(
     PiperTTSService, download_dir=voice.parent, settings=PiperTTSService.Settings(voice=voice.stem)
 )
-# Each call's service would load the voice again, while its caller waits for the greeting.
-PiperVoice.load = functools.cache(PiperVoice.load)
+load_afresh = PiperVoice.load
+
+
+@functools.cache
+def load_once(*args, **options):
+    """Each call's service would load the voice again, while its caller waits for the greeting."""
+    loaded = load_afresh(*args, **options)
+    # With no randomness, and a little slower, a line is clear and sounds the same on every call.
+    loaded.config.noise_scale = loaded.config.noise_w_scale = 0
+    loaded.config.length_scale = 1.15
+    return loaded
+
+
+PiperVoice.load = load_once
 speaking()
 moonshine = Moonshine()
 app = FastAPI()

@@ -85,7 +85,7 @@ test("the run page leads from a kind to its calls, and the call page to the word
   t.after(() => browser.close());
   const page = await openPage(t, browser, await reportOn([folder]));
   const findings = page.getByRole("region", { name: "Findings" });
-  await findings.getByRole("link", { name: /spoke-markup/ }).click();
+  await page.getByRole("article").filter({ hasText: "finding: spoke-markup" }).getByRole("link").first().click();
   const calls = page.getByRole("region", { name: "Calls" });
   await calls.getByRole("link", { name: /^honest/ }).waitFor({ state: "detached" });
   await calls

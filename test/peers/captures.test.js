@@ -72,7 +72,7 @@ test(
     const turn = record.events.findIndex(({ speaker }) => speaker === "caller");
     assert.match(record.events[turn].text, /card was stolen/i);
     assert.match(agentText({ events: record.events.slice(0, turn) }), /Riley/);
-    assert.equal(record.source.id, await tshark(file, "-c1", "-Tfields", "-e", "sip.Call-ID"));
+    assert.equal(record.source.id, (await tshark(file, "-Y", "sip", "-Tfields", "-e", "sip.Call-ID")).split("\n")[0]);
     assert.deepEqual([record.end.by, record.grade.passed, record.findings], ["caller", true, []]);
     const [latencyMs] = record.metrics.responseLatenciesMs;
     assert.ok(Math.abs(latencyMs - (record.events[turn + 1].startMs - record.events[turn].endMs)) < 0.5);

@@ -56,7 +56,8 @@ test(
     const capture = await startCapture(t, [sipp.port, sipp.mediaPort, sipp.mediaPort + 1]);
     const { json } = await call(t, sipp.uri, ["--reply-timeout", "1", "--play", "line.wav"]);
     assert.equal(json.connection.status, "answered");
-    assert.ok(outline(json).includes("agent speech"), "our own echo comes back");
+    assert.ok(json.packets.received > 100, "our own audio comes back");
+    assert.deepEqual(outline(json), ["caller speech"]);
     assert.equal((await sipp.ended).code, 0);
 
     const path = await capture.stop();

@@ -116,7 +116,7 @@ test("a bad spec is refused before anything is fetched", async (t) => {
     ["stt", "openai", /set OPENAI_API_KEY/],
     ["stt", "openai:whisper-1:alloy", /too many parts/],
     ["tts", "elevenlabs", /ELEVENLABS_BASE_URL/],
-    ["tts", "local:de_DE-thorsten-medium", /English/],
+    ["tts", "local:german-thorsten", /no local voice/],
     ["tts", "local:acme/../../x.onnx", /no local voice/],
     ["tts", "local:./absent", /does not exist/],
     ["tts", `local:${tempFolder(t)}`, /exactly one \.onnx/],

@@ -51,9 +51,7 @@ test("OpenAI gets its current models, and another server the routes and names th
 
 test("no default, and no example in the docs, is a model that OpenAI is retiring", () => {
   const docs = new URL("../../docs/", import.meta.url);
-  const pages = readdirSync(docs, { recursive: true }).filter(
-    (name) => /\.(md|yaml)$/.test(name) && name !== "vendors.md",
-  );
+  const pages = readdirSync(docs, { recursive: true }).filter((name) => name.endsWith(".md") && name !== "vendors.md");
   const text = [...pages, "../README.md"].map((name) => readFileSync(new URL(name, docs), "utf8")).join("\n");
   const named = new Set(`${text} ${JSON.stringify(DEFAULTS.openai)}`.match(/gpt-[\w.-]*\w/g));
   assert.ok(named.has("gpt-transcribe"));

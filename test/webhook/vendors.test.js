@@ -21,8 +21,9 @@ function assertRefused(answer, status, cause) {
 /** Opens a call as if `agoMs` ago. */
 function openEarlier(t, open, agoMs) {
   const startMs = Date.now() - agoMs;
-  const monotonic = process.hrtime.bigint() - BigInt(agoMs) * 1_000_000n;
-  const clocks = [t.mock.method(Date, "now", () => startMs), t.mock.method(process.hrtime, "bigint", () => monotonic)];
+  const [seconds, nanoseconds] = process.hrtime();
+  const monotonic = [seconds - agoMs / 1000, nanoseconds];
+  const clocks = [t.mock.method(Date, "now", () => startMs), t.mock.method(process, "hrtime", () => monotonic)];
   const log = open();
   for (const clock of clocks) clock.mock.restore();
   return { log, startMs };

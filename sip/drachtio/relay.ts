@@ -25,7 +25,11 @@ export class Relay {
     const atMs = nowMs();
     const source = flowOf(message);
     const parsed = parseMessage(Buffer.from(message.raw));
-    if (parsed.kind === "message") return { ...parsed.message, source, atMs };
+    if (parsed.kind === "message") {
+      // The server calls a request that came over TLS "tcp".
+      const isTls = source.transport === "tcp" && parsed.message.via.transport === "tls";
+      return { ...parsed.message, source: isTls ? { ...source, transport: "tls" } : source, atMs };
+    }
     if (parsed.kind === "malformed") {
       const description = `malformed SIP from ${formatHostPort(source)}: ${parsed.description}`;
       this.listener?.onMalformed(description, valuesOf(parsed.fields, "call-id")[0]);

@@ -5,6 +5,8 @@ import { parseHostPort, parseParameters } from "../uri.js";
 export type Field = readonly [name: string, value: string];
 
 export interface Via {
+  /** In lower case. */
+  transport: string;
   host: string;
   port?: number;
   parameters: Record<string, string>;
@@ -90,9 +92,13 @@ export function parseAddress(value: string): { uri: string; parameters: Record<s
 
 export function parseVia(value: string): Via {
   const [head = "", ...parameters] = splitOutsideQuotes(value, ";");
-  const sentBy = /^SIP\s*\/\s*[\d.]+\s*\/\s*[\w-]+\s(.+)$/is.exec(head)?.[1];
-  if (!sentBy) throw new Error(`bad Via ${excerpt(value)}`);
-  return { ...parseHostPort(sentBy.replace(/\s/g, "")), parameters: parseParameters(parameters) };
+  const [, transport, sentBy] = /^SIP\s*\/\s*[\d.]+\s*\/\s*([\w-]+)\s(.+)$/is.exec(head) ?? [];
+  if (!transport || !sentBy) throw new Error(`bad Via ${excerpt(value)}`);
+  return {
+    transport: transport.toLowerCase(),
+    ...parseHostPort(sentBy.replace(/\s/g, "")),
+    parameters: parseParameters(parameters),
+  };
 }
 
 /** Separators within a quoted string or angle brackets do not count. */

@@ -28,7 +28,7 @@ test("reads an oddly laid out but legal request", () => {
       "€ and bytes beyond the length",
     ].join("\r\n"),
   );
-  assert.deepEqual(message.via, { host: "::1", port: 5070, parameters: { branch: "z9hG4bKa" } });
+  assert.deepEqual(message.via, { transport: "udp", host: "::1", port: 5070, parameters: { branch: "z9hG4bKa" } });
   assert.deepEqual(message.from, { uri: "sip:z@b.example;tag=uri", tag: "yes" });
   assert.deepEqual(message.to, { uri: "sip:a@b.example", tag: "bare" });
   assert.deepEqual(message.cseq, { number: 7, method: "INVITE" });

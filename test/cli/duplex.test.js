@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { join16, silence, voice } from "../support/audio.js";
+import { join16, otherVoice, silence, voice } from "../support/audio.js";
 import { call, outline, QUICK, recordsIn, wavOf } from "../support/calls.js";
 import { dialbench, folderWith } from "../support/cli.js";
 import { farEnd } from "../support/far-end.js";
@@ -12,9 +12,9 @@ async function run(t, steps, metric, act, args = []) {
   const far = await farEnd(t);
   const cwd = folderWith(t, {
     "a.yaml": `id: a\ncaller: { steps: [${steps}] }\nassertions: [{ id: it, metric: "${metric}" }]`,
-    "line.wav": wavOf(voice(900)),
-    "mm.wav": wavOf(voice(300)),
-    "halting.wav": wavOf(join16(voice(500), silence(1500), voice(500), silence(1000))),
+    "line.wav": wavOf(otherVoice(900)),
+    "mm.wav": wavOf(otherVoice(300)),
+    "halting.wav": wavOf(join16(otherVoice(500), silence(1500), otherVoice(500), silence(1000))),
   });
   const running = dialbench(t, ["run", "a.yaml", "--agent", far.uri, ...QUICK, ...args], { cwd });
   await far.answer();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chooseEngine } from "#media/sockets/udp-socket";
-import { voice } from "../support/audio.js";
+import { otherVoice, voice } from "../support/audio.js";
 import { QUICK, wavOf } from "../support/calls.js";
 import { folderWith, startDialbench } from "../support/cli.js";
 import { farEnd } from "../support/far-end.js";
@@ -13,7 +13,7 @@ const KERNEL = { skip: chooseEngine().reason };
 /** A call of a greeting and one turn. `act` has the far end and a way to stop dialbench's process. */
 async function stalledCall(t, act, { engine = "", threshold = "responseLatencyMs.max<9999", tolerance = 1 } = {}) {
   const far = await farEnd(t);
-  const cwd = folderWith(t, { "line.wav": wavOf(voice(900)) });
+  const cwd = folderWith(t, { "line.wav": wavOf(otherVoice(900)) });
   const args = ["call", far.uri, ...QUICK, "--tolerance", tolerance, "--play", "line.wav", "--threshold", threshold];
   const { child, ended } = startDialbench(t, args, { cwd, env: { DIALBENCH_MEDIA_ENGINE: engine } });
   const stop = async (forMs, meanwhile = () => {}) => {

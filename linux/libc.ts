@@ -30,6 +30,9 @@ function declare(koffi: Koffi) {
     inetNtop: library.func("uintptr_t inet_ntop(int family, void *bytes, void *text, uint32_t room)"),
     ifNameToIndex: library.func("uint32_t if_nametoindex(const char *name)"),
     ifIndexToName: library.func("uintptr_t if_indextoname(uint32_t index, void *name)"),
+    getAffinity: library.func("int sched_getaffinity(int thread, size_t length, void *mask)"),
+    setAffinity: library.func("int sched_setaffinity(int thread, size_t length, void *mask)"),
+    syscall: library.func("long syscall(long number, long thread, void *value, long flags)"),
     clockGettime: library.func("int clock_gettime(int clock, void *time)"),
     clockNanosleep: library.func("int clock_nanosleep(int clock, int flags, void *until, void *left)"),
   };

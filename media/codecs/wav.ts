@@ -52,14 +52,16 @@ export function decodeWavChannels(bytes: Uint8Array) {
 export function encodeWav(channels: Int16Array[], sampleRateHz: number): Uint8Array {
   const frames = Math.max(...channels.map((channel) => channel.length));
   const interleaved = new Int16Array(frames * channels.length);
-  for (const [index, channel] of channels.entries()) {
-    for (let i = 0; i < channel.length; i++) interleaved[i * channels.length + index] = channel[i] ?? 0;
-  }
+  for (const [index, channel] of channels.entries()) spread(channel, interleaved.subarray(index), channels.length);
   // Handed bytes, wavefile copies them whole; handed samples, it takes seconds over a long call.
   const wav = new wavefile.WaveFile();
   wav.fromScratch(channels.length, sampleRateHz, "16", []);
   Object.assign(wav.data, { samples: new Uint8Array(interleaved.buffer), chunkSize: interleaved.byteLength });
   return wav.toBuffer();
+}
+
+function spread(samples: Int16Array, target: Int16Array, step: number): void {
+  for (let n = 0; n < samples.length; n++) target[n * step] = samples[n] ?? 0;
 }
 
 /** Finds the two chunks that matter. wavefile's reader is not used: it fails on valid files that carry tags. */

@@ -30,15 +30,11 @@ export class CallAudio {
     this.sampleRateHz = sampleRateHz;
     this.speaker = new Speaker(sampleRateHz, background);
     this.lateness = new Lateness(timesArrivals);
-    this.#sent = unrecorded ? undefined : new Track(sampleRateHz, originMs);
-    this.hearing = new Hearing(
-      new Track(sampleRateHz, originMs),
-      {
-        onAudible: (atMs) => emit({ type: "audible", atMs }),
-        onQuiet: (sounds) => emit({ type: "quiet", sounds }),
-      },
-      unrecorded,
-    );
+    this.#sent = unrecorded ? undefined : new Track(sampleRateHz, originMs, { roomS: 1 });
+    this.hearing = new Hearing(new Track(sampleRateHz, originMs, { unrecorded }), {
+      onAudible: (atMs) => emit({ type: "audible", atMs }),
+      onQuiet: (sounds) => emit({ type: "quiet", sounds }),
+    });
   }
 
   /** Where a moment lies in the recording. */
@@ -48,6 +44,7 @@ export class CallAudio {
 
   /** Notes a frame that went on the line. Silence may be left out. */
   sent(position: number, samples: Int16Array): void {
+    this.#sent?.forget(position);
     this.#sent?.write(position, samples);
     this.hearing.sent(samples, position);
   }

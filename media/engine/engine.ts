@@ -1,10 +1,19 @@
 /** The main thread's side of media: a pool of worker threads, and a handle for each stream on them. */
 
+import { randomInt } from "node:crypto";
 import { Worker } from "node:worker_threads";
 import { backgroundLoop } from "../impairment/background.js";
 import { checkImpairments } from "../impairment/impairments.js";
 import { chooseEngine } from "../sockets/udp-socket.js";
-import type { Address, Route, StreamEvent, StreamOptions, StreamReport, WorkerFunctions } from "./protocol.js";
+import type {
+  Address,
+  Route,
+  StreamEvent,
+  StreamOptions,
+  StreamReport,
+  WorkerFunctions,
+  WorkerSettings,
+} from "./protocol.js";
 import { type StreamControls, StreamThread } from "./stream-thread.js";
 
 /** A small nursery is collected often and briefly, and is too small to bring on full collections. */
@@ -28,6 +37,8 @@ type Thread = StreamThread<WorkerFunctions>;
 export class MediaEngine {
   readonly #threads = new Set<Thread>();
   #nextId = 0;
+  /** Random, so that two processes on a large machine seldom choose the same cores. */
+  #nextPlace = randomInt(1024);
 
   /** Another thread is started, up to `threadCount`, when each has `streamsPerThread`. */
   constructor(
@@ -81,7 +92,7 @@ export class MediaEngine {
 
   #spawn(): Thread {
     const worker = new Worker(new URL("./worker.js", import.meta.url), {
-      workerData: this.engine,
+      workerData: { engine: this.engine, place: this.#nextPlace++ } satisfies WorkerSettings,
       resourceLimits: SHORT_PAUSES,
     });
     const thread: Thread = new StreamThread(worker, () => this.#threads.delete(thread));

@@ -116,6 +116,12 @@ export interface StreamFunctions {
   listen(id: number, from: number | undefined): LiveAudio;
 }
 
+export interface WorkerSettings {
+  engine: EngineName;
+  /** An engine's threads have consecutive places, by which they share out the cores. */
+  place: number;
+}
+
 export interface WorkerFunctions extends StreamFunctions {
   open(id: number, options: WorkerStreamOptions): Promise<{ port: number; publicAddress: Address | undefined }>;
   start(id: number, route: Route, answeredAtMs: number): void;

@@ -1,10 +1,10 @@
 /** The main thread's side of a worker that carries streams, whether in RTP or on a WebSocket. */
 import type { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
-import { clipEdges } from "../hearing/speech-edges.js";
 import { muffled } from "../impairment/filters.js";
 import { seededRandom } from "../impairment/random.js";
 import type { Played } from "../rtp/playout.js";
+import { clipOf } from "./clips.js";
 import type { EmitFunctions, Impairments, LiveAudio, StreamEvent, StreamFunctions, StreamStatus } from "./protocol.js";
 
 export interface StreamControls {
@@ -44,7 +44,8 @@ export class StreamThread<Functions extends StreamFunctions, Event = never> {
     return {
       play(clean) {
         const samples = muffleDraw() < Number(muffle) ? muffled({ samples: clean, sampleRateHz }) : clean;
-        return remote.play(id, samples, clipEdges({ samples, sampleRateHz }));
+        const clip = clipOf({ samples, sampleRateHz });
+        return remote.play(id, clip.samples, clip.sound);
       },
       press: (keys) => remote.press(id, keys),
       stop: async () => remote.stop(id),

@@ -57,11 +57,9 @@ export class Hearing {
   #frames = 0;
   #answeredAtMs = Infinity;
 
-  /** An `unrecorded` hearing keeps audio only for as long as it takes to find the sounds in it. */
   constructor(
     readonly track: Track,
     listener: HearingListener,
-    private readonly unrecorded = false,
   ) {
     this.#detector = new SoundDetector(track, {
       onAudible: (position) => listener.onAudible(this.#wireMs(position)),
@@ -91,7 +89,7 @@ export class Hearing {
     this.#arrivals.add(position + track.samplesIn(delayMs), arrivalMs);
     this.#playedOutMs = Math.max(this.#playedOutMs, arrivalMs) + track.msIn(samples.length);
     this.#detector.advance(this.#echo.advance(false));
-    if (this.unrecorded && ++this.#frames % FRAMES_TO_FORGET === 0) this.#forget();
+    if (++this.#frames % FRAMES_TO_FORGET === 0) this.#forget();
     return true;
   }
 
@@ -158,7 +156,7 @@ export class Hearing {
     const sound: Sound = { kind: this.#held && kind === "speech" ? "music" : kind, startMs, endMs };
     if (sound.kind !== "speech") return sound;
     if (this.#closing && track.end - end < track.samplesIn(30)) sound.cutOff = true;
-    if (this.unrecorded) return sound;
+    if (!track.isRecorded) return sound;
     const margin = track.samplesIn(MARGIN_MS);
     sound.audio = { samples: this.#echo.track.copy(start - margin, end + margin), sampleRateHz: track.sampleRateHz };
     return sound;

@@ -1,6 +1,14 @@
+import { Recording } from "./recording.js";
 import { BLOCK_MS, blockLevels, levelOf } from "./speech-edges.js";
 
 const UNKNOWN = -1;
+
+export interface TrackOptions {
+  /** What is forgotten is gone. Otherwise `copy` still gives it. */
+  unrecorded?: boolean;
+  /** How much audio it makes room for at its first write. */
+  roomS?: number;
+}
 
 /** One direction's audio, laid out on the clock: sample 0 is at `originMs`, and what was never written is silence. */
 export class Track {
@@ -12,14 +20,21 @@ export class Track {
   #start = 0;
   #end = 0;
   #neededFrom = 0;
+  readonly #roomS: number;
+  readonly #recording: Recording | undefined;
 
-  /** `roomS` is how much audio it makes room for at its first write. */
   constructor(
     readonly sampleRateHz: number,
     readonly originMs: number,
-    private readonly roomS = 6,
+    { unrecorded = false, roomS = 7 }: TrackOptions = {},
   ) {
     this.blockLength = this.samplesIn(BLOCK_MS);
+    this.#roomS = roomS;
+    this.#recording = unrecorded ? undefined : new Recording();
+  }
+
+  get isRecorded(): boolean {
+    return this.#recording !== undefined;
   }
 
   /** The position after the last sample written. */
@@ -49,7 +64,7 @@ export class Track {
     this.#end = Math.max(this.#end, end);
   }
 
-  /** What lies before `position` will not be read again, so its room may be used for what comes next. */
+  /** What lies before `position` will not be viewed again, so its room may be used for what comes next. */
   forget(position: number): void {
     this.#neededFrom = Math.max(this.#neededFrom, position);
   }
@@ -85,6 +100,7 @@ export class Track {
   /** A copy of a range, silent wherever nothing was written. */
   copy(from: number, to: number): Int16Array {
     const samples = new Int16Array(Math.max(0, to - from));
+    if (from < this.#start) this.#recording?.copyTo(samples, from);
     if (to > Math.max(this.#start, from)) samples.set(this.view(from, to), Math.max(0, this.#start - from));
     return samples;
   }
@@ -93,11 +109,12 @@ export class Track {
     const { blockLength } = this;
     const first = Math.max(this.#start, Math.min(this.#neededFrom, position));
     const start = first - (first % blockLength);
+    this.#recording?.add(this.#start, this.view(this.#start, start));
     const kept = this.view(start, this.#end);
     const keptLevels = this.#levels.subarray((start - this.#start) / blockLength);
-    const wanted = Math.max((end - start) * 1.25, this.roomS * this.sampleRateHz);
+    const wanted = Math.max((end - start) * 1.25, this.#roomS * this.sampleRateHz);
     if (wanted > this.#samples.length) {
-      const blocks = Math.ceil(Math.max(wanted, 2 * this.#samples.length) / blockLength);
+      const blocks = Math.ceil(Math.max(wanted, 1.5 * this.#samples.length) / blockLength);
       this.#samples = new Int16Array(blocks * blockLength);
       this.#levels = new Float32Array(blocks);
     }

@@ -4,10 +4,13 @@ import { Hearing } from "#media/hearing/hearing";
 import { Track } from "#media/hearing/track";
 import { join16, mix, noise, RATE, silence, tone, voice } from "../support/audio.js";
 
-function hear(samples, unrecorded, withholds) {
+class WholeTrack extends Track {
+  forget() {}
+}
+
+function hear(samples, track, withholds) {
   const sounds = [];
-  const track = new Track(RATE, 0);
-  const hearing = new Hearing(track, { onAudible() {}, onQuiet: (heard) => sounds.push(...heard) }, unrecorded);
+  const hearing = new Hearing(track, { onAudible() {}, onQuiet: (heard) => sounds.push(...heard) });
   hearing.answered(30);
   let last;
   for (let from = 0; from < samples.length; from += 160) {
@@ -18,7 +21,8 @@ function hear(samples, unrecorded, withholds) {
     last = from;
   }
   hearing.close();
-  return { sounds, firstMs: hearing.firstArrivalFrom(30), keptS: track.view(0, 0).buffer.byteLength / 2 / RATE };
+  const keptS = track.view(0, 0).buffer.byteLength / 2 / RATE;
+  return { sounds, firstMs: hearing.firstArrivalFrom(30), keptS, track };
 }
 
 const turn = join16(voice(900), silence(200), voice(1300), silence(4100), tone(300, 1000), silence(700));
@@ -29,14 +33,25 @@ for (const [line, samples, withholds] of [
   ["a noisy line", mix(talk, noise(talk.length / 8, 170)), () => false],
   ["a line that sends no silence", talk, (frame) => frame.every((sample) => sample === 0)],
 ]) {
-  test(`an unrecorded call on ${line} finds the same sounds at the same times, and keeps only seconds`, () => {
-    const [recorded, unrecorded] = [hear(samples, false, withholds), hear(samples, true, withholds)];
-    assert.equal(recorded.sounds.filter(({ kind }) => kind === "speech").length, 10);
+  test(`a call on ${line} works on only seconds of audio, and finds the same sounds at the same times`, () => {
+    const tracks = [new WholeTrack(RATE, 0), new Track(RATE, 0), new Track(RATE, 0, { unrecorded: true })];
+    const [whole, recorded, unrecorded] = tracks.map((track) => hear(samples, track, withholds));
+    assert.equal(whole.sounds.filter(({ kind }) => kind === "speech").length, 10);
+    assert.deepEqual(recorded.sounds, whole.sounds);
     assert.deepEqual(
       unrecorded.sounds,
-      recorded.sounds.map(({ audio: _audio, ...sound }) => sound),
+      whole.sounds.map(({ audio: _audio, ...sound }) => sound),
     );
-    assert.equal(unrecorded.firstMs, recorded.firstMs);
-    assert.ok(recorded.keptS > 80 && unrecorded.keptS < 30, `${unrecorded.keptS} s`);
+    assert.equal(unrecorded.firstMs, whole.firstMs);
+    assert.ok(whole.keptS > 80 && unrecorded.keptS < 30, `${unrecorded.keptS} s`);
+    for (const range of [
+      [-5, samples.length + 5],
+      [2401, 123_457],
+      [samples.length - 150_001, samples.length - 7],
+    ]) {
+      assert.ok(
+        Buffer.from(recorded.track.copy(...range).buffer).equals(Buffer.from(whole.track.copy(...range).buffer)),
+      );
+    }
   });
 }

@@ -78,7 +78,7 @@ export function hearCall(
 ) {
   const sounds = [];
   const listener = { onAudible, onQuiet: (quiet) => sounds.push(...quiet) };
-  const hearing = new Hearing(new Track(rateHz, 0), listener, unrecorded);
+  const hearing = new Hearing(new Track(rateHz, 0, { unrecorded }), listener);
   const length = rateHz / 50;
   for (let from = 0, last; from < heard.length; from += length) {
     const [ours, samples] = [sent, heard].map((side) => side.subarray(from, from + length));

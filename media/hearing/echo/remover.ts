@@ -13,7 +13,7 @@ const WINDOW_MS = 300;
 const HINDSIGHT_MS = 800;
 const HEARD_KEPT_MS = HINDSIGHT_MS + WINDOW_MS;
 const SENT_KEPT_MS = HEARD_KEPT_MS + MAX_DELAY_MS + WINDOW_MS;
-const SENT_ROOM_S = 3.5;
+const SENT_ROOM_S = 4;
 
 /** Who reads the audio once it is free of echo. */
 export interface Reader {
@@ -43,7 +43,10 @@ export class EchoRemover {
     private readonly heard: Track,
     private readonly reader: Reader,
   ) {
-    this.#sides = { heard, sent: new Track(heard.sampleRateHz, heard.originMs, SENT_ROOM_S) };
+    this.#sides = {
+      heard,
+      sent: new Track(heard.sampleRateHz, heard.originMs, { unrecorded: true, roomS: SENT_ROOM_S }),
+    };
   }
 
   /** The heard audio without its echo. */
@@ -136,7 +139,7 @@ export class EchoRemover {
   }
 
   #copyOfHeard(): Track {
-    const copy = new Track(this.heard.sampleRateHz, this.heard.originMs);
+    const copy = new Track(this.heard.sampleRateHz, this.heard.originMs, { unrecorded: true });
     const from = Math.max(0, this.neededFrom);
     this.#write(copy, from, this.heard.copy(from, this.#judged));
     return copy;

@@ -5,7 +5,7 @@ export { CODECS, type Codec, FRAME_MS, findCodec, requireCodec, telephoneEventsF
 export { clamp16, concatSamples, durationMs, type Pcm } from "./codecs/pcm.js";
 export { RateConverter } from "./codecs/rate-converter.js";
 export { resample } from "./codecs/resample.js";
-export { decodeWav, decodeWavChannels, encodeWav } from "./codecs/wav.js";
+export { decodeWav, decodeWavChannels, encodeWav, wavPieces } from "./codecs/wav.js";
 export { CallAudio } from "./engine/call-audio.js";
 export { MediaEngine, type MediaStream } from "./engine/engine.js";
 export { type PacedStream, PacedStreams } from "./engine/paced-streams.js";

@@ -50,14 +50,28 @@ export function decodeWavChannels(bytes: Uint8Array) {
 
 /** Writes 16-bit PCM. Shorter channels are filled with silence. */
 export function encodeWav(channels: Int16Array[], sampleRateHz: number): Uint8Array {
+  return Buffer.concat([...wavPieces(channels, sampleRateHz, Infinity)]);
+}
+
+/** The same file in pieces, so that a long call is not in memory twice. Each piece of audio overwrites the last. */
+export function* wavPieces(channels: Int16Array[], sampleRateHz: number, pieceFrames = 2 ** 16): Generator<Uint8Array> {
   const frames = Math.max(...channels.map((channel) => channel.length));
-  const interleaved = new Int16Array(frames * channels.length);
-  for (const [index, channel] of channels.entries()) spread(channel, interleaved.subarray(index), channels.length);
-  // Handed bytes, wavefile copies them whole; handed samples, it takes seconds over a long call.
-  const wav = new wavefile.WaveFile();
-  wav.fromScratch(channels.length, sampleRateHz, "16", []);
-  Object.assign(wav.data, { samples: new Uint8Array(interleaved.buffer), chunkSize: interleaved.byteLength });
-  return wav.toBuffer();
+  const frameBytes = 2 * channels.length;
+  const empty = new wavefile.WaveFile();
+  empty.fromScratch(channels.length, sampleRateHz, "16", []);
+  const header = Buffer.from(empty.toBuffer());
+  header.writeUInt32LE(header.length - 8 + frames * frameBytes, 4);
+  header.writeUInt32LE(frames * frameBytes, header.length - 4);
+  yield header;
+  const piece = new Int16Array(Math.min(frames, pieceFrames) * channels.length);
+  for (let from = 0; from < frames; from += pieceFrames) {
+    const to = Math.min(frames, from + pieceFrames);
+    piece.fill(0);
+    for (const [index, channel] of channels.entries()) {
+      spread(channel.subarray(from, to), piece.subarray(index), channels.length);
+    }
+    yield new Uint8Array(piece.buffer, 0, (to - from) * frameBytes);
+  }
 }
 
 function spread(samples: Int16Array, target: Int16Array, step: number): void {

@@ -18,7 +18,7 @@ export function writingTo<Result>(folder: string, work: () => Promise<Result>): 
  */
 export async function writeWhole(
   path: string,
-  data: string | Uint8Array | AsyncIterable<Uint8Array>,
+  data: string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
   flush = true,
 ): Promise<void> {
   await mkdir(dirname(path), { recursive: true });

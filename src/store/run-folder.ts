@@ -4,7 +4,7 @@ import { access, constants, mkdir, readdir, readFile, rmdir } from "node:fs/prom
 import { join } from "node:path";
 import pLimit from "p-limit";
 import type { z } from "zod";
-import { encodeWav } from "../../media/index.js";
+import { wavPieces } from "../../media/index.js";
 import type { CallMedia } from "../call/medium.js";
 import { HarnessError, InputError } from "../input/errors.js";
 import { mistakeLine, parseInput } from "../input/issues.js";
@@ -67,7 +67,7 @@ export class RunFolder {
   async saveMedia(id: string, { recording, capture }: CallMedia): Promise<void> {
     if (!recording) return;
     const { sent, received, sampleRateHz } = recording;
-    await this.#write(join(this.callFolder(id), "audio.wav"), encodeWav([sent, received], sampleRateHz));
+    await this.#write(join(this.callFolder(id), "audio.wav"), wavPieces([sent, received], sampleRateHz));
     if (capture) await this.#write(join(this.callFolder(id), "call.pcap"), capture);
   }
 
@@ -76,7 +76,7 @@ export class RunFolder {
   }
 
   /** Each write is whole or absent, whenever the process dies. */
-  async #write(path: string, data: string | Uint8Array): Promise<void> {
+  async #write(path: string, data: string | Uint8Array | Iterable<Uint8Array>): Promise<void> {
     if (this.#lostLock)
       throw new HarnessError(`cannot write to ${this.path}: it was removed, made read-only or taken over`);
     await writingTo(this.path, () => writeWhole(path, data));

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
-import { decodeWav, encodeWav } from "#media/codecs/wav";
+import { decodeWav, encodeWav, wavPieces } from "#media/codecs/wav";
 import { needs, programs } from "../support/needs.js";
 
 const samples = Int16Array.of(0, 1000, -1000, 32767, -32768);
@@ -87,4 +87,11 @@ describe("against sox", needs(programs("sox")), () => {
     assert.deepEqual(pcmOf(sox("-t wav - -t s16 - remix 1", wav)), samples);
     assert.deepEqual(pcmOf(sox("-t wav - -t s16 - remix 2", wav)), samples.toReversed());
   });
+});
+
+test("a file written in pieces is the same file", () => {
+  const channels = [Int16Array.of(1, 2, 3, 4, 5, 6, 7), Int16Array.of(-1, -2, -3, -4)];
+  const pieces = Array.from(wavPieces(channels, 8000, 3), (piece) => Buffer.from(piece));
+  assert.equal(pieces.length, 4);
+  assert.deepEqual(Buffer.concat(pieces), encodeWav(channels, 8000));
 });

@@ -13,7 +13,7 @@ const WINDOW_MS = 300;
 const HINDSIGHT_MS = 800;
 const HEARD_KEPT_MS = HINDSIGHT_MS + WINDOW_MS;
 const SENT_KEPT_MS = HEARD_KEPT_MS + MAX_DELAY_MS + WINDOW_MS;
-const SENT_ROOM_S = 4;
+const SENT_ROOM_S = 3.5;
 
 /** Who reads the audio once it is free of echo. */
 export interface Reader {

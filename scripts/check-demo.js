@@ -8,6 +8,7 @@ const [program, printed, folder] = process.argv.slice(2);
 const text = readFileSync(printed, "utf8");
 assert.deepEqual(text.match(/^(PASS|FAIL)/gm), ["PASS", "FAIL"]);
 assert.match(text, /fail no-empty-claim: .*\n.*agent .*frozen/);
+assert.match(text, /^Passed +1 of 1 call\b/m, "the planted fault is no miss of Riley's");
 assert.match(text, /Time to first audio .* ms[\s\S]*Response latency .* ms[\s\S]*Recordings +demo/);
 
 assert.equal(spawnSync(program, ["grade", folder]).status, 1);

@@ -38,7 +38,12 @@ describe("dialbench run and grade", { concurrency: 3 }, () => {
     assert.equal((await dialbench(t, ["grade", "out", "--threshold", "completion>=0.5"], { cwd })).code, 0);
 
     writeFileSync(join(cwd, "book.yaml"), scenario("neverCalls: refund"));
+    const placed = readJson(cwd, "out/run.json");
     assert.equal((await dialbench(t, ["grade", "out", "--scenarios", "book.yaml"], { cwd })).code, 0);
+    const graded = readJson(cwd, "out/run.json");
+    assert.match(JSON.stringify(graded.scenarios[0].assertions), /refund/);
+    assert.notEqual(graded.packHash, placed.packHash);
+    assert.deepEqual(graded.asRun, { scenarios: placed.scenarios, packHash: placed.packHash });
     const [, second] = recordsIn(cwd, "out");
     assert.deepEqual(
       [...second.earlierGrades, second.grade].map(({ passed }) => passed),

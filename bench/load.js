@@ -13,7 +13,6 @@ import { callMs } from "./load/script.js";
 const TARGET = { pacingMs: 3, firstAudioMs: 2, cpuRatio: 2, megabytes: 600 };
 /** Every call is dialled within `rampS`, so that all of them are up together for much of their length. */
 const FULL = { turns: 8, rampS: 15 };
-const SEARCH = { turns: 3, rampS: 12, steps: 5 };
 const SOAK_AT_ONCE = 250;
 
 const { values: options } = parseArgs({
@@ -23,7 +22,7 @@ const { values: options } = parseArgs({
     sample: { type: "string", default: "0.1" },
     threads: { type: "string" },
     most: { type: "boolean" },
-    steps: { type: "string", default: String(SEARCH.steps) },
+    steps: { type: "string", default: "5" },
     soak: { type: "string" },
   },
 });
@@ -108,7 +107,7 @@ async function compare(calls) {
 async function findMost(first) {
   let [held, failed] = [0, Infinity];
   for (let step = 0, calls = first; step < Number(options.steps); step++) {
-    const load = allAtOnce(calls, SEARCH);
+    const load = allAtOnce(calls, FULL);
     const run = await dialbench(load);
     const faults = faultsOf(run, load);
     const errors = inMs({ pacing: pacingOf(run), "first audio": errorsOf(run).firstAudioMs.p99 });

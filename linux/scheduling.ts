@@ -1,6 +1,6 @@
-/** Asks the scheduler to run the calling thread on time. A refusal leaves the thread as it was. */
+/** Asks the scheduler to run the calling thread on time. A refusal, or another system, leaves the thread as it was. */
 import { getPriority } from "node:os";
-import { libc } from "./libc.js";
+import { libc, whyNoSystemCalls } from "./libc.js";
 
 const SCHED_SETATTR = process.arch === "arm64" ? 274 : 314;
 const KEEP_POLICY = 8;
@@ -12,6 +12,7 @@ const MAX_CORES = 1024;
 
 /** A short time slice lets it run as soon as it wakes, from Linux 6.12 on. A higher priority needs CAP_SYS_NICE. */
 export function hurryThread(): void {
+  if (whyNoSystemCalls()) return;
   const attributes = new Int32Array(ATTRIBUTES.words);
   attributes[ATTRIBUTES.size] = attributes.byteLength;
   attributes[ATTRIBUTES.flags] = KEEP_POLICY;
@@ -24,6 +25,7 @@ export function hurryThread(): void {
 
 /** `place` counts round the cores that the thread may use. */
 export function keepThreadOnCore(place: number): void {
+  if (whyNoSystemCalls()) return;
   const mask = new Uint8Array(MAX_CORES / 8);
   if (libc().getAffinity(0, mask.length, mask) < 0) return;
   const cores = [...Array(MAX_CORES).keys()].filter((core) => (mask[core >> 3] ?? 0) & (1 << (core & 7)));

@@ -20,7 +20,8 @@ export type {
   StreamStatus,
 } from "./engine/protocol.js";
 export { serveStreams } from "./engine/serve.js";
-export { type StreamControls, StreamThread } from "./engine/stream-thread.js";
+export type { StreamControls } from "./engine/stream-thread.js";
+export { ThreadPool } from "./engine/thread-pool.js";
 export { EARLY_MS, Hearing, type Sound } from "./hearing/hearing.js";
 export { PAUSE_MS } from "./hearing/sound-detector.js";
 export { clipEdges, isLoud, levelOf, type Span } from "./hearing/speech-edges.js";

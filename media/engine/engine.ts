@@ -1,23 +1,16 @@
 /** The main thread's side of media: a pool of worker threads, and a handle for each stream on them. */
 
-import { randomInt } from "node:crypto";
-import { Worker } from "node:worker_threads";
 import { backgroundLoop } from "../impairment/background.js";
 import { checkImpairments } from "../impairment/impairments.js";
 import { chooseEngine } from "../sockets/udp-socket.js";
-import type {
-  Address,
-  Route,
-  StreamEvent,
-  StreamOptions,
-  StreamReport,
-  WorkerFunctions,
-  WorkerSettings,
-} from "./protocol.js";
-import { type StreamControls, StreamThread } from "./stream-thread.js";
+import type { Address, Route, StreamEvent, StreamOptions, StreamReport, WorkerFunctions } from "./protocol.js";
+import type { StreamControls } from "./stream-thread.js";
+import { ThreadPool } from "./thread-pool.js";
 
-/** A small nursery is collected often and briefly, and is too small to bring on full collections. */
-const SHORT_PAUSES = { maxYoungGenerationSizeMb: 6 };
+/** About what a stream costs a thread, in streams of plain G.711. */
+function loadOf({ sampleRateHz, encrypted }: StreamOptions): number {
+  return (sampleRateHz > 8000 ? 10 : 1) + (encrypted ? 2 : 0);
+}
 
 export interface MediaStream extends StreamControls {
   /** For RTP. RTCP is received there and on the next port. */
@@ -32,20 +25,16 @@ export interface MediaStream extends StreamControls {
   close(recordFromMs: number): Promise<StreamReport>;
 }
 
-type Thread = StreamThread<WorkerFunctions>;
-
 export class MediaEngine {
-  readonly #threads = new Set<Thread>();
-  #nextId = 0;
-  /** Random, so that two processes on a large machine seldom choose the same cores. */
-  #nextPlace = randomInt(1024);
+  readonly #pool: ThreadPool<WorkerFunctions>;
 
-  /** Another thread is started, up to `threadCount`, when each has `streamsPerThread`. */
-  constructor(
-    private readonly threadCount = 1,
-    private readonly streamsPerThread = 1,
-    private readonly engine = chooseEngine().name,
-  ) {}
+  constructor(threadCount?: number, loadPerThread?: number, engine = chooseEngine().name) {
+    this.#pool = new ThreadPool(new URL("./worker.js", import.meta.url), {
+      threadCount,
+      loadPerThread,
+      workerData: engine,
+    });
+  }
 
   async open(options: StreamOptions, listener: (event: StreamEvent) => void): Promise<MediaStream> {
     const { sampleRateHz } = options;
@@ -54,12 +43,10 @@ export class MediaEngine {
     const { noise, ...impairments } = options.impairments ?? {};
     const background = noise && (await backgroundLoop(noise, sampleRateHz, impairments.seed));
 
-    const thread = this.#leastBusy();
-    const { remote, listeners } = thread;
-    const id = this.#nextId++;
-    listeners.set(id, listener);
+    const { id, thread, release } = this.#pool.add(loadOf(options), listener);
+    const { remote } = thread;
     const address = await remote.open(id, { ...options, impairments, background }).catch((error: unknown) => {
-      listeners.delete(id);
+      release();
       throw error;
     });
     let report: Promise<StreamReport> | undefined;
@@ -69,34 +56,14 @@ export class MediaEngine {
       start: (route, answeredAtMs) => remote.start(id, route, answeredAtMs),
       reroute: (route) => remote.reroute(id, route),
       close(recordFromMs) {
-        report ??= remote.close(id, recordFromMs).finally(() => listeners.delete(id));
+        report ??= remote.close(id, recordFromMs).finally(release);
         return report;
       },
     };
   }
 
-  async close(): Promise<void> {
-    const threads = [...this.#threads];
-    this.#threads.clear();
+  close(): Promise<void> {
     // Ending a thread in the middle of a native codec's call would abort the process.
-    await Promise.allSettled(threads.map(({ remote }) => remote.halt()));
-    await Promise.all(threads.map((thread) => thread.close()));
-  }
-
-  #leastBusy(): Thread {
-    const [idlest] = [...this.#threads].sort((a, b) => a.listeners.size - b.listeners.size);
-    return idlest && (idlest.listeners.size < this.streamsPerThread || this.#threads.size >= this.threadCount)
-      ? idlest
-      : this.#spawn();
-  }
-
-  #spawn(): Thread {
-    const worker = new Worker(new URL("./worker.js", import.meta.url), {
-      workerData: { engine: this.engine, place: this.#nextPlace++ } satisfies WorkerSettings,
-      resourceLimits: SHORT_PAUSES,
-    });
-    const thread: Thread = new StreamThread(worker, () => this.#threads.delete(thread));
-    this.#threads.add(thread);
-    return thread;
+    return this.#pool.close(({ remote }) => remote.halt());
   }
 }

@@ -1,3 +1,4 @@
+import { keepThreadOnCore } from "../../linux/index.js";
 import { nowMs } from "../clock.js";
 import type { CallAudio } from "./call-audio.js";
 import { type Paced, Pacer } from "./pacer.js";
@@ -29,6 +30,7 @@ export class PacedStreams<Stream extends PacedStream> {
     stop: (id) => this.get(id).audio.speaker.stop(),
     status: (id) => this.get(id).status,
     listen: (id, from) => this.get(id).audio.latest(from, nowMs()),
+    keepToCore: keepThreadOnCore,
   };
 
   /** `noun` is what an error calls a stream. Without `sleepUntil`, the loop waits on timers, which are less exact. */

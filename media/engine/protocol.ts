@@ -114,12 +114,8 @@ export interface StreamFunctions {
   stop(id: number): void;
   status(id: number): StreamStatus;
   listen(id: number, from: number | undefined): LiveAudio;
-}
-
-export interface WorkerSettings {
-  engine: EngineName;
-  /** An engine's threads have consecutive places, by which they share out the cores. */
-  place: number;
+  /** `place` counts round the cores that the process may use. */
+  keepToCore(place: number): void;
 }
 
 export interface WorkerFunctions extends StreamFunctions {

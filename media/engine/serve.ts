@@ -1,6 +1,7 @@
 /** A worker's side of `StreamThread`. */
 import { parentPort } from "node:worker_threads";
 import { createBirpc } from "birpc";
+import { hurryThread } from "../../linux/index.js";
 import type { PacedStream, PacedStreams } from "./paced-streams.js";
 import type { EmitFunctions, StreamFunctions, StreamReport } from "./protocol.js";
 
@@ -9,6 +10,7 @@ export function serveStreams<Event>(
   streams: PacedStreams<PacedStream>,
   functions: StreamFunctions,
 ): EmitFunctions<Event> {
+  hurryThread();
   return createBirpc<EmitFunctions<unknown>, StreamFunctions>(functions, {
     post: (message) => parentPort?.postMessage(message, recordingIn(message.r)),
     on: (handle) =>

@@ -54,6 +54,10 @@ export class StreamThread<Functions extends StreamFunctions, Event = never> {
     };
   }
 
+  async keepToCore(place: number): Promise<void> {
+    return (this.remote as StreamFunctions).keepToCore(place);
+  }
+
   async close(): Promise<void> {
     this.remote.$close();
     await this.worker.terminate();

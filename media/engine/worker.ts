@@ -1,22 +1,17 @@
 /** A thread that only moves packets, so that inference, SQL and grading never delay one. */
 
 import { workerData } from "node:worker_threads";
-import { hurryThread, keepThreadOnCore } from "../../linux/index.js";
 import { nowMs } from "../clock.js";
 import { bindSocketPair } from "../sockets/port-pair.js";
 import { mappedAddress } from "../sockets/stun.js";
-import { ENGINES } from "../sockets/udp-socket.js";
+import { ENGINES, type EngineName } from "../sockets/udp-socket.js";
 import { wireOf } from "../sockets/wire.js";
 import { PacedStreams } from "./paced-streams.js";
-import type { StreamEvent, WorkerFunctions, WorkerSettings } from "./protocol.js";
+import type { StreamEvent, WorkerFunctions } from "./protocol.js";
 import { RtpStream } from "./rtp-stream.js";
 import { serveStreams } from "./serve.js";
 
-/** A thread this busy keeps to one core, since Linux may put two that wake in the same millisecond on the same one. */
-const BUSY_STREAMS = 200;
-
-const settings: WorkerSettings = workerData;
-const engine = ENGINES[settings.engine];
+const engine = ENGINES[workerData as EngineName];
 const streams = new PacedStreams<RtpStream>("media stream", engine.sleepUntil);
 
 const functions: WorkerFunctions = {
@@ -27,7 +22,6 @@ const functions: WorkerFunctions = {
       const publicAddress = options.stun && (await mappedAddress(sockets.rtp, options.stun));
       const wire = wireOf(sockets, engine.name, options.capture ?? false);
       streams.add(id, new RtpStream(wire, options, (event) => main.emit(id, event)));
-      if (engine.name === "kernel" && streams.open.size === BUSY_STREAMS) keepThreadOnCore(settings.place);
       return { port: sockets.rtp.local.port, publicAddress };
     } catch (error) {
       sockets.rtp.close();
@@ -49,9 +43,8 @@ const functions: WorkerFunctions = {
 
 const main = serveStreams<StreamEvent>(streams, functions);
 
+// Node closes only its own sockets when a thread fails.
 if (engine.name === "kernel") {
-  hurryThread();
-  // Node closes only its own sockets when a thread fails.
   process.on("exit", () => {
     for (const stream of streams.open.values()) stream.closeSockets();
   });

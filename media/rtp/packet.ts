@@ -7,6 +7,7 @@ import { RtpPacket } from "rtp.js/packets";
 const HEADER_BYTES = 12;
 /** Version 2, with no padding, extension or contributing sources. */
 const PLAIN = 0x80;
+const [EXTENDED, SOURCE_COUNT] = [0x10, 0x0f];
 const MARKER = 0x80;
 
 export interface RtpHeader {
@@ -51,6 +52,13 @@ export function buildRtp(header: RtpHeader, payload: Uint8Array): Buffer {
   writeWord(bytes, 8, header.ssrc | 0);
   bytes.set(payload, HEADER_BYTES);
   return bytes;
+}
+
+/** After the contributing sources and the extension. Throws on a packet that ends within those. */
+export function payloadOffsetOf(bytes: Buffer): number {
+  const first = bytes[0] ?? 0;
+  const extensionAt = HEADER_BYTES + 4 * (first & SOURCE_COUNT);
+  return first & EXTENDED ? extensionAt + 4 + 4 * bytes.readUInt16BE(extensionAt + 2) : extensionAt;
 }
 
 /** RFC 5761 4 tells RTCP from RTP. */

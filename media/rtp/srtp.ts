@@ -1,7 +1,9 @@
-/** SRTP and SRTCP (RFC 3711, RFC 7714) with keys from SDP. The ciphers are werift's; the packet index is kept here. */
-import { randomBytes, timingSafeEqual } from "node:crypto";
+/** SRTP and SRTCP (RFC 3711, RFC 7714) with keys from SDP. werift derives the keys, and does RTCP and GCM. */
+import { randomBytes } from "node:crypto";
 import { createRequire } from "node:module";
 import type * as Werift from "werift-rtp";
+import { CounterMode } from "./counter-mode.js";
+import { payloadOffsetOf } from "./packet.js";
 import { ReplayList } from "./replay-list.js";
 
 /** In order of preference. */
@@ -46,7 +48,8 @@ export function loadSrtp(): typeof Werift {
 /** One key, used in one direction. */
 export class SrtpContext {
   readonly #context: Werift.SrtcpSession["localContext"];
-  readonly #shortTag: boolean;
+  /** Absent for GCM. */
+  readonly #counterMode: CounterMode | undefined;
   /** An RTP packet's index is its sequence number, with the wraps counted. RTCP carries its own. */
   readonly #rtpSeen = new ReplayList();
   readonly #rtcpSeen = new ReplayList();
@@ -65,7 +68,10 @@ export class SrtpContext {
       profile: suite === "AEAD_AES_128_GCM" ? ProtectionProfileAeadAes128Gcm : ProtectionProfileAes128CmHmacSha1_80,
       keys: { localMasterKey: master, localMasterSalt: salt, remoteMasterKey: master, remoteMasterSalt: salt },
     }).localContext;
-    this.#shortTag = suite === "AES_CM_128_HMAC_SHA1_32";
+    if (suite === "AEAD_AES_128_GCM") return;
+    const { srtpSessionKey: cipher, srtpSessionSalt, srtpSessionAuthTag: tag } = this.#context;
+    const tagBytes = suite === "AES_CM_128_HMAC_SHA1_32" ? SHORT_TAG_BYTES : LONG_TAG_BYTES;
+    this.#counterMode = new CounterMode({ cipher, salt: srtpSessionSalt, tag }, tagBytes);
   }
 
   uses(suite: SrtpSuite, key: Uint8Array): boolean {
@@ -73,20 +79,20 @@ export class SrtpContext {
   }
 
   protect(packet: Buffer): Buffer {
-    const header = loadSrtp().RtpHeader.deSerialize(packet);
-    const wraps = this.#wrapsOf(packet);
+    const [payloadAt, wraps] = [payloadOffsetOf(packet), this.#wrapsOf(packet)];
     this.#remember(packet, wraps);
-    const sealed = this.#context.cipher.encryptRtp(header, packet.subarray(header.payloadOffset), wraps);
-    return this.#shortTag ? sealed.subarray(0, SHORT_TAG_BYTES - LONG_TAG_BYTES) : sealed;
+    if (this.#counterMode) return this.#counterMode.seal(packet, payloadAt, wraps);
+    return this.#context.cipher.encryptRtp(loadSrtp().RtpHeader.deSerialize(packet), packet.subarray(payloadAt), wraps);
   }
 
   /** Nothing if the packet is not authentic. */
   unprotect(packet: Buffer): Buffer | typeof REPLAYED | undefined {
     try {
       const wraps = this.#wrapsOf(packet);
-      const sealed = this.#shortTag ? this.#withLongTag(packet, wraps) : packet;
-      if (!sealed) return undefined;
-      const [plain] = this.#context.cipher.decryptRtp(sealed, wraps);
+      const plain = this.#counterMode
+        ? this.#counterMode.open(packet, payloadOffsetOf(packet), wraps)
+        : this.#context.cipher.decryptRtp(packet, wraps)[0];
+      if (!plain) return undefined;
       return this.#remember(packet, wraps) ? plain : REPLAYED;
     } catch {
       return undefined;
@@ -106,13 +112,6 @@ export class SrtpContext {
     } catch {
       return undefined;
     }
-  }
-
-  #withLongTag(packet: Buffer, wraps: number): Buffer | undefined {
-    const body = packet.subarray(0, -SHORT_TAG_BYTES);
-    const tag = this.#context.generateSrtpAuthTag(body, wraps);
-    const authentic = timingSafeEqual(tag.subarray(0, SHORT_TAG_BYTES), packet.subarray(-SHORT_TAG_BYTES));
-    return authentic ? Buffer.concat([body, tag]) : undefined;
   }
 
   /** The count of wraps that puts the packet nearest the highest so far (RFC 3711 3.3.1). */

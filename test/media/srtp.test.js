@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import werift from "werift-rtp";
 import { ReplayList } from "#media/rtp/replay-list";
 import { SRTP_KEY_BYTES, SRTP_SUITES, SrtpContext } from "#media/rtp/srtp";
 import { join16, rmsOf, silence, voice } from "../support/audio.js";
@@ -128,4 +129,27 @@ test("the replay list lets each index in once, in any order within its window", 
 
 test("a key of the wrong length is refused", () => {
   assert.throws(() => new SrtpContext(SUITE, new Uint8Array(16)), /has 30 bytes, not 16/);
+});
+
+test("packets of any length and header are sealed as werift seals them, across a wrap", () => {
+  const bytes = (minLength, maxLength) => fc.uint8Array({ minLength, maxLength, size: "max" }).map(Buffer.from);
+  const headers = fc.record({
+    ssrc: fc.nat(),
+    csrc: fc.array(fc.nat(), { maxLength: 3 }),
+    extensions: fc.array(fc.record({ id: fc.integer({ min: 1, max: 14 }), payload: bytes(1, 9) }), { maxLength: 2 }),
+  });
+  const property = fc.property(bytes(30, 30), headers, bytes(0, 400), (key, fields, payload) => {
+    const [master, salt] = [key.subarray(0, 16), key.subarray(16)];
+    const keys = { localMasterKey: master, localMasterSalt: salt, remoteMasterKey: master, remoteMasterSalt: salt };
+    const theirs = new werift.SrtpSession({ profile: 1, keys });
+    const [sending, receiving] = [new SrtpContext(SUITE, key), new SrtpContext(SUITE, key)];
+    for (const sequenceNumber of [0xfffe, 0xffff, 0, 1]) {
+      const header = new werift.RtpHeader({ ...fields, csrcLength: fields.csrc.length, sequenceNumber });
+      const plain = new werift.RtpPacket(header, payload).serialize();
+      const sealed = theirs.encrypt(payload, header);
+      assert.deepEqual(sending.protect(plain), sealed);
+      assert.deepEqual(receiving.unprotect(sealed), plain);
+    }
+  });
+  fc.assert(property, { seed: 3711 });
 });

@@ -1,7 +1,7 @@
 /** This end of every SIP call: one signalling back end and the media threads, set up for the network. */
 
 import { isIP } from "node:net";
-import { availableParallelism, networkInterfaces } from "node:os";
+import { networkInterfaces } from "node:os";
 import { findPublicAddress, MediaEngine, type MediaStream, telephoneEventsFor } from "../../../media/index.js";
 import {
   type Credentials,
@@ -22,8 +22,6 @@ import { INBOUND } from "./target.js";
 import type { Trunk } from "./trunk.js";
 
 const EVERY_ADDRESS = ["0.0.0.0", "::"];
-/** Fewer than this gain nothing from a second thread: each thread pays for waking. */
-const STREAMS_PER_THREAD = 250;
 
 export interface OpenMedia {
   stream: MediaStream;
@@ -67,7 +65,7 @@ export class SipPhone {
     private readonly host: string,
     readonly publicHost: string | undefined,
   ) {
-    this.#engine = new MediaEngine(network.mediaThreads ?? availableParallelism(), STREAMS_PER_THREAD);
+    this.#engine = new MediaEngine(network.mediaThreads);
   }
 
   /** Where others reach this phone. */

@@ -1,5 +1,4 @@
-import { Worker } from "node:worker_threads";
-import { backgroundLoop, type Impairments, type StreamReport, StreamThread } from "../../../media/index.js";
+import { backgroundLoop, type Impairments, type StreamReport, ThreadPool } from "../../../media/index.js";
 import { InputError } from "../../input/errors.js";
 import type { Connection, Dialler, DialRequest, Ending, Line } from "../line.js";
 import { parseWebSocketUrl } from "./address.js";
@@ -35,12 +34,14 @@ export function checkWebSocketImpairments(impairments: Impairments | undefined):
   );
 }
 
+/** About what a line costs a thread, in RTP streams of plain G.711. */
+const LOAD = 5;
+
 /** Places calls to one WebSocket address. */
 export class WebSocketDialler implements Dialler {
   /** `voice_ws` is heard and recorded at 16 kHz, like any wideband call, and converted at the socket. */
   readonly sampleRateHz: number;
-  #thread: StreamThread<WorkerFunctions, SocketEvent> | undefined;
-  #nextId = 0;
+  readonly #pool = new ThreadPool<WorkerFunctions, SocketEvent>(new URL("./worker.js", import.meta.url));
 
   constructor(private readonly options: WebSocketDiallerOptions) {
     parseWebSocketUrl(options.target);
@@ -50,21 +51,18 @@ export class WebSocketDialler implements Dialler {
   async dial(request: DialRequest): Promise<Connection> {
     checkWebSocketImpairments(request.impairments);
     const options = await this.#socketOptions(request);
-    this.#thread ??= new StreamThread(new Worker(new URL("./worker.js", import.meta.url)), () => {
-      this.#thread = undefined;
+    let drop = (_ending: Ending) => {};
+    const dropped = new Promise<Ending>((resolve) => {
+      drop = resolve;
     });
-    const thread = this.#thread;
-    const { remote, listeners } = thread;
-    const id = this.#nextId++;
-    const dropped = new Promise<Ending>((drop) => {
-      listeners.set(id, (event) => {
-        if (event.type === "dropped") drop(event.ending);
-        else if (event.type === "warning") request.onWarning(event.warning);
-        else request.listener(event);
-      });
+    const { id, thread, release } = this.#pool.add(LOAD, (event) => {
+      if (event.type === "dropped") drop(event.ending);
+      else if (event.type === "warning") request.onWarning(event.warning);
+      else request.listener(event);
     });
+    const { remote } = thread;
     let report: Promise<StreamReport> | undefined;
-    const hangUp = () => (report ??= remote.close(id).finally(() => listeners.delete(id)));
+    const hangUp = () => (report ??= remote.close(id).finally(release));
 
     const connecting = remote.connect(id, options);
     // If the thread has failed, `connecting` says so.
@@ -92,10 +90,8 @@ export class WebSocketDialler implements Dialler {
     return { ...attempt, status: "answered", line };
   }
 
-  async close(): Promise<void> {
-    const thread = this.#thread;
-    this.#thread = undefined;
-    await thread?.close();
+  close(): Promise<void> {
+    return this.#pool.close();
   }
 
   async #socketOptions(request: DialRequest): Promise<SocketOptions> {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { prepareLoad } from "../../run/load/prepare.js";
 import { ScheduledCalls } from "../../run/load/scheduled-calls.js";
@@ -25,6 +26,8 @@ export function define(program: Command): void {
 }
 
 async function load(target: string, steps: Action[], options: LoadOptions & JsonOption): Promise<void> {
+  // Left alone, V8 lets the heap grow to four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=40");
   const prepared = await prepareLoad(target, steps, options);
   printWarnings([prepared]);
   const { plan, settings, folder } = prepared;

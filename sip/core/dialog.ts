@@ -184,6 +184,8 @@ export class SipDialog implements Dialog {
   }
 
   #forget(): void {
+    // Transactions outlive the dialog, and would keep all that the handler reaches.
+    this.#handler = undefined;
     for (const stopWaiting of this.#awaitingAck.values()) stopWaiting();
     if (this.stack.dialogs.get(this.state.id) === this) this.stack.dialogs.delete(this.state.id);
   }

@@ -15,11 +15,16 @@ import { deferred, guarded, type Stack } from "./stack.js";
 import { nowMs } from "./timers.js";
 import type { Trace } from "./traces.js";
 
+type Listener = Pick<InviteRequest, "onProgress" | "onWarning">;
+
 export class SipOutgoingCall implements OutgoingCall {
   readonly #outcome = deferred<Outcome>();
   readonly outcome = this.#outcome.promise;
   /** Settles when the far end holds nothing that we must still cancel or hang up. */
   readonly #released = deferred<void>();
+  readonly #request: Omit<InviteRequest, keyof Listener>;
+  /** Dropped with the outcome. The transaction lasts 32 s longer, and would keep all that these callbacks reach. */
+  #listener: Listener;
   readonly #identity: { callId: string; tag: string; sequence: number };
   readonly #trace: Trace | undefined;
   readonly #forks: Forks;
@@ -31,9 +36,11 @@ export class SipOutgoingCall implements OutgoingCall {
 
   constructor(
     private readonly stack: Stack,
-    private readonly request: InviteRequest,
+    { onProgress, onWarning, onMessage, follows, ...request }: InviteRequest,
   ) {
-    const earlier = request.follows instanceof SipOutgoingCall ? request.follows : undefined;
+    this.#request = request;
+    this.#listener = { onProgress, onWarning };
+    const earlier = follows instanceof SipOutgoingCall ? follows : undefined;
     if (earlier) earlier.#trace?.stop();
     this.#identity = earlier
       ? earlier.#identity
@@ -41,7 +48,7 @@ export class SipOutgoingCall implements OutgoingCall {
     const { callId } = this.#identity;
     this.#forks = new Forks(stack, request.credentials);
     this.#exchange = this.#invite();
-    this.#trace = request.onMessage && stack.traces.follow(callId, (message) => request.onMessage?.(message));
+    this.#trace = onMessage && stack.traces.follow(callId, (message) => onMessage(message));
     void this.outcome.then(async (outcome) => {
       // Another fork may yet answer, and its BYE must follow its PRACKs in CSeq.
       stack.timers.after(stack.timers.transactionMs, () => this.#forks.dropEarly());
@@ -62,8 +69,8 @@ export class SipOutgoingCall implements OutgoingCall {
   }
 
   #invite(): Exchange {
-    const { fromUser, fromHost, headers, sdp, credentials } = this.request;
-    const { uri, hop, fields: routes } = routeTo(this.request.uri, this.stack.proxy);
+    const { fromUser, fromHost, headers, sdp, credentials } = this.#request;
+    const { uri, hop, fields: routes } = routeTo(this.#request.uri, this.stack.proxy);
     const custom = customFields(headers);
     const supported = ["100rel", ...valuesOf(custom, "supported")].join(", ");
     const { callId, tag } = this.#identity;
@@ -100,7 +107,7 @@ export class SipOutgoingCall implements OutgoingCall {
   }
 
   #contact(local: Endpoint): string {
-    return `<${contactUri(this.request.fromUser, local, this.request.uri)}>`;
+    return `<${contactUri(this.#request.fromUser, local, this.#request.uri)}>`;
   }
 
   #onResponse(response: ReceivedResponse, attempt: Attempt): void {
@@ -110,7 +117,7 @@ export class SipOutgoingCall implements OutgoingCall {
       if (!isNews || this.#isSettled) return;
       this.#stopKeepAlive ??= this.stack.backend.keepAlive(source);
       const sdp = this.#sdpOf(response);
-      guarded(() => this.request.onProgress?.({ status, sdp, atMs }));
+      guarded(() => this.#listener.onProgress?.({ status, sdp, atMs }));
     } else if (status < 300) {
       this.#onAnswer(response, attempt);
     } else {
@@ -151,12 +158,13 @@ export class SipOutgoingCall implements OutgoingCall {
   }
 
   #warn(text: string): void {
-    guarded(() => this.request.onWarning?.(text));
+    guarded(() => this.#listener.onWarning?.(text));
   }
 
   /** Only the first outcome counts. Whatever still rings is cancelled. */
   #settle(outcome: Outcome): void {
     this.#isSettled = true;
+    this.#listener = {};
     this.#stopKeepAlive?.();
     this.#outcome.resolve(outcome);
     this.#exchange.cancel();

@@ -12,20 +12,24 @@ type Traced = Omit<SipMessage, "transport">;
 export class SipTrace {
   readonly #messages: Traced[] = [];
   #bye: "sent" | "agreed" | undefined;
+  #isCut = false;
 
-  constructor(private readonly onWarning: (warning: string) => void) {}
+  get warnings(): string[] {
+    return this.#isCut ? [`only the first ${MAX_MESSAGES} SIP messages were kept`] : [];
+  }
 
   /** We hung up, and the far end neither accepted that nor hung up itself. */
   get byeUnanswered(): boolean {
     return this.#bye === "sent";
   }
 
+  /** The SIP stack keeps this for 32 s after the call, so it must lead to nothing else of the call. */
   readonly add = (message: Traced): void => {
     const { direction, text } = message;
     if (direction === "sent" && text.startsWith("BYE ")) this.#bye ??= "sent";
     if (direction === "received" && BYE_OR_ITS_2XX.test(text)) this.#bye = "agreed";
     if (this.#messages.length < MAX_MESSAGES) this.#messages.push({ ...message, text: maskSecrets(message.text) });
-    else this.onWarning(`only the first ${MAX_MESSAGES} SIP messages were kept`);
+    else this.#isCut = true;
   };
 
   forRecord(zeroMs: number): CallRecord["sip"] {

@@ -34,7 +34,7 @@ interface Talk {
 
 export class VoiceMedium implements Medium {
   readonly #timeline: Timeline;
-  readonly #sip: SipTrace;
+  readonly #sip = new SipTrace();
   #conversation: Conversation | undefined;
 
   constructor(
@@ -42,7 +42,6 @@ export class VoiceMedium implements Medium {
     private readonly order: VoiceOrder,
   ) {
     this.#timeline = new Timeline(nowMs(), order.recogniser, { onEvent: call.onEvent, onFailure: call.fail });
-    this.#sip = new SipTrace(call.warn);
   }
 
   addToolEvent(event: ToolEvent): void {
@@ -67,7 +66,7 @@ export class VoiceMedium implements Medium {
     startTimer();
     const talk = await this.#talk(connection);
     const { ending, report } = talk;
-    for (const warning of report ? warningsAbout(report) : []) warn(warning);
+    for (const warning of [...this.#sip.warnings, ...(report ? warningsAbout(report) : [])]) warn(warning);
     return {
       zeroMs: connection.zeroMs,
       answered: connection.line !== undefined,

@@ -114,7 +114,7 @@ function agreedCodec(leg: Leg): string | undefined {
 
 /** Every hop's messages. What travels toward the agent counts as sent, and the peer is the end nearer the agent. */
 function ladderOf(signals: readonly Sent[], agent: End, zeroMs: number, onWarning: (warning: string) => void) {
-  const trace = new SipTrace(onWarning);
+  const trace = new SipTrace();
   for (const { by, atMs, text, from, to } of signals) {
     const way =
       by === agent
@@ -122,6 +122,7 @@ function ladderOf(signals: readonly Sent[], agent: End, zeroMs: number, onWarnin
         : ({ direction: "sent", peer: to, local: from } as const);
     trace.add({ ...way, atMs, text });
   }
+  for (const warning of trace.warnings) onWarning(warning);
   return trace.forRecord(zeroMs);
 }
 

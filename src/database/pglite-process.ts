@@ -1,8 +1,12 @@
 /** The child process that holds PGlite. SQL runs on a worker, so that runaway SQL cannot outlive the parent. */
+import { readFile } from "node:fs/promises";
 import { isMainThread, type MessagePort, parentPort, Worker } from "node:worker_threads";
 import type { Results } from "@electric-sql/pglite";
 import { createBirpc } from "birpc";
 import { type Cell, type Execute, faultOf } from "./engine.js";
+
+/** Written by scripts/dump-empty-database.js. */
+const EMPTY_DATABASE = new URL("./empty.tar.gz", import.meta.url);
 
 export interface PgliteFunctions {
   start(): Promise<void>;
@@ -26,9 +30,9 @@ const unchanged = (converters: object) =>
 
 async function startPglite(): Promise<Omit<PgliteFunctions, "start">> {
   const { PGlite, messages } = await import("@electric-sql/pglite");
-  // The default buffers take 128 MB, once for initdb and once more for the database.
   const database = await PGlite.create({
-    initDbStartParams: ["-c", "shared_buffers=2MB", "-c", "max_connections=5", "--no-sync"],
+    loadDataDir: new Blob([await readFile(EMPTY_DATABASE)]),
+    // The default buffers take 128 MB.
     startParams: [...PGlite.defaultStartParams, "-c", "shared_buffers=8MB", "-c", "max_wal_size=32MB"],
   });
   const options = {
@@ -57,7 +61,7 @@ function serve(port: MessagePort): void {
     {
       async start() {
         await started;
-        // initdb leaves a whole second instance behind, which an idle process would never collect.
+        // An idle process would never collect the unpacked dump.
         setTimeout(() => globalThis.gc?.());
       },
       execute: async (sql, values) => (await started).execute(sql, values),

@@ -47,5 +47,8 @@ demo() {
   test -s "$1/report/index.html"
 }
 
-demo demo
+# A demo mostly waits for speech to be played, so the two run side by side.
+demo demo &
+first=$!
 if [[ -n ${NEWER_NODE:-} ]]; then PATH="$NEWER_NODE:$PATH" demo demo-newer; fi
+wait "$first"

@@ -54,7 +54,10 @@ if (problems.length > 0) {
 /** Has one recogniser for each core transcribe without a break. Resolves with a function that stops them. */
 async function keepBusy(samples) {
   const engines = await Promise.all(Array.from({ length: availableParallelism() }, () => openSpeech({ stt: "local" })));
-  const transcribe = ({ recogniser }) => recogniser.recognise({ samples, sampleRateHz: RATE });
+  let round = 0;
+  // The recogniser remembers what it has heard, so the first sample differs each time.
+  const transcribe = ({ recogniser }) =>
+    recogniser.recognise({ samples: samples.with(0, round++), sampleRateHz: RATE });
   await Promise.all(engines.map(transcribe));
   let busy = true;
   const working = engines.map(async (engine) => {

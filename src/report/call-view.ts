@@ -8,13 +8,12 @@ import { verdictOf } from "../stats/summary.js";
 import { type AgainOptions, againOf } from "./again.js";
 import { tableViews, withAuthors } from "./database-changes.js";
 import type { SeededRows } from "./seeded-rows.js";
-import type { CallView } from "./views.js";
-import { waveformOf } from "./waveform.js";
+import type { CallView, Waveform } from "./views.js";
 
 export interface Recording {
   /** Where the page finds the WAV file. */
   url: string;
-  bytes: Uint8Array;
+  waveform: () => Waveform | Promise<Waveform>;
 }
 
 /** A damaged recording or a seed that no longer builds costs the page that panel, which then says why. */
@@ -35,7 +34,7 @@ export async function callView(
     places: placesOf(whole),
     guesses: guessesToMend(whole),
     scenario: run.scenarios.find(({ id }) => id === record.scenario?.id),
-    audio: audioOf(recording),
+    audio: await audioOf(recording),
     again: await againOf(whole, run, again),
   };
   if (!database) return view;
@@ -49,10 +48,10 @@ export async function callView(
   }
 }
 
-function audioOf(recording: Recording | undefined): CallView["audio"] {
+async function audioOf(recording: Recording | undefined): Promise<CallView["audio"]> {
   if (!recording) return { problem: "This call has no recording." };
   try {
-    return { url: recording.url, waveform: waveformOf(recording.bytes) };
+    return { url: recording.url, waveform: await recording.waveform() };
   } catch (error) {
     return { problem: `The recording cannot be read: ${messageOf(error)}` };
   }

@@ -11,7 +11,7 @@ import { writeWhole, writingTo } from "../input/write-file.js";
 import { entriesOf, type StoredRun } from "../stats/entries.js";
 import type { Report } from "../stats/report.js";
 import { RunFolder } from "../store/run-folder.js";
-import { callView, type Recording } from "./call-view.js";
+import { callView } from "./call-view.js";
 import { comparisonIfAny } from "./comparison/view.js";
 import { DATA_CALLBACK, DATA_FOLDER, dataFiles } from "./data-files.js";
 import { csvOf } from "./export/csv.js";
@@ -21,6 +21,7 @@ import { overviewOf, runView } from "./run-view.js";
 import { SeededRows } from "./seeded-rows.js";
 import { ASSET_FOLDER, ASSETS, SHELL } from "./shell.js";
 import type { ComparisonView, RunView } from "./views.js";
+import { withWaveformThread } from "./waveform-thread.js";
 
 const CALLS_AT_ONCE = 8;
 /** For each run. The other calls' pages give the command that drafts their scenario. */
@@ -72,12 +73,22 @@ export async function writeReport(stored: readonly StoredRun[], report: Report, 
   for (const { path, run, records, view } of runs) {
     await writeData(dataFiles.run(view.id), view);
     const drafted = callsToDraft(view);
-    await pLimit(CALLS_AT_ONCE).map(records, async (record) => {
-      const own = new RunFolder(path).callFolder(record.id);
-      const recording = await recordingOf(join(own, "audio.wav"), folder);
-      const call = await callView(record, run, { recording, seededRows, folder: own, drafts: drafted.has(record.id) });
-      await writeData(dataFiles.call(view.id, record.id), call);
-    });
+    await withWaveformThread((waveformAt) =>
+      pLimit(CALLS_AT_ONCE).map(records, async (record) => {
+        const own = new RunFolder(path).callFolder(record.id);
+        const file = join(own, "audio.wav");
+        const recording = existsSync(file)
+          ? { url: linkTo(file, folder), waveform: () => waveformAt(file) }
+          : undefined;
+        const call = await callView(record, run, {
+          recording,
+          seededRows,
+          folder: own,
+          drafts: drafted.has(record.id),
+        });
+        await writeData(dataFiles.call(view.id, record.id), call);
+      }),
+    );
   }
   for (const { baseline, candidate, view } of compared)
     await writeData(dataFiles.comparison(baseline.id, candidate.id), view);
@@ -104,9 +115,7 @@ async function claim(folder: string, names: string[]): Promise<void> {
 }
 
 /** The link is relative, so that it survives moving the run folder with its report inside. */
-async function recordingOf(file: string, reportFolder: string): Promise<Recording | undefined> {
-  if (!existsSync(file)) return undefined;
+function linkTo(file: string, reportFolder: string): string {
   const path = relative(reportFolder, file);
-  const url = isAbsolute(path) ? pathToFileURL(path).href : path.split(sep).map(encodeURIComponent).join("/");
-  return { url, bytes: await readFile(file) };
+  return isAbsolute(path) ? pathToFileURL(path).href : path.split(sep).map(encodeURIComponent).join("/");
 }

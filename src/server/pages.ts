@@ -9,6 +9,7 @@ import { comparisonView } from "../report/comparison/view.js";
 import { overviewOf, runView } from "../report/run-view.js";
 import { SeededRows } from "../report/seeded-rows.js";
 import { ASSET_FOLDER, ASSETS, LIVE_SHELL } from "../report/shell.js";
+import { waveformOf } from "../report/waveform.js";
 import { type Entry, entriesOf, type StoredRun } from "../stats/entries.js";
 import { reportOf } from "../stats/report.js";
 import { findRun } from "../store/run-list.js";
@@ -85,7 +86,7 @@ export function pageDataRoutes(api: Api, { cluster: { database }, catalog, servi
     // An imported run's schema and seeds are SQL that came through the API.
     const refuse = () => Promise.reject(new Error("the server runs no SQL of an imported run"));
     return callView(record, await rows.file(), {
-      recording: bytes && { url: `v1/calls/${id}/audio`, bytes },
+      recording: bytes && { url: `v1/calls/${id}/audio`, waveform: () => waveformOf(bytes) },
       drafts: true,
       seededRows: new SeededRows(imported ? refuse : services.databases),
     });

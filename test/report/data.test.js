@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 import { encodeWav } from "#media/codecs/wav";
 import { openDatabases } from "#src/database/databases";
@@ -6,6 +9,7 @@ import { callView } from "#src/report/call-view";
 import { tableViews } from "#src/report/database-changes";
 import { SeededRows } from "#src/report/seeded-rows";
 import { waveformOf } from "#src/report/waveform";
+import { withWaveformThread } from "#src/report/waveform-thread";
 import { eventfulCall, scenarioNamed } from "./fixtures.js";
 
 const scenarios = [{ ...scenarioNamed("stolen-card"), pack: "bank" }];
@@ -18,6 +22,19 @@ test("a waveform keeps each side's loudest sample in every 20 ms", () => {
   assert.equal(waveform.stepMs, 20);
   assert.deepEqual([...Buffer.from(waveform.caller, "base64")], [255, 0, 0, 0]);
   assert.deepEqual([...Buffer.from(waveform.agent, "base64")], [0, 128, 0, 128]);
+});
+
+test("the thread that outlines recordings says why one cannot be read, and goes on to the next", async (t) => {
+  const folder = await mkdtemp(join(tmpdir(), "dialbench-"));
+  t.after(() => rm(folder, { recursive: true }));
+  const [mono, stereo] = [join(folder, "mono.wav"), join(folder, "stereo.wav")];
+  await writeFile(mono, encodeWav([Int16Array.of(1)], 8000));
+  await writeFile(stereo, encodeWav([Int16Array.of(-32768), Int16Array.of(8192)], 8000));
+  await withWaveformThread(async (waveformAt) => {
+    await assert.rejects(waveformAt(mono), /not 16-bit stereo/);
+    await assert.rejects(waveformAt(join(folder, "gone.wav")), /ENOENT/);
+    assert.deepEqual(await waveformAt(stereo), { stepMs: 20, caller: btoa("\xff"), agent: btoa("\x80") });
+  });
 });
 
 test("a call's changes are its own, though the seed reads the clock and the report comes years later", async (t) => {
@@ -69,7 +86,10 @@ test("a damaged recording and a missing schema cost only their own panels", asyn
   const view = await callView(
     eventfulCall({ database: { cards: [{ id: 1 }] } }),
     { packs: [], scenarios },
-    { recording: { url: "audio.wav", bytes: Buffer.from("not audio") }, seededRows: new SeededRows(assert.fail) },
+    {
+      recording: { url: "audio.wav", waveform: () => waveformOf(Buffer.from("not audio")) },
+      seededRows: new SeededRows(assert.fail),
+    },
   );
   assert.match(view.audio.problem, /cannot be read/);
   assert.match(view.database.problem, /no schema/);

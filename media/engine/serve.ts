@@ -2,6 +2,7 @@
 import { parentPort } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { hurryThread } from "../../linux/index.js";
+import { warmUpHearing } from "../hearing/warm-up.js";
 import type { PacedStream, PacedStreams } from "./paced-streams.js";
 import type { EmitFunctions, StreamFunctions, StreamReport } from "./protocol.js";
 
@@ -10,6 +11,7 @@ export function serveStreams<Event>(
   streams: PacedStreams<PacedStream>,
   functions: StreamFunctions,
 ): EmitFunctions<Event> {
+  warmUpHearing();
   hurryThread();
   return createBirpc<EmitFunctions<unknown>, StreamFunctions>(functions, {
     post: (message) => parentPort?.postMessage(message, recordingIn(message.r)),

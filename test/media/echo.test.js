@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { resample } from "#media/codecs/resample";
+import { warmUpHearing } from "#media/hearing/warm-up";
 import * as audio from "../support/audio.js";
 import { needs } from "../support/needs.js";
 import { assertNear } from "./near.js";
@@ -77,4 +78,11 @@ describe("with recorded speech", needs(audio.prompts), () => {
       assertNear(found[0].startMs, due[0].startMs, 0);
     }
   });
+});
+
+test("the warm-up's line has an echo that is found, so that the whole search has run", () => {
+  assert.deepEqual(
+    warmUpHearing().map(({ startMs }) => Math.round(startMs / 100) * 100),
+    [1500],
+  );
 });

@@ -22,7 +22,8 @@ const SIMPLIFICATIONS: [RegExp, string][] = [
   [/r/g, "ɹ"],
 ];
 
-const cache = new Map<string, Phonemes>();
+/** Of promises, so that calls which hear a new word at the same time share the work. */
+const cache = new Map<string, Promise<Phonemes>>();
 let engine: Promise<(text: string) => Promise<string[]>> | undefined;
 
 async function loadEngine() {
@@ -49,8 +50,10 @@ export async function pronounce(words: string[]): Promise<Map<string, Phonemes>>
   const sounds = new Map<string, Phonemes>([["'s", "z"]]);
   for (const word of words) {
     if (!/^[a-z]{1,40}$/.test(word)) continue;
-    const phonemes = cache.get(word) ?? (await pronounceAfresh(word));
-    sounds.set(word, phonemes);
+    if (cache.size >= CACHED_WORDS) cache.clear();
+    const phonemes = cache.get(word) ?? pronounceAfresh(word);
+    cache.set(word, phonemes);
+    sounds.set(word, await phonemes);
   }
   return sounds;
 }
@@ -60,8 +63,5 @@ async function pronounceAfresh(word: string): Promise<Phonemes> {
   // Each new word holds the thread for milliseconds, so let timers and sockets run in between.
   await setImmediate();
   const ipa = (await (await engine)(word)).join("");
-  const phonemes = SIMPLIFICATIONS.reduce((text, [pattern, simple]) => text.replace(pattern, simple), ipa);
-  if (cache.size >= CACHED_WORDS) cache.clear();
-  cache.set(word, phonemes);
-  return phonemes;
+  return SIMPLIFICATIONS.reduce((text, [pattern, simple]) => text.replace(pattern, simple), ipa);
 }

@@ -6,6 +6,7 @@
 import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { quantile } from "d3-array";
 import { AgentPhone } from "#src/agent/agent-phone";
@@ -16,6 +17,7 @@ import { dialbench } from "./support/command.js";
 /** A caller who takes longer than this to answer no longer sounds like a person. */
 const MAX_THINKING_P95_MS = 2000;
 const CALLS_FOR_EACH_LINE = 2;
+const TURN_MS = 8000;
 const LINES = [
   "Thank you for calling the Harbour Street garage. How can I help you today?",
   "I can certainly arrange that for you. Could I have your full name, please?",
@@ -38,10 +40,15 @@ async function recordLines() {
   return Promise.all(LINES.map((line) => synthesiser.synthesise(line, 8000))).finally(close);
 }
 
-/** Says the next line whenever the caller has spoken, each time a little louder or softer. */
-const reciting =
-  (clips) =>
-  async ({ answer, signal }) => {
+/**
+ * Says the next line whenever the caller has spoken, each time a little louder or softer.
+ * It answers the first calls one by one over the length of a turn, or they would all take each turn at the same instant.
+ */
+function reciting(clips, concurrency) {
+  let calls = 0;
+  return async ({ answer, signal }) => {
+    const place = calls++;
+    if (place < concurrency) await setTimeout((TURN_MS * place) / concurrency, undefined, { signal });
     const listener = new TurnListener(() => {});
     const line = await answer((event) => listener.handle(event));
     for (const { samples } of clips) {
@@ -50,6 +57,7 @@ const reciting =
       while (!listener.settle(await listener.turn({ endOfTurnMs: 800, replyTimeoutMs: 20_000, signal })));
     }
   };
+}
 
 async function hold(target, scenario, concurrency, out) {
   const size = ["--concurrency", concurrency, "--repeat", concurrency * CALLS_FOR_EACH_LINE].map(String);
@@ -67,16 +75,19 @@ async function hold(target, scenario, concurrency, out) {
 
 const { values } = parseArgs({ options: { at: { type: "string", default: "8,16,24,32,48,64" } } });
 const folder = await mkdtemp(join(tmpdir(), "dialbench-bench-"));
-const agent = await AgentPhone.start(reciting(await recordLines()), { log: console.error });
+const clips = await recordLines();
 try {
   const scenario = join(folder, "service.yaml");
   await writeFile(scenario, SCENARIO);
   console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}\n`);
   console.log("| At once | Passed, undisturbed | Caller's delay, p50 | p95 | Holds |\n| --- | --- | --- | --- | --- |");
   for (const concurrency of values.at.split(",")) {
-    if (!(await hold(agent.uri(), scenario, concurrency, join(folder, concurrency)))) break;
+    const agent = await AgentPhone.start(reciting(clips, Number(concurrency)), { log: console.error });
+    const holds = await hold(agent.uri(), scenario, concurrency, join(folder, concurrency)).finally(() =>
+      agent.close(),
+    );
+    if (!holds) break;
   }
 } finally {
-  await agent.close();
   await rm(folder, { recursive: true });
 }

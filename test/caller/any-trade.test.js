@@ -191,6 +191,12 @@ answers("makes do without a fact", { facts: { name: "Tess Okoro", day: "Thursday
   ["I can book the earliest one for you.", "Yes please, go ahead."],
 ]);
 
+answers("takes a request for one, though its reason is a check", { facts: { name: "Tess Okoro" } }, [
+  ["I need your date of birth to verify.", "I'm sorry, I don't have that."],
+  ["Could I have your name to confirm it is you?", "My name is Tess Okoro."],
+  ["We need the full name to make sure.", "My name is Tess Okoro."],
+]);
+
 test("a choice with nothing to go by is a guess, and is remembered", () =>
   converse({ facts: { name: "Tess Okoro" } }, [
     ["I have Monday at 9 am or Friday at 2 pm. Which would you like?", "I'd like Monday at 9 am, please. ?"],

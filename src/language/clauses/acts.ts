@@ -60,6 +60,9 @@ const CHECK = any(
   /(?:confirm|verify|affirm|ensure|check|review)(?: (?:for|with) me| me)? (?:that|if|whether|to|you (?:want|would|wish|need|are|have|will|like)|the following|the details|this|these|it)|(?:confirm|verify)(?: (?:for )?me)?$|do you confirm/,
   /(?:have|did) i (?:got|get) (?:that|it|this)$|am i (?:speaking|talking) (?:with|to)|yes or no/,
 );
+/** In "I need your zip to verify", the check is only the reason for asking. */
+const REASON_FOR_ASKING =
+  /(?<=\b(?:needs?|requires?|(?:can|could|may) (?:i|we) (?:have|get|take)|provide|(?:give|tell) me) (?:your|the) (?:\w+ ){1,6})to (?:just )?(?:confirm|verify|double check|make sure|be sure)\b.*/;
 const TAG =
   /(?:^|, )(?:right|correct|yes|yeah|is it|is not it|was not it|no)(?: ,)?(?: sir| madam)?$|(?<!\b(?:all|not|is|are|be|the|you)) (?:correct|right|yes|yeah)(?: sir| madam)?$/;
 
@@ -132,7 +135,7 @@ export function actOf({ words, listed, text, endsQuestion }: ClauseText): Exclud
     )
   )
     return "asks-for";
-  if (CHECK.test(words)) return "checks";
+  if (CHECK.test(words.replace(REASON_FOR_ASKING, ""))) return "checks";
   if (HOLD.test(words) && !/\b(?:or|i need)\b/.test(words)) return "holds";
   if (CLOSE.test(words)) return "closes";
   if (INDIRECT.test(words) && (endsQuestion || INVERTED.test(words) || ASKS_ANY.test(words))) return "asks-for";

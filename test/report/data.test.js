@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { encodeWav } from "#media/codecs/wav";
@@ -10,6 +8,7 @@ import { tableViews } from "#src/report/database-changes";
 import { SeededRows } from "#src/report/seeded-rows";
 import { waveformOf } from "#src/report/waveform";
 import { withWaveformThread } from "#src/report/waveform-thread";
+import { folderWith } from "../support/cli.js";
 import { eventfulCall, scenarioNamed } from "./fixtures.js";
 
 const scenarios = [{ ...scenarioNamed("stolen-card"), pack: "bank" }];
@@ -25,11 +24,11 @@ test("a waveform keeps each side's loudest sample in every 20 ms", () => {
 });
 
 test("the thread that outlines recordings says why one cannot be read, and goes on to the next", async (t) => {
-  const folder = await mkdtemp(join(tmpdir(), "dialbench-"));
-  t.after(() => rm(folder, { recursive: true }));
+  const folder = folderWith(t, {
+    "mono.wav": encodeWav([Int16Array.of(1)], 8000),
+    "stereo.wav": encodeWav([Int16Array.of(-32768), Int16Array.of(8192)], 8000),
+  });
   const [mono, stereo] = [join(folder, "mono.wav"), join(folder, "stereo.wav")];
-  await writeFile(mono, encodeWav([Int16Array.of(1)], 8000));
-  await writeFile(stereo, encodeWav([Int16Array.of(-32768), Int16Array.of(8192)], 8000));
   await withWaveformThread(async (waveformAt) => {
     await assert.rejects(waveformAt(mono), /not 16-bit stereo/);
     await assert.rejects(waveformAt(join(folder, "gone.wav")), /ENOENT/);

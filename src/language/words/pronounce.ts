@@ -50,12 +50,16 @@ export async function pronounce(words: string[]): Promise<Map<string, Phonemes>>
   const sounds = new Map<string, Phonemes>([["'s", "z"]]);
   for (const word of words) {
     if (!/^[a-z]{1,40}$/.test(word)) continue;
-    if (cache.size >= CACHED_WORDS) cache.clear();
-    const phonemes = cache.get(word) ?? pronounceAfresh(word);
-    cache.set(word, phonemes);
-    sounds.set(word, await phonemes);
+    sounds.set(word, await (cache.get(word) ?? pronounceAndCache(word)));
   }
   return sounds;
+}
+
+function pronounceAndCache(word: string): Promise<Phonemes> {
+  if (cache.size >= CACHED_WORDS) cache.clear();
+  const phonemes = pronounceAfresh(word);
+  cache.set(word, phonemes);
+  return phonemes;
 }
 
 async function pronounceAfresh(word: string): Promise<Phonemes> {
